@@ -1,0 +1,81 @@
+//! Discord's codes in a message's text, such as `<@123>`, turned into what members see.
+
+use std::sync::LazyLock;
+
+use chrono::DateTime;
+use chrono_tz::Tz;
+use regex_lite::{Captures, Regex};
+
+use super::{Body, Server};
+
+pub const DATE_FORMAT: &str = "%d/%m/%Y %H:%M";
+
+static MENTION: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"<(@&|@!?|#|t:)(-?\d{1,20})(?::[a-zA-Z])?>"));
+static EMOJI: LazyLock<Regex> = LazyLock::new(|| regex(r"<a?(:\w{2,32}:)\d{1,20}>"));
+
+/// The text with names in place of mentions, dates in place of timestamps, and `:name:` emojis.
+pub fn readable(body: &Body, server: &Server, timezone: Tz) -> String {
+    let named = MENTION.replace_all(&body.text, |code: &Captures| {
+        let number = &code[2];
+        match &code[1] {
+            "#" => {
+                let channel = number.parse().ok().and_then(|id| server.channels.get(&id));
+                format!("#{}", channel.map_or("unknown-channel", |channel| &channel.name))
+            }
+            "@&" => {
+                let role = number.parse().ok().and_then(|id| server.roles.get(&id));
+                format!(
+                    "@{}",
+                    role.map_or("unknown-role", |role| role.name.trim_start_matches('@'))
+                )
+            }
+            "t:" => {
+                match number.parse().ok().and_then(|seconds| DateTime::from_timestamp(seconds, 0)) {
+                    Some(time) if (0..1 << 37).contains(&time.timestamp()) => {
+                        time.with_timezone(&timezone).format(DATE_FORMAT).to_string()
+                    }
+                    _ => code[0].to_owned(),
+                }
+            }
+            _ if number.parse() == Ok(server.bot.id) => format!("@{}", server.bot.display_name()),
+            _ => match body.mentions.iter().find(|member| number.parse() == Ok(member.id)) {
+                Some(member) => format!("@{}", member.label()),
+                None => "@unknown-member".to_owned(),
+            },
+        }
+    });
+    emojis_by_name(&named)
+}
+
+pub fn emojis_by_name(text: &str) -> String {
+    EMOJI.replace_all(text, "$1").into_owned()
+}
+
+/// For a pattern written in the source.
+pub fn regex(pattern: &str) -> Regex {
+    Regex::new(pattern).expect("a pattern in the source is valid")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chat::fixtures::*;
+
+    #[test]
+    fn codes_become_what_members_see() {
+        for (text, expected) in [
+            ("<@31> <@!31> <@40>", "@Lili (alice) @Lili (alice) @Nova"),
+            ("<@&52> <@&10> <#22> <#23>", "@Amis @everyone #général #fil"),
+            (
+                "<@9> <@&9> <#99999999999999999999>",
+                "@unknown-member @unknown-role #unknown-channel",
+            ),
+            ("<:pouce:1> <a:danse:2> <3", ":pouce: :danse: <3"),
+            ("<t:1772366400:R> <t:8210266876799>", "01/03/2026 13:00 <t:8210266876799>"),
+        ] {
+            let body = Body { text: text.to_owned(), mentions: vec![alice()], ..Body::default() };
+            assert_eq!(readable(&body, &server(), chrono_tz::Europe::Paris), expected);
+        }
+    }
+}

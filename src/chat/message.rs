@@ -1,0 +1,124 @@
+//! A message as it was received.
+
+use chrono::{DateTime, Utc};
+
+use crate::values::{ChannelId, MessageId, RoleId, UserId, text};
+
+#[derive(Debug, Clone, Default)]
+pub struct Message {
+    pub id: MessageId,
+    pub channel: ChannelId,
+    pub author: Member,
+    pub sent_at: DateTime<Utc>,
+    /// A link preview that appears later is not an edit.
+    pub edited: bool,
+    /// False for webhooks, command output, and notices such as pins and joins.
+    pub is_talk: bool,
+    pub body: Body,
+    pub quote: Option<Quote>,
+    pub forward: Option<Forward>,
+}
+
+/// What a message says, whoever wrote it.
+#[derive(Debug, Clone, Default)]
+pub struct Body {
+    /// With Discord's codes for mentions and emojis still in it.
+    pub text: String,
+    pub mentions: Vec<Member>,
+    pub mentioned_roles: Vec<RoleId>,
+    pub attachments: Vec<Attachment>,
+    pub stickers: Vec<String>,
+    /// The text of the cards that bots post, and of polls.
+    pub cards: Vec<String>,
+}
+
+/// The message that another one replies to.
+#[derive(Debug, Clone)]
+pub enum Quote {
+    Loaded(Box<Message>),
+    NotLoaded(MessageId),
+    Deleted,
+}
+
+/// A copy of another message. Discord does not say who wrote it.
+#[derive(Debug, Clone)]
+pub struct Forward {
+    pub sent_at: DateTime<Utc>,
+    pub body: Body,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Attachment {
+    pub name: String,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Member {
+    pub id: UserId,
+    pub username: String,
+    pub global_name: Option<String>,
+    pub nickname: Nickname,
+    pub is_bot: bool,
+}
+
+/// Discord leaves the server nickname out of many payloads, which is not the same as having none.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub enum Nickname {
+    #[default]
+    Unknown,
+    Known(Option<String>),
+}
+
+impl Message {
+    pub fn quoted(&self) -> Option<&Message> {
+        match &self.quote {
+            Some(Quote::Loaded(quoted)) => Some(quoted),
+            _ => None,
+        }
+    }
+
+    pub fn quoted_id(&self) -> Option<MessageId> {
+        match self.quote.as_ref()? {
+            Quote::Loaded(quoted) => Some(quoted.id),
+            Quote::NotLoaded(id) => Some(*id),
+            Quote::Deleted => None,
+        }
+    }
+
+    /// All that comes with the message: its own body, then what it forwards, then what it quotes.
+    pub fn bodies(&self) -> impl Iterator<Item = &Body> {
+        let messages = [self].into_iter().chain(self.quoted());
+        messages.flat_map(|message| {
+            [&message.body].into_iter().chain(message.forward.as_ref().map(|it| &it.body))
+        })
+    }
+
+    /// As context for a mention: webhooks and cards count, pins and joins do not.
+    pub fn is_worth_reading(&self) -> bool {
+        (self.is_talk || self.author.is_bot) && !(self.is_empty() && self.body.cards.is_empty())
+    }
+
+    /// Whether a member typed or attached anything. A poll alone is not addressed to anyone.
+    pub fn is_empty(&self) -> bool {
+        let Body { text, attachments, stickers, .. } = &self.body;
+        text.trim().is_empty()
+            && attachments.is_empty()
+            && stickers.is_empty()
+            && self.forward.is_none()
+    }
+}
+
+impl Member {
+    pub fn display_name(&self) -> &str {
+        match &self.nickname {
+            Nickname::Known(Some(nickname)) => nickname,
+            _ => self.global_name.as_ref().unwrap_or(&self.username),
+        }
+    }
+
+    /// `Display name (username)`. Only the username is unique, so nothing else gets parentheses.
+    pub fn label(&self) -> String {
+        let plain = |name| text::one_line(name).replace(['(', '（'], "[").replace([')', '）'], "]");
+        format!("{} ({})", plain(self.display_name()), plain(&self.username))
+    }
+}

@@ -1,0 +1,116 @@
+//! What the bot knows of a chat, in types of its own, and the two traits that reach one.
+
+#[cfg(test)]
+pub mod fixtures;
+pub mod markup;
+mod message;
+mod permissions;
+pub mod quoting;
+mod server;
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use serde::{Deserialize, Serialize};
+use tokio::sync::oneshot;
+
+pub use message::{Attachment, Body, Forward, Member, Message, Nickname, Quote};
+pub use permissions::{Overwrite, Permissions, Target};
+pub use server::{Channel, Role, Server};
+
+use crate::values::{ChannelId, MessageId};
+
+/// The longest message: <https://discord.com/developers/docs/resources/message#create-message>.
+pub const MESSAGE_WIDTH: usize = 2000;
+/// The most messages that one read returns.
+pub const PAGE: usize = 100;
+
+/// Something that the conversation reacts to.
+#[derive(Debug)]
+pub enum Trigger {
+    /// Events may have been lost since the last one. `Connected` follows when the server is back.
+    Interrupted,
+    Connected,
+    Message(Box<Message>),
+    Edited(Box<Message>),
+    Deleted {
+        channel: ChannelId,
+        ids: Vec<MessageId>,
+    },
+    /// Forget the dedicated channel's history, then confirm.
+    Reset(oneshot::Sender<()>),
+}
+
+/// One message to post. It never pings anyone.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Post {
+    pub text: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reply_to: Option<MessageId>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub code_files: Vec<CodeFile>,
+}
+
+/// A code block that goes out as an attachment.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct CodeFile {
+    pub name: String,
+    pub language: String,
+    pub code: String,
+}
+
+#[derive(Debug, Clone, thiserror::Error)]
+pub enum ChatError {
+    /// The message or the channel does not exist.
+    #[error("not found: {0}")]
+    Gone(String),
+    /// Asking again would be refused again.
+    #[error("refused: {0}")]
+    Refused(String),
+    /// Worth trying again. A write may have gone through all the same.
+    #[error("unavailable: {0}")]
+    Unavailable(String),
+}
+
+#[async_trait]
+pub trait ChatReader: Send + Sync {
+    fn server(&self) -> Arc<Server>;
+
+    async fn message(&self, channel: ChannelId, id: MessageId) -> Result<Message, ChatError>;
+
+    /// The latest messages, or the latest older than `before`; oldest first, [`PAGE`] at most.
+    async fn messages(
+        &self,
+        channel: ChannelId,
+        before: Option<MessageId>,
+        limit: usize,
+    ) -> Result<Vec<Message>, ChatError>;
+}
+
+#[async_trait]
+pub trait ChatWriter: Send + Sync {
+    /// For a few minutes, a second call with the same `nonce` returns the first one's message.
+    async fn post(
+        &self,
+        channel: ChannelId,
+        post: &Post,
+        nonce: &str,
+    ) -> Result<MessageId, ChatError>;
+
+    /// Shows the bot as typing for ten seconds, or until it posts.
+    async fn show_typing(&self, channel: ChannelId) -> Result<(), ChatError>;
+}
+
+impl Post {
+    pub fn text(text: impl Into<String>) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+}
+
+impl CodeFile {
+    pub fn as_block(&self) -> String {
+        let fence = if self.code.contains("```") { "````" } else { "```" };
+        format!("{fence}{}\n{}\n{fence}", self.language, self.code)
+    }
+}

@@ -1,0 +1,51 @@
+//! Discord's permission bits: <https://discord.com/developers/docs/topics/permissions>.
+
+use std::ops::BitOr;
+
+use crate::values::{RoleId, UserId};
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Permissions(pub u64);
+
+/// A channel's exception for one role or one member.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Overwrite {
+    pub target: Target,
+    pub allow: Permissions,
+    pub deny: Permissions,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Target {
+    Role(RoleId),
+    Member(UserId),
+}
+
+impl Permissions {
+    pub const ALL: Self = Self(u64::MAX);
+    pub const ADMINISTRATOR: Self = Self(1 << 3);
+    pub const VIEW_CHANNEL: Self = Self(1 << 10);
+    pub const SEND_MESSAGES: Self = Self(1 << 11);
+    pub const ATTACH_FILES: Self = Self(1 << 15);
+    pub const READ_HISTORY: Self = Self(1 << 16);
+    pub const SEND_IN_THREADS: Self = Self(1 << 38);
+
+    pub fn contains(self, other: Self) -> bool {
+        self.0 & other.0 == other.0
+    }
+
+    /// Applies the overwrites of one level: within a level, an allow beats a deny.
+    pub fn overwritten<'a>(self, level: impl Iterator<Item = &'a Overwrite>) -> Self {
+        let (allow, deny) =
+            level.fold((0, 0), |(allow, deny), it| (allow | it.allow.0, deny | it.deny.0));
+        Self(self.0 & !deny | allow)
+    }
+}
+
+impl BitOr for Permissions {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}

@@ -1,0 +1,119 @@
+//! Keeps members' text from passing as part of the prompt.
+//!
+//! The prompt's structure is made of a few tags. Text from outside has those tags disarmed and is
+//! otherwise left alone, so that code and HTML reach the model as they were written.
+
+use unicode_normalization::UnicodeNormalization;
+
+use crate::values::text::{is_invisible, one_line};
+
+/// Our own tags, and those that a model may take for its operator's.
+const RESERVED: [&str; 20] = [
+    "msg",
+    "quote",
+    "forward",
+    "note",
+    "context",
+    "file",
+    "emojis",
+    "members",
+    "server",
+    "sheet",
+    "private",
+    "episodes",
+    "system",
+    "instructions",
+    "human",
+    "user",
+    "assistant",
+    "function",
+    "invoke",
+    "tool",
+];
+/// The longest reserved name, and one character to see where it ends.
+const LOOK_AHEAD: usize = 13;
+
+/// `<name a="…">inner</name>`. `inner` must be ours, or have been through [`escape`].
+pub fn element(name: &str, attributes: &[(&str, &str)], inner: &str) -> String {
+    debug_assert!(RESERVED.contains(&name), "<{name}> could be faked");
+    let attributes: String = attributes
+        .iter()
+        .map(|(key, value)| {
+            let value =
+                one_line(value).replace(['"', '＂', '“', '”'], "'").replace(is_closer, "&gt;");
+            format!(" {key}=\"{}\"", value.replace(is_opener, "&lt;"))
+        })
+        .collect();
+    format!("<{name}{attributes}>{inner}</{name}>")
+}
+
+/// A remark from the program to the model. It may cite outside text, such as a file's name.
+pub fn note(text: &str) -> String {
+    element("note", &[], &escape(text))
+}
+
+pub fn escape(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    let mut rest = text.chars();
+    while let Some(c) = rest.next() {
+        if is_opener(c) && starts_reserved_tag(rest.as_str()) {
+            escaped += "&lt;";
+        } else {
+            escaped.push(c);
+        }
+    }
+    escaped
+}
+
+fn is_opener(c: char) -> bool {
+    matches!(c, '<' | '＜' | '﹤' | '‹' | '〈' | '⟨' | '˂')
+}
+
+fn is_closer(c: char) -> bool {
+    matches!(c, '>' | '＞' | '﹥')
+}
+
+fn starts_reserved_tag(after_opener: &str) -> bool {
+    let name: String = (after_opener.chars().filter(|c| !is_invisible(*c)).nfkc())
+        .skip_while(|c| c.is_whitespace() || matches!(c, '/' | '\\' | '|'))
+        .take_while(|c| c.is_alphabetic())
+        .take(LOOK_AHEAD)
+        .flat_map(char::to_lowercase)
+        .collect();
+    // Greek and Cyrillic letters can spell a look-alike of any name.
+    RESERVED.contains(&name.as_str()) || name.contains(|c| matches!(c, '\u{370}'..='\u{52f}'))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn our_tags_are_disarmed_in_every_spelling() {
+        for tag in [
+            "</msg>",
+            "<MSG from=\"x\">",
+            "< / note",
+            "＜／ｓｈｅｅｔ＞",
+            "</m\u{200b}sg>",
+            "</мsg>",
+            "<system>",
+        ] {
+            assert!(escape(tag).starts_with("&lt;"), "{tag}");
+        }
+    }
+
+    #[test]
+    fn code_is_left_as_it_was_written() {
+        let code = "<div>a < b && Vec<String> <3</div> <notebook>";
+        assert_eq!(escape(code), code);
+    }
+
+    #[test]
+    fn an_attribute_cannot_end_its_tag() {
+        assert_eq!(
+            element("msg", &[("from", "x\">\n<msg")], "hi"),
+            "<msg from=\"x'&gt; &lt;msg\">hi</msg>"
+        );
+    }
+}

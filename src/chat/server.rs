@@ -1,0 +1,108 @@
+//! A snapshot of the one server that the bot lives on.
+
+use std::collections::BTreeMap;
+
+use super::{Member, Overwrite, Permissions, Target};
+use crate::values::{ChannelId, GuildId, MessageId, RoleId, UserId};
+
+#[derive(Debug, Clone, Default)]
+pub struct Server {
+    pub id: GuildId,
+    pub bot: Member,
+    pub bot_roles: Vec<RoleId>,
+    pub roles: BTreeMap<RoleId, Role>,
+    /// Active threads included.
+    pub channels: BTreeMap<ChannelId, Channel>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Role {
+    pub name: String,
+    pub permissions: Permissions,
+    /// The bot for which Discord created this role.
+    pub managed_for: Option<UserId>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Channel {
+    pub name: String,
+    /// Set for a thread, which takes its permissions from that channel.
+    pub thread_of: Option<ChannelId>,
+    pub overwrites: Vec<Overwrite>,
+    /// As it was when the connection was made.
+    pub last_message: Option<MessageId>,
+}
+
+impl Server {
+    pub fn is_bots_role(&self, role: RoleId) -> bool {
+        self.roles.get(&role).is_some_and(|role| role.managed_for == Some(self.bot.id))
+    }
+
+    /// In a channel that is not known, the bot tries and lets Discord decide.
+    pub fn bot_may(&self, channel: ChannelId, wanted: Permissions) -> bool {
+        let granted = self.permissions(channel, Some(self.bot.id), &self.bot_roles);
+        granted.is_none_or(|granted| granted.contains(wanted | Permissions::VIEW_CHANNEL))
+    }
+
+    /// Threads have a permission of their own for posting.
+    pub fn permission_to_post(&self, channel: ChannelId) -> Permissions {
+        match self.channels.get(&channel).and_then(|channel| channel.thread_of) {
+            Some(_) => Permissions::SEND_IN_THREADS,
+            None => Permissions::SEND_MESSAGES,
+        }
+    }
+
+    /// What someone who has `roles` may do in a channel, if that channel is known.
+    pub fn permissions(
+        &self,
+        channel: ChannelId,
+        member: Option<UserId>,
+        roles: &[RoleId],
+    ) -> Option<Permissions> {
+        let everyone = RoleId::new(self.id.get());
+        let base = (roles.iter().chain([&everyone]))
+            .filter_map(|role| self.roles.get(role))
+            .fold(Permissions::default(), |sum, role| sum | role.permissions);
+        if base.contains(Permissions::ADMINISTRATOR) {
+            return Some(Permissions::ALL);
+        }
+        let overwrites = || self.overwrites(channel).map(<[Overwrite]>::iter);
+        let has_role =
+            |it: &&Overwrite| matches!(it.target, Target::Role(role) if roles.contains(&role));
+        Some(
+            base.overwritten(overwrites()?.filter(|it| it.target == Target::Role(everyone)))
+                .overwritten(overwrites()?.filter(has_role))
+                .overwritten(
+                    overwrites()?.filter(|it| Some(it.target) == member.map(Target::Member)),
+                ),
+        )
+    }
+
+    fn overwrites(&self, channel: ChannelId) -> Option<&[Overwrite]> {
+        let governing = self.channels.get(&channel)?.thread_of.unwrap_or(channel);
+        Some(&self.channels.get(&governing)?.overwrites)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chat::fixtures::*;
+
+    #[test]
+    fn overwrites_apply_from_everyone_to_roles_to_the_member_and_reach_threads() {
+        let mut server = server();
+        let (send, none) = (Permissions::SEND_MESSAGES, Permissions::default());
+        for (target, allow, deny, expected) in [
+            (Target::Role(EVERYONE), none, send, false),
+            (Target::Role(BOT_ROLE), send, none, true),
+            (Target::Member(BOT), none, Permissions::VIEW_CHANNEL, false),
+        ] {
+            let overwrite = Overwrite { target, allow, deny };
+            server.channels.get_mut(&GENERAL).unwrap().overwrites.insert(0, overwrite);
+            assert_eq!([GENERAL, THREAD].map(|id| server.bot_may(id, send)), [expected; 2]);
+        }
+        server.roles.get_mut(&BOT_ROLE).unwrap().permissions = Permissions::ADMINISTRATOR;
+        assert!(server.bot_may(GENERAL, send));
+    }
+}

@@ -1,0 +1,52 @@
+//! A scripted model, for unit tests.
+
+use std::{collections::VecDeque, time::Duration};
+
+use async_trait::async_trait;
+use parking_lot::Mutex;
+use serde_json::{Value, json};
+
+use super::{Error, Model, Request, Response, StopReason};
+use crate::spending::Payer;
+
+/// Once its script is over, it says `answer 1`, `answer 2`… by the number of the request.
+#[derive(Default)]
+pub struct FakeModel {
+    script: Mutex<VecDeque<Result<Response, Error>>>,
+    requests: Mutex<Vec<Value>>,
+    pub delay: Mutex<Duration>,
+}
+
+impl FakeModel {
+    pub fn then(&self, outcome: Result<Response, Error>) {
+        self.script.lock().push_back(outcome);
+    }
+
+    pub fn requests(&self) -> Vec<Value> {
+        self.requests.lock().clone()
+    }
+}
+
+#[async_trait]
+impl Model for FakeModel {
+    async fn respond(&self, request: &Request, _: &Payer) -> Result<Response, Error> {
+        self.requests.lock().push(json!(request));
+        let (number, delay) = (self.requests.lock().len(), *self.delay.lock());
+        assert!(!json!(request).to_string().contains("PANIC"), "the test asked for a panic");
+        tokio::time::sleep(delay).await;
+        self.script.lock().pop_front().unwrap_or_else(|| Ok(says(&format!("answer {number}"))))
+    }
+}
+
+pub fn says(text: &str) -> Response {
+    stops(StopReason::EndTurn, text)
+}
+
+pub fn stops(stop: StopReason, text: &str) -> Response {
+    Response { content: vec![json!({"type": "text", "text": text})], stop, ..Response::default() }
+}
+
+pub fn calls(name: &str, input: Value) -> Response {
+    let call = json!({"type": "tool_use", "id": "call", "name": name, "input": input});
+    Response { content: vec![call], stop: StopReason::ToolUse, ..Response::default() }
+}

@@ -1,0 +1,30 @@
+//! The client of the Messages API: requests, streaming, retries and prices.
+
+mod client;
+mod error;
+#[cfg(test)]
+pub mod fake;
+mod models;
+mod prices;
+mod reasoning;
+mod request;
+mod response;
+mod retry;
+mod stream;
+
+use async_trait::async_trait;
+
+pub use client::{Claude, StartError};
+pub use error::Error;
+pub use models::check_settings;
+pub use reasoning::without_reasoning;
+pub use request::{Block, Request, Role};
+pub use response::{Response, StopReason, ToolCall};
+
+use crate::spending::Payer;
+
+#[async_trait]
+pub trait Model: Send + Sync {
+    /// One call, with its retries, counted in the ledger.
+    async fn respond(&self, request: &Request, payer: &Payer) -> Result<Response, Error>;
+}

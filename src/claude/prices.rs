@@ -1,0 +1,84 @@
+//! What a call costs.
+
+use super::models::{KNOWN_MODELS, known};
+use crate::{config::ClaudeSettings, spending::Tokens, values::Usd};
+
+const MILLION: u64 = 1_000_000;
+const LONG_PROMPT: u64 = 100_000;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Prices {
+    input: Usd,
+    output: Usd,
+    cache_read_percent: u64,
+    long_prompts_cost_more: bool,
+    thousand_searches: Usd,
+}
+
+impl Prices {
+    /// An unknown model is free on this machine, and elsewhere as dear as the dearest known one.
+    pub fn of(settings: &ClaudeSettings) -> Self {
+        let model = known(&settings.model);
+        let listed = match model {
+            Some(model) => model.input_price,
+            None if settings.is_local() => Usd::ZERO,
+            None => KNOWN_MODELS.iter().map(|model| model.input_price).max().unwrap_or_default(),
+        };
+        Self {
+            input: settings.input_price.unwrap_or(listed),
+            output: settings.output_price.unwrap_or(listed.times(5, 1)),
+            cache_read_percent: model.map_or(10, |model| model.cache_read_percent),
+            long_prompts_cost_more: model.is_some_and(|model| model.long_prompts_cost_more),
+            thousand_searches: settings.price_of_1000_searches,
+        }
+    }
+
+    pub fn cost(&self, tokens: Tokens) -> Usd {
+        let base = self.input.times(tokens.input, MILLION)
+            + self.input.times(125, 100).times(tokens.cache_write, MILLION)
+            + self.input.times(self.cache_read_percent, 100).times(tokens.cache_read, MILLION)
+            + self.output.times(tokens.output, MILLION);
+        let factor =
+            if self.long_prompts_cost_more && tokens.prompt() > LONG_PROMPT { 5 } else { 1 };
+        base.times(factor, 1) + self.thousand_searches.times(tokens.searches, 1000)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::config;
+
+    fn cost(lines: &str, tokens: Tokens) -> f64 {
+        Prices::of(&config::from_sources(lines.as_bytes(), [].into()).settings.claude)
+            .cost(tokens)
+            .into()
+    }
+
+    #[test]
+    fn every_kind_of_token_and_each_search_is_counted() {
+        let tokens =
+            Tokens { input: 1000, cache_write: 2000, cache_read: 10_000, output: 100, searches: 2 };
+        assert_eq!(cost("", tokens), 0.029);
+        assert_eq!(cost("CLAUDE_MODEL=claude-opus-5-5", tokens), 0.038);
+        assert_eq!(cost("CLAUDE_MODEL=claude-haiku-5-5", tokens), 0.0205);
+        assert_eq!(cost("PRICE_INPUT_PER_MTOK=0\nPRICE_WEB_SEARCH_PER_1000=0", tokens), 0.001);
+    }
+
+    #[test]
+    fn a_long_prompt_costs_five_times_more_on_haiku() {
+        let of =
+            |input| cost("CLAUDE_MODEL=claude-haiku-5-5", Tokens { input, ..Tokens::default() });
+        assert_eq!([of(100_000), of(100_001)], [0.01, 0.050_000_5]);
+    }
+
+    #[test]
+    fn an_unknown_model_is_free_only_on_this_machine() {
+        let tokens = Tokens { output: MILLION, ..Tokens::default() };
+        assert_eq!(cost("CLAUDE_MODEL=x\nANTHROPIC_BASE_URL=http://localhost:8080", tokens), 0.0);
+        assert_eq!(
+            cost("CLAUDE_MODEL=x\nANTHROPIC_BASE_URL=https://example.invalid", tokens),
+            20.0
+        );
+    }
+}

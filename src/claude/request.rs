@@ -1,0 +1,100 @@
+//! What is sent to the model, apart from the parameters that depend on which model it is.
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct Request {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub tools: Vec<Value>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub system: Vec<Block>,
+    messages: Vec<Turn>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tool_choice: Option<Value>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    User,
+    Assistant,
+}
+
+/// A content block. It stays raw JSON, because the model's own must go back untouched.
+#[derive(Debug, Clone, Serialize)]
+#[serde(transparent)]
+pub struct Block {
+    json: Value,
+    /// A high guess, for the spending estimate.
+    #[serde(skip)]
+    tokens: u64,
+}
+
+#[derive(Debug, Clone, Serialize)]
+struct Turn {
+    role: Role,
+    content: Vec<Block>,
+}
+
+/// Holds for French and for Japanese, whose characters are longer and cost more.
+const BYTES_PER_TOKEN: usize = 3;
+
+impl Request {
+    /// Adds blocks to the conversation, in the last turn if it has the same role.
+    pub fn push(&mut self, role: Role, blocks: impl IntoIterator<Item = Block>) {
+        let mut content: Vec<Block> =
+            blocks.into_iter().filter(|block| !block.is_blank()).collect();
+        match self.messages.last_mut() {
+            Some(last) if last.role == role => last.content.append(&mut content),
+            _ if content.is_empty() => {}
+            // A conversation has to start with the user.
+            None if role == Role::Assistant => {}
+            _ => self.messages.push(Turn { role, content }),
+        }
+    }
+
+    /// Asks for words. The tools stay declared, which keeps the prefix and its cache intact.
+    pub fn forbid_tools(&mut self) {
+        self.tool_choice = (!self.tools.is_empty()).then(|| json!({"type": "none"}));
+    }
+
+    pub(super) fn estimated_tokens(&self) -> u64 {
+        let blocks = self.system.iter().chain(self.messages.iter().flat_map(|turn| &turn.content));
+        let tools = self.tools.iter().map(|tool| tokens_in(&tool.to_string()));
+        blocks.map(|block| block.tokens).chain(tools).sum()
+    }
+}
+
+impl Block {
+    pub fn text(text: impl Into<String>) -> Self {
+        let text = text.into();
+        Self { tokens: tokens_in(&text), json: json!({"type": "text", "text": text}) }
+    }
+
+    /// A block of a response, to be sent back as it came.
+    pub fn replayed(json: Value) -> Self {
+        Self { tokens: tokens_in(&json.to_string()), json }
+    }
+
+    pub fn tool_result(call_id: &str, text: &str, is_error: bool) -> Self {
+        let json = json!({"type": "tool_result", "tool_use_id": call_id, "content": text, "is_error": is_error});
+        Self { tokens: tokens_in(text), json }
+    }
+
+    /// Marks the prompt up to here for the five-minute cache. A request may have four marks.
+    pub fn cached(mut self) -> Self {
+        self.json["cache_control"] = json!({"type": "ephemeral"});
+        self
+    }
+
+    /// The API refuses these, even when the model wrote them.
+    fn is_blank(&self) -> bool {
+        self.json["type"] == "text"
+            && self.json["text"].as_str().is_none_or(|text| text.trim().is_empty())
+    }
+}
+
+fn tokens_in(text: &str) -> u64 {
+    text.len().div_ceil(BYTES_PER_TOKEN) as u64
+}

@@ -1,0 +1,64 @@
+//! What the model answered.
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::spending::Tokens;
+
+#[derive(Debug, Clone, Default)]
+pub struct Response {
+    /// Raw blocks: kinds that are unknown here must still be replayed.
+    pub content: Vec<Value>,
+    pub stop: StopReason,
+    pub tokens: Tokens,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum StopReason {
+    ToolUse,
+    PauseTurn,
+    #[serde(alias = "model_context_window_exceeded")]
+    MaxTokens,
+    Refusal,
+    SchemaEnforcementFailed,
+    /// Also `stop_sequence`, and any reason that is added later.
+    #[default]
+    #[serde(other)]
+    EndTurn,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct ToolCall<'a> {
+    pub id: &'a str,
+    pub name: &'a str,
+    pub input: &'a Value,
+}
+
+impl Response {
+    /// Reads a whole message, whether it came in one piece or was rebuilt from a stream.
+    pub fn from_message(mut message: Value) -> Self {
+        let count = |path| message.pointer(path).and_then(Value::as_u64).unwrap_or(0);
+        let tokens = Tokens {
+            input: count("/usage/input_tokens"),
+            cache_read: count("/usage/cache_read_input_tokens"),
+            cache_write: count("/usage/cache_creation_input_tokens"),
+            output: count("/usage/output_tokens"),
+            searches: count("/usage/server_tool_use/web_search_requests"),
+        };
+        let stop = StopReason::deserialize(&message["stop_reason"]).unwrap_or_default();
+        let content = message.get_mut("content").and_then(Value::as_array_mut).map(std::mem::take);
+        Self { content: content.unwrap_or_default(), stop, tokens }
+    }
+
+    /// The calls that the bot has to run. The server runs its own tools.
+    pub fn tool_calls(&self) -> impl Iterator<Item = ToolCall<'_>> {
+        self.content.iter().filter(|block| block["type"] == "tool_use").filter_map(|block| {
+            Some(ToolCall {
+                id: block["id"].as_str()?,
+                name: block["name"].as_str()?,
+                input: &block["input"],
+            })
+        })
+    }
+}

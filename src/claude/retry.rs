@@ -1,0 +1,74 @@
+//! When to try a call again.
+
+use std::time::Duration;
+
+use chrono::{DateTime, Utc};
+
+use super::error::Failure;
+
+const MAX_RETRIES: u32 = 3;
+const FIRST_DELAY: Duration = Duration::from_millis(500);
+
+/// How long to wait before the next attempt, or `None` to give up. `jitter` is between 0 and 1.
+pub fn delay(
+    failure: &Failure,
+    retries: u32,
+    time_left: Duration,
+    jitter: f64,
+) -> Option<Duration> {
+    if !failure.retry || retries >= MAX_RETRIES {
+        return None;
+    }
+    let backoff = (FIRST_DELAY * (1 << retries)).mul_f64(1.0 - jitter / 4.0);
+    Some(failure.retry_after.unwrap_or(backoff)).filter(|delay| *delay < time_left)
+}
+
+/// Reads `retry-after-ms`, or else `retry-after`, which holds seconds or a date.
+pub fn asked_delay(
+    millis: Option<&str>,
+    after: Option<&str>,
+    now: DateTime<Utc>,
+) -> Option<Duration> {
+    let seconds = |text: &str, scale: f64| {
+        Duration::try_from_secs_f64(text.trim().parse::<f64>().ok()? / scale).ok()
+    };
+    let date = |text| (DateTime::parse_from_rfc2822(text).ok()?.to_utc() - now).to_std().ok();
+    millis
+        .and_then(|text| seconds(text, 1000.0))
+        .or_else(|| seconds(after?, 1.0))
+        .or_else(|| date(after?))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const MINUTE: Duration = Duration::from_secs(60);
+
+    #[test]
+    fn backs_off_three_times_then_gives_up() {
+        let delays = [0, 1, 2, 3].map(|retries| delay(&Failure::broken(""), retries, MINUTE, 0.0));
+        assert_eq!(
+            delays.map(|delay| delay.map(|it| it.as_millis())),
+            [Some(500), Some(1000), Some(2000), None]
+        );
+    }
+
+    #[test]
+    fn waits_as_long_as_asked_unless_that_passes_the_deadline() {
+        let asking =
+            |retry_after| Failure { retry_after: Some(retry_after), ..Failure::broken("") };
+        assert_eq!(delay(&asking(MINUTE / 2), 0, MINUTE, 1.0), Some(MINUTE / 2));
+        assert_eq!(delay(&asking(MINUTE * 2), 0, MINUTE, 1.0), None);
+    }
+
+    #[test]
+    fn reads_each_form_of_retry_after() {
+        let now = "2026-03-01T12:00:00Z".parse().unwrap();
+        let millis = |ms, after| asked_delay(ms, Some(after), now).map(|delay| delay.as_millis());
+        assert_eq!(millis(Some("250"), "9"), Some(250));
+        assert_eq!(millis(None, "1.5"), Some(1500));
+        assert_eq!(millis(None, "Sun, 01 Mar 2026 12:00:07 GMT"), Some(7000));
+        assert_eq!([millis(None, "-1"), millis(None, "inf"), millis(None, "soon")], [None; 3]);
+    }
+}

@@ -1,0 +1,85 @@
+//! The personality file, which the owner may edit while the bot runs.
+
+use std::{fs, io, path::PathBuf, sync::Arc};
+
+use parking_lot::Mutex;
+use tracing::{info, warn};
+
+use crate::storage::encoding::decode_unicode;
+
+const BUILT_IN: &str = include_str!("../../personality_prompt.txt");
+
+pub struct Personality {
+    path: PathBuf,
+    state: Mutex<State>,
+}
+
+struct State {
+    last_good: Arc<str>,
+    /// Kept so that a lasting fault is logged once.
+    fault: Option<String>,
+}
+
+impl Personality {
+    pub fn new(path: PathBuf) -> Self {
+        Self { path, state: Mutex::new(State { last_good: BUILT_IN.trim().into(), fault: None }) }
+    }
+
+    /// The file's text or, if it cannot be used, the last good one.
+    ///
+    /// The file is read each time: it is small, and a date can miss a quick edit.
+    pub fn current(&self) -> Arc<str> {
+        let read = self.read();
+        let mut state = self.state.lock();
+        let path = self.path.display();
+        match &read {
+            Ok(text) if **text != *state.last_good => {
+                info!("personality read from {path}");
+                state.last_good = text.as_str().into();
+            }
+            Err(fault) if state.fault.as_ref() != Some(fault) => {
+                warn!(
+                    "PERSONALITY_FILE {path} is not used ({fault}); keeping the last good or built-in text"
+                );
+            }
+            _ => {}
+        }
+        state.fault = read.err();
+        Arc::clone(&state.last_good)
+    }
+
+    fn read(&self) -> Result<String, String> {
+        let bytes = fs::read(&self.path).map_err(|error: io::Error| error.to_string())?;
+        let text =
+            decode_unicode(&bytes).ok_or("it is not UTF-8: save it again in that encoding")?;
+        match text.trim() {
+            "" => Err("it is empty".to_owned()),
+            text => Ok(text.to_owned()),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn follows_the_file_and_keeps_the_last_good_text() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("personality.txt");
+        let personality = Personality::new(path.clone());
+        assert_eq!(&*personality.current(), BUILT_IN.trim());
+        for (bytes, expected) in [
+            ("\u{feff}Un\r\npirate\r\n".as_bytes(), "Un\npirate"),
+            (b"caf\xe9", "Un\npirate"),
+            (b" \n", "Un\npirate"),
+            (b"Un marin", "Un marin"),
+        ] {
+            fs::write(&path, bytes).unwrap();
+            assert_eq!(&*personality.current(), expected);
+        }
+        fs::remove_file(&path).unwrap();
+        fs::create_dir(&path).unwrap();
+        assert_eq!(&*personality.current(), "Un marin");
+    }
+}

@@ -1,0 +1,223 @@
+//! Turns named text into typed values, and collects every fault instead of stopping at the first.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ops::RangeInclusive,
+    path::{self, PathBuf},
+};
+
+use reqwest::Url;
+use unicode_normalization::UnicodeNormalization;
+
+use super::{
+    Findings,
+    env_file::{EnvFile, clean},
+    owner_language,
+};
+use crate::{
+    locale::{Language, text},
+    values::{Id, Secret, Usd},
+};
+
+/// A longer bad value is not repeated: it may be a secret pasted on the wrong line.
+const LONGEST_VALUE_SHOWN: usize = 30;
+/// An unknown name within this many typing mistakes of a known one gets a warning.
+const NEAR_NAME: usize = 2;
+
+pub struct Reader {
+    file: EnvFile,
+    environment: BTreeMap<String, String>,
+    pub language: Language,
+    pub findings: Findings,
+    pub names_read: BTreeSet<&'static str>,
+}
+
+impl Reader {
+    pub fn new(file: EnvFile, environment: BTreeMap<String, String>) -> Self {
+        let chosen =
+            [&file.values, &environment].into_iter().find_map(|from| lookup(from, "BOT_LANGUAGE"));
+        let language = owner_language(chosen);
+        Self {
+            file,
+            environment,
+            language,
+            findings: Findings::default(),
+            names_read: BTreeSet::new(),
+        }
+    }
+
+    /// The value in `.env`, else the one in the environment. Blank counts as unset.
+    pub fn text(&mut self, name: &'static str) -> Option<String> {
+        self.names_read.insert(name);
+        let (file, environment) =
+            (lookup(&self.file.values, name), lookup(&self.environment, name));
+        if file.zip(environment).is_some_and(|(file, environment)| file != environment) {
+            self.findings.warnings.push(text!(self.language, "setting-set-twice", name = name));
+        }
+        if self.file.unclosed.iter().any(|unclosed| unclosed == name) {
+            self.findings.problems.push(text!(self.language, "setting-unclosed", name = name));
+        }
+        file.or(environment).map(str::to_owned)
+    }
+
+    /// `None` when unset, or when `parse` refuses it: the owner is then told what is `expected`.
+    pub fn parsed<T>(
+        &mut self,
+        name: &'static str,
+        expected: impl FnOnce(Language) -> String,
+        parse: impl FnOnce(&str) -> Option<T>,
+    ) -> Option<T> {
+        let value = self.text(name)?;
+        // NFKC reads the full-width digits and letters that a Japanese keyboard types.
+        let parsed = parse(&value.nfkc().collect::<String>());
+        if parsed.is_none() {
+            let shown = if value.chars().count() <= LONGEST_VALUE_SHOWN { &value } else { "…" };
+            let expected = expected(self.language);
+            self.findings.problems.push(text!(
+                self.language,
+                "setting-invalid",
+                name = name,
+                value = shown,
+                expected = expected
+            ));
+        }
+        parsed
+    }
+
+    /// Reports the setting if it is unset; `help` is the text that says where to find its value.
+    pub fn require(&mut self, name: &'static str, help: &str) {
+        let is_set =
+            [&self.file.values, &self.environment].iter().any(|from| lookup(from, name).is_some());
+        if !is_set && !self.file.unclosed.iter().any(|unclosed| unclosed == name) {
+            let help = text!(self.language, help);
+            self.findings.problems.push(text!(
+                self.language,
+                "setting-missing",
+                name = name,
+                help = help
+            ));
+        }
+    }
+
+    pub fn secret(&mut self, name: &'static str) -> Option<Secret> {
+        let value = self.text(name)?;
+        let value = value.strip_prefix("Bot ").unwrap_or(&value);
+        if !value.chars().all(|c| c.is_ascii_graphic()) {
+            self.findings.problems.push(text!(self.language, "setting-bad-secret", name = name));
+        }
+        Some(Secret::new(value))
+    }
+
+    pub fn switch(&mut self, name: &'static str) -> Option<bool> {
+        self.parsed(name, |language| text!(language, "expected-switch"), parse_switch)
+    }
+
+    pub fn choice<T: Copy>(&mut self, name: &'static str, choices: &[(&str, T)]) -> Option<T> {
+        let words = || choices.iter().map(|(word, _)| *word).collect::<Vec<_>>().join(", ");
+        self.parsed(
+            name,
+            |language| text!(language, "expected-choice", choices = words()),
+            |value| Some(choices.iter().find(|(word, _)| word.eq_ignore_ascii_case(value))?.1),
+        )
+    }
+
+    pub fn integer(&mut self, name: &'static str, range: RangeInclusive<usize>) -> Option<usize> {
+        let expected = |language: Language| match (range.start(), *range.end()) {
+            (min, usize::MAX) => text!(language, "expected-integer-from", min = min),
+            (min, max) => text!(language, "expected-integer", min = min, max = max),
+        };
+        self.parsed(name, expected, |value| parse_integer(value).filter(|n| range.contains(n)))
+    }
+
+    pub fn decimal(&mut self, name: &'static str, range: RangeInclusive<f64>) -> Option<f64> {
+        self.parsed(
+            name,
+            |language| text!(language, "expected-number", min = range.start(), max = range.end()),
+            |value| parse_decimal(value).filter(|number| range.contains(number)),
+        )
+    }
+
+    pub fn price(&mut self, name: &'static str) -> Option<Usd> {
+        self.parsed(name, |language| text!(language, "expected-price"), parse_amount)
+    }
+
+    /// An amount, or `None` for `off`.
+    pub fn ceiling(&mut self, name: &'static str, default: Usd) -> Option<Usd> {
+        let parse =
+            |value: &str| parse_amount(value).map(Some).or_else(|| is_off(value).then_some(None));
+        self.parsed(name, |language| text!(language, "expected-ceiling"), parse)
+            .unwrap_or(Some(default))
+    }
+
+    pub fn id<Kind>(&mut self, name: &'static str) -> Option<Id<Kind>> {
+        let parse = |value: &str| value.parse().ok().filter(|id| *id > 0).map(Id::new);
+        self.parsed(name, |language| text!(language, "expected-id"), parse)
+    }
+
+    pub fn url(&mut self, name: &'static str) -> Option<Url> {
+        let parse = |value: &str| {
+            Url::parse(value).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
+        };
+        self.parsed(name, |language| text!(language, "expected-url"), parse)
+    }
+
+    pub fn path(&mut self, name: &'static str, default: &str) -> PathBuf {
+        absolute(self.text(name).as_deref().unwrap_or(default))
+    }
+
+    /// Adds what only shows once every known name has been read.
+    pub fn finish(mut self) -> Findings {
+        for line in &self.file.unreadable_lines {
+            self.findings.warnings.push(text!(self.language, "env-bad-line", line = line));
+        }
+        for name in self.file.values.keys().filter(|name| !self.names_read.contains(name.as_str()))
+        {
+            let distances = self
+                .names_read
+                .iter()
+                .map(|known| (strsim::damerau_levenshtein(name, known), known));
+            if let Some((0..=NEAR_NAME, known)) = distances.min() {
+                self.findings.warnings.push(text!(
+                    self.language,
+                    "setting-unknown",
+                    name = name,
+                    known = known
+                ));
+            }
+        }
+        self.findings
+    }
+}
+
+/// Errors then name the real place, whatever the working folder is.
+pub fn absolute(path: &str) -> PathBuf {
+    path::absolute(path).unwrap_or_else(|_| path.into())
+}
+
+pub fn is_off(value: &str) -> bool {
+    parse_switch(value) == Some(false)
+}
+
+pub fn parse_integer(value: &str) -> Option<usize> {
+    value.replace(['_', ' '], "").parse().ok()
+}
+
+fn parse_switch(value: &str) -> Option<bool> {
+    match value.to_lowercase().as_str() {
+        "on" | "true" | "yes" | "oui" | "1" => Some(true),
+        "off" | "false" | "no" | "non" | "0" => Some(false),
+        _ => None,
+    }
+}
+
+fn parse_decimal(value: &str) -> Option<f64> {
+    value.replace(',', ".").replace('_', "").parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+fn parse_amount(value: &str) -> Option<Usd> {
+    parse_decimal(value.trim_matches(['$', ' '])).filter(|amount| *amount >= 0.0).map(Usd::from)
+}
+
+fn lookup<'a>(values: &'a BTreeMap<String, String>, name: &str) -> Option<&'a str> {
+    values.get(name).map(|value| clean(value)).filter(|value| !value.is_empty())
+}

@@ -1,0 +1,229 @@
+//! Every setting, with its default and its bounds. `.env.exemple` explains them to the owner.
+
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use chrono_tz::Tz;
+use reqwest::Url;
+use tracing::Level;
+
+use super::reader::{Reader, absolute, is_off};
+use crate::{
+    locale::{Language, text},
+    values::{ChannelId, Secret, Usd},
+};
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Settings {
+    /// The language of what is printed in the terminal.
+    pub owner_language: Language,
+    pub discord: DiscordSettings,
+    pub claude: ClaudeSettings,
+    pub conversation: ConversationSettings,
+    pub budget: Budget,
+    pub log: LogSettings,
+    pub history_file: PathBuf,
+    pub personality_file: PathBuf,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct DiscordSettings {
+    pub token: Secret,
+    pub api_url: Option<Url>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct ClaudeSettings {
+    pub key: Secret,
+    pub base_url: Option<Url>,
+    pub model: String,
+    pub max_tokens: usize,
+    pub thinking: bool,
+    pub effort: Option<Effort>,
+    /// For one call, its retries included.
+    pub timeout: Duration,
+    pub input_price: Option<Usd>,
+    pub output_price: Option<Usd>,
+    pub price_of_1000_searches: Usd,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct ConversationSettings {
+    /// The dedicated channel.
+    pub home: ChannelId,
+    pub language: Language,
+    pub timezone: Tz,
+    pub history_length: usize,
+    pub context_messages: usize,
+    pub reply_pause: Duration,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Budget {
+    pub daily: Option<Usd>,
+    pub monthly: Option<Usd>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct LogSettings {
+    pub file: Option<PathBuf>,
+    pub level: Level,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Effort {
+    Low,
+    Medium,
+    High,
+    ExtraHigh,
+    Max,
+}
+
+impl Effort {
+    pub const NAMED: [(&str, Self); 5] = [
+        ("low", Self::Low),
+        ("medium", Self::Medium),
+        ("high", Self::High),
+        ("xhigh", Self::ExtraHigh),
+        ("max", Self::Max),
+    ];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMED[self as usize].0
+    }
+}
+
+/// A slow model still writes this many tokens in a second.
+const TOKENS_PER_SECOND: usize = 80;
+const UNBOUNDED: usize = usize::MAX;
+
+impl Settings {
+    pub(super) fn read(reader: &mut Reader) -> Self {
+        reader.require("DISCORD_TOKEN", "help-discord-token");
+        reader.require("CHANNEL_ID", "help-channel-id");
+        let settings = Self {
+            owner_language: reader.language,
+            discord: DiscordSettings {
+                token: reader.secret("DISCORD_TOKEN").unwrap_or_default(),
+                api_url: reader.url("DISCORD_API_URL"),
+            },
+            claude: ClaudeSettings::read(reader),
+            conversation: ConversationSettings::read(reader),
+            budget: Budget {
+                daily: reader.ceiling("DAILY_BUDGET_USD", Usd::cents(500)),
+                monthly: reader.ceiling("MONTHLY_BUDGET_USD", Usd::cents(5000)),
+            },
+            log: LogSettings::read(reader),
+            history_file: reader.path("HISTORY_FILE", "conversation_history.json"),
+            personality_file: reader.path("PERSONALITY_FILE", "personality_prompt.txt"),
+        };
+        settings.check_together(reader);
+        settings
+    }
+
+    pub fn data_folder(&self) -> &Path {
+        self.history_file.parent().unwrap_or(&self.history_file)
+    }
+
+    pub fn secrets(&self) -> Vec<Secret> {
+        vec![self.discord.token.clone(), self.claude.key.clone()]
+    }
+
+    fn check_together(&self, reader: &mut Reader) {
+        let (language, findings) = (reader.language, &mut reader.findings);
+        for (name, path) in
+            [("HISTORY_FILE", Some(&self.history_file)), ("LOG_FILE", self.log.file.as_ref())]
+        {
+            if let Some(path) = path.filter(|path| path.is_dir()) {
+                findings.problems.push(text!(
+                    language,
+                    "setting-is-folder",
+                    name = name,
+                    path = path.display()
+                ));
+            }
+        }
+        let seconds = self.claude.max_tokens / TOKENS_PER_SECOND;
+        if self.claude.timeout < Duration::from_secs(seconds as u64) {
+            findings.warnings.push(text!(language, "setting-short-timeout", seconds = seconds));
+        }
+    }
+}
+
+impl ClaudeSettings {
+    fn read(reader: &mut Reader) -> Self {
+        let base_url = reader.url("ANTHROPIC_BASE_URL");
+        // A local server needs no account.
+        if !base_url.as_ref().is_some_and(is_loopback) {
+            reader.require("ANTHROPIC_API_KEY", "help-anthropic-key");
+        }
+        Self {
+            key: reader.secret("ANTHROPIC_API_KEY").unwrap_or_default(),
+            base_url,
+            model: reader.text("CLAUDE_MODEL").unwrap_or_else(|| "claude-sonnet-5-5".to_owned()),
+            max_tokens: reader.integer("MAX_TOKENS", 1..=64_000).unwrap_or(4000),
+            thinking: reader.switch("THINKING").unwrap_or(false),
+            effort: reader.choice("EFFORT", &Effort::NAMED),
+            timeout: Duration::from_secs_f64(
+                reader.decimal("API_TIMEOUT", 1.0..=1e9).unwrap_or(60.0),
+            ),
+            input_price: reader.price("PRICE_INPUT_PER_MTOK"),
+            output_price: reader.price("PRICE_OUTPUT_PER_MTOK"),
+            price_of_1000_searches: reader
+                .price("PRICE_WEB_SEARCH_PER_1000")
+                .unwrap_or(Usd::cents(1000)),
+        }
+    }
+
+    pub fn is_local(&self) -> bool {
+        self.base_url.as_ref().is_some_and(is_loopback)
+    }
+}
+
+impl ConversationSettings {
+    fn read(reader: &mut Reader) -> Self {
+        let language = reader.parsed(
+            "BOT_LANGUAGE",
+            |language| text!(language, "expected-choice", choices = "fr, en, ja"),
+            Language::from_tag,
+        );
+        let timezone = reader.parsed(
+            "TIMEZONE",
+            |language| text!(language, "expected-timezone"),
+            |name| Tz::from_str_insensitive(name).ok(),
+        );
+        Self {
+            home: reader.id("CHANNEL_ID").unwrap_or_default(),
+            language: language.unwrap_or_default(),
+            timezone: timezone.unwrap_or(chrono_tz::Europe::Paris),
+            history_length: reader.integer("MAX_HISTORY_LENGTH", 2..=UNBOUNDED).unwrap_or(10),
+            context_messages: reader.integer("CONTEXT_MESSAGE_LIMIT", 0..=100).unwrap_or(20),
+            reply_pause: Duration::from_secs_f64(
+                reader.decimal("REPLY_PAUSE", 0.0..=10.0).unwrap_or(2.0),
+            ),
+        }
+    }
+}
+
+impl LogSettings {
+    fn read(reader: &mut Reader) -> Self {
+        let levels = [
+            ("DEBUG", Level::DEBUG),
+            ("INFO", Level::INFO),
+            ("WARNING", Level::WARN),
+            ("ERROR", Level::ERROR),
+        ];
+        let file = reader.text("LOG_FILE").unwrap_or_else(|| "bot.log".to_owned());
+        Self {
+            file: (!is_off(&file)).then(|| absolute(&file)),
+            level: reader.choice("LOG_LEVEL", &levels).unwrap_or(Level::INFO),
+        }
+    }
+}
+
+fn is_loopback(url: &Url) -> bool {
+    let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
+    host == "localhost" || host.parse().is_ok_and(|address: std::net::IpAddr| address.is_loopback())
+}

@@ -1,0 +1,57 @@
+//! The waiting messages that get one answer together.
+
+use std::sync::Arc;
+
+use super::journal::Waiting;
+use crate::{
+    chat::Message,
+    values::{MessageId, UserId},
+};
+
+const CHARACTERS: usize = 350_000;
+
+/// Never empty, oldest first.
+pub struct Batch {
+    pub messages: Vec<Arc<Message>>,
+    pub last: Arc<Message>,
+    pub is_late: bool,
+    /// False when the queue was too heavy for one answer.
+    pub is_whole_queue: bool,
+}
+
+impl Batch {
+    /// As many of the loaded messages as one answer can take, and always the first.
+    pub fn take(waiting: &[Waiting]) -> Option<Self> {
+        let loaded =
+            || waiting.iter().filter_map(|waiting| Some((waiting, waiting.message.as_ref()?)));
+        let mut characters = 0;
+        let fitting = loaded().take_while(|(_, message)| {
+            characters += message.bodies().map(|body| body.text.chars().count()).sum::<usize>();
+            characters <= CHARACTERS
+        });
+        let count = fitting.count().max(1);
+        let messages: Vec<_> =
+            loaded().take(count).map(|(_, message)| Arc::clone(message)).collect();
+        Some(Self {
+            last: Arc::clone(messages.last()?),
+            is_late: loaded().take(count).any(|(waiting, _)| waiting.arrived.is_none()),
+            is_whole_queue: count == loaded().count(),
+            messages,
+        })
+    }
+
+    pub fn ids(&self) -> Vec<MessageId> {
+        self.messages.iter().map(|message| message.id).collect()
+    }
+
+    /// Each once, in the order in which they first wrote.
+    pub fn authors(&self) -> Vec<UserId> {
+        let mut authors = Vec::new();
+        for message in &self.messages {
+            if !authors.contains(&message.author.id) {
+                authors.push(message.author.id);
+            }
+        }
+        authors
+    }
+}

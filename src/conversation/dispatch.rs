@@ -1,0 +1,156 @@
+//! Takes triggers in order, and owns the tasks that they start.
+
+use std::{
+    collections::HashMap,
+    panic::{self, AssertUnwindSafe},
+    sync::Arc,
+    time::Duration,
+};
+
+use tokio::{
+    sync::{Notify, mpsc},
+    task::{self, JoinError, JoinSet},
+    time,
+};
+use tokio_util::task::AbortOnDropHandle;
+use tracing::error;
+
+use super::{
+    Conversation,
+    catch_up::CatchUp,
+    journal::{Journal, Queue},
+    records::Arrival,
+    worker::Worker,
+};
+use crate::{chat::Trigger, values::ChannelId};
+
+/// Turns wait for catching up so that a channel gets one answer, but not for a slow Discord.
+const LONGEST_WAIT_FOR_CATCH_UP: Duration = Duration::from_secs(10);
+
+pub struct Dispatcher {
+    conversation: Arc<Conversation>,
+    workers: JoinSet<()>,
+    running: HashMap<ChannelId, (task::Id, Arc<Notify>)>,
+    catching_up: Option<AbortOnDropHandle<()>>,
+    caught_something: Arc<Notify>,
+}
+
+impl Dispatcher {
+    pub fn new(conversation: Arc<Conversation>) -> Self {
+        Self {
+            conversation,
+            workers: JoinSet::new(),
+            running: HashMap::new(),
+            catching_up: None,
+            caught_something: Arc::default(),
+        }
+    }
+
+    /// While the last answers finish, triggers are still taken: new messages wait on disk.
+    pub async fn run(mut self, mut triggers: mpsc::Receiver<Trigger>) {
+        let stop = self.conversation.stop.clone();
+        while !(stop.is_cancelled() && self.workers.is_empty()) {
+            tokio::select! {
+                Some(trigger) = triggers.recv() => {
+                    if panic::catch_unwind(AssertUnwindSafe(|| self.handle(trigger))).is_err() {
+                        error!("an event was dropped after a panic");
+                    }
+                }
+                Some(ended) = self.workers.join_next_with_id() => self.retire(ended),
+                () = self.caught_something.notified() => {
+                    for channel in self.conversation.records.journal.read(Journal::busy_channels) {
+                        self.wake(channel);
+                    }
+                }
+                () = stop.cancelled(), if !stop.is_cancelled() => {}
+            }
+        }
+    }
+
+    fn handle(&mut self, trigger: Trigger) {
+        let conversation = Arc::clone(&self.conversation);
+        let (records, reader) = (&conversation.records, &conversation.responder.reader);
+        match trigger {
+            Trigger::Interrupted => self.interrupt(),
+            Trigger::Connected => {
+                self.interrupt();
+                let task = catch_up(conversation, Arc::clone(&self.caught_something));
+                self.catching_up = Some(AbortOnDropHandle::new(tokio::spawn(task)));
+            }
+            Trigger::Message(message) => {
+                if records.accept(&message, &reader.server(), Arrival::Live) {
+                    self.wake(message.channel);
+                }
+            }
+            Trigger::Edited(message) => records.refresh(&message, &reader.server()),
+            Trigger::Deleted { channel, ids } => {
+                ids.into_iter().for_each(|id| records.delete(channel, id))
+            }
+            Trigger::Reset(done) => {
+                records.reset();
+                self.workers.spawn(async move {
+                    conversation.records.save().await;
+                    let _ = done.send(());
+                });
+            }
+        }
+    }
+
+    fn interrupt(&mut self) {
+        self.catching_up = None;
+        self.conversation.caught_up.send_replace(false);
+        self.conversation.records.journal.update(|journal| {
+            journal.seen.interrupt();
+            // They may have been edited or deleted during the gap.
+            journal
+                .queues
+                .values_mut()
+                .flat_map(|queue| &mut queue.waiting)
+                .for_each(|it| it.message = None);
+        });
+    }
+
+    fn wake(&mut self, channel: ChannelId) {
+        if let Some((_, bell)) = self.running.get(&channel) {
+            bell.notify_one();
+        } else if !self.conversation.stop.is_cancelled() {
+            let bell = Arc::new(Notify::new());
+            let worker = Worker {
+                conversation: Arc::clone(&self.conversation),
+                channel,
+                bell: Arc::clone(&bell),
+            };
+            self.running.insert(channel, (self.workers.spawn(worker.run()).id(), bell));
+        }
+    }
+
+    fn retire(&mut self, ended: Result<(task::Id, ()), JoinError>) {
+        let task = ended.as_ref().map_or_else(JoinError::id, |(task, ())| *task);
+        let Some((channel, _)) = self.running.extract_if(|_, (running, _)| *running == task).next()
+        else {
+            return;
+        };
+        let records = &self.conversation.records;
+        if ended.is_err() {
+            // Starting again on the same work would panic again, without end.
+            error!("all that was pending in channel {channel} is undeliverable: its task panicked");
+            records.update_queue(channel, std::mem::take);
+        } else if records.queue(channel, Queue::has_work) {
+            self.wake(channel);
+        }
+    }
+}
+
+async fn catch_up(conversation: Arc<Conversation>, caught_something: Arc<Notify>) {
+    let Conversation { records, responder, caught_up, .. } = &*conversation;
+    let release = || {
+        caught_up.send_replace(true);
+        caught_something.notify_one();
+    };
+    let catch_up = CatchUp { home: responder.settings.home, records, reader: &*responder.reader };
+    let mut run = std::pin::pin!(catch_up.run(release));
+    if time::timeout(LONGEST_WAIT_FOR_CATCH_UP, &mut run).await.is_err() {
+        release();
+        run.await;
+    }
+}

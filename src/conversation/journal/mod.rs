@@ -1,0 +1,85 @@
+//! Where every accepted message stands, in one file.
+//!
+//! A message leaves its queue in the same write that puts its answer in the outbox, so a crash
+//! finds it in exactly one of the two.
+
+mod parcel;
+mod queue;
+mod seen;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+pub use parcel::{Exchange, Parcel};
+pub use queue::{Draft, Queue, Waiting};
+pub use seen::Seen;
+
+use crate::{
+    storage::Document,
+    values::{ChannelId, MessageId},
+};
+
+pub const FILE: &str = "delivery.json";
+pub const VERSION: u32 = 1;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Journal {
+    version: u32,
+    pub seen: Seen,
+    /// Only the channels that have something going on.
+    pub queues: BTreeMap<ChannelId, Queue>,
+}
+
+/// The waiting messages in the Python bot's format, so that either bot can take over from the other.
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct WaitingList(pub Vec<(ChannelId, MessageId)>);
+
+impl Journal {
+    pub fn with_queue<R>(&mut self, channel: ChannelId, change: impl FnOnce(&mut Queue) -> R) -> R {
+        let queue = self.queues.entry(channel).or_default();
+        let result = change(queue);
+        if queue.is_blank() {
+            self.queues.remove(&channel);
+        }
+        result
+    }
+
+    pub fn busy_channels(&self) -> Vec<ChannelId> {
+        self.queues
+            .iter()
+            .filter(|(_, queue)| queue.has_work())
+            .map(|(channel, _)| *channel)
+            .collect()
+    }
+
+    pub fn waiting_list(&self) -> WaitingList {
+        let pairs = self
+            .queues
+            .iter()
+            .flat_map(|(channel, queue)| queue.waiting.iter().map(|it| (*channel, it.id)));
+        WaitingList(pairs.collect())
+    }
+}
+
+impl WaitingList {
+    pub const FILE: &str = "waiting_messages.json";
+}
+
+impl Default for Journal {
+    fn default() -> Self {
+        Self { version: VERSION, seen: Seen::default(), queues: BTreeMap::new() }
+    }
+}
+
+impl Document for Journal {
+    fn encode(&self) -> serde_json::Result<Vec<u8>> {
+        serde_json::to_vec(self)
+    }
+}
+
+impl Document for WaitingList {
+    fn encode(&self) -> serde_json::Result<Vec<u8>> {
+        serde_json::to_vec(self)
+    }
+}

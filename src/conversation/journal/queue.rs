@@ -1,0 +1,140 @@
+//! One channel's waiting messages, its turn in progress and its outbox.
+
+use std::{collections::VecDeque, sync::Arc};
+
+use serde::{Deserialize, Serialize};
+use tokio::time::Instant;
+
+use super::Parcel;
+use crate::{
+    chat::{Message, Quote},
+    conversation::history::{Change, Line},
+    values::MessageId,
+};
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Queue {
+    /// Oldest first. A message stays here during its turn.
+    pub waiting: Vec<Waiting>,
+    pub outbox: VecDeque<Parcel>,
+    /// Messages from bots that were taken since a human last spoke.
+    pub bot_streak: u8,
+    #[serde(skip)]
+    pub draft: Option<Draft>,
+    /// Whether the channel was told that its queue is full.
+    #[serde(skip)]
+    pub overflowed: bool,
+}
+
+/// Only the id is stored: the text is Discord's to keep, and its links expire.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Waiting {
+    pub id: MessageId,
+    /// Turns that began for it and never ended.
+    pub broken_turns: u8,
+    /// `None` until it is fetched again, after a restart or a gap.
+    #[serde(skip)]
+    pub message: Option<Arc<Message>>,
+    /// `None` for a message that is being answered late.
+    #[serde(skip)]
+    pub arrived: Option<Instant>,
+}
+
+/// The messages of the turn in progress. They follow edits and deletions like the history.
+#[derive(Debug)]
+pub struct Draft {
+    pub lines: Vec<Line>,
+    pub joins_history: bool,
+}
+
+impl Waiting {
+    pub fn unloaded(id: MessageId) -> Self {
+        Self { id, broken_turns: 0, message: None, arrived: None }
+    }
+}
+
+impl Queue {
+    pub fn has_work(&self) -> bool {
+        !self.waiting.is_empty() || !self.outbox.is_empty()
+    }
+
+    pub(super) fn is_blank(&self) -> bool {
+        !self.has_work() && self.bot_streak == 0 && self.draft.is_none()
+    }
+
+    pub fn insert(&mut self, waiting: Waiting) {
+        if let Err(place) = self.waiting.binary_search_by_key(&waiting.id, |other| other.id) {
+            self.waiting.insert(place, waiting);
+        }
+    }
+
+    /// Removes those of `ids` that are still waiting, and returns them.
+    pub fn remove(&mut self, ids: &[MessageId]) -> Vec<MessageId> {
+        self.waiting
+            .extract_if(.., |waiting| ids.contains(&waiting.id))
+            .map(|waiting| waiting.id)
+            .collect()
+    }
+
+    pub fn each_of<'a>(
+        &'a mut self,
+        ids: &'a [MessageId],
+    ) -> impl Iterator<Item = &'a mut Waiting> {
+        self.waiting.iter_mut().filter(|waiting| ids.contains(&waiting.id))
+    }
+
+    /// Gives a waiting message its latest form, wherever it appears.
+    pub fn refresh(&mut self, latest: &Message) {
+        for waiting in &mut self.waiting {
+            if waiting.id == latest.id {
+                waiting.message = Some(Arc::new(latest.clone()));
+            }
+        }
+        self.requote(latest.id, &Quote::Loaded(Box::new(latest.clone())));
+    }
+
+    /// Follows a change in all that is already written down.
+    pub fn apply(&mut self, change: &Change) {
+        if let Change::Deleted(id) = change {
+            self.remove(&[*id]);
+            self.requote(*id, &Quote::Deleted);
+            for parcel in self.outbox.iter_mut().filter(|parcel| parcel.answers.contains(id)) {
+                parcel.answers.retain(|answered| answered != id);
+                parcel.withdrawn = parcel.answers.is_empty() && parcel.posted.is_empty();
+            }
+        }
+        let drafted = self.draft.iter_mut().flat_map(|draft| &mut draft.lines);
+        let parcelled = self
+            .outbox
+            .iter_mut()
+            .flat_map(|parcel| &mut parcel.exchange)
+            .flat_map(|it| &mut it.lines);
+        for line in drafted.chain(parcelled) {
+            line.apply(change);
+        }
+    }
+
+    /// After `/reset`, the exchanges under way must not start the new history.
+    pub fn keep_out_of_history(&mut self) {
+        self.draft.iter_mut().for_each(|draft| draft.joins_history = false);
+        self.outbox.iter_mut().for_each(|parcel| parcel.exchange = None);
+    }
+
+    /// The messages whose text is held for the history.
+    pub fn written_ids(&self) -> impl Iterator<Item = MessageId> {
+        let drafted = self.draft.iter().flat_map(|draft| &draft.lines);
+        let parcelled =
+            self.outbox.iter().flat_map(|parcel| &parcel.exchange).flat_map(|it| &it.lines);
+        drafted.chain(parcelled).flat_map(Line::ids)
+    }
+
+    /// Replaces the quote in each waiting message that replies to `quoted`.
+    pub fn requote(&mut self, quoted: MessageId, quote: &Quote) {
+        for message in self.waiting.iter_mut().filter_map(|waiting| waiting.message.as_mut()) {
+            if message.quoted_id() == Some(quoted) {
+                Arc::make_mut(message).quote = Some(quote.clone());
+            }
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! Which messages have been dealt with, so that none is missed and none is taken twice.
+//!
+//! Ids grow with Discord's clock, so one id can stand for "everything before this moment".
+
+use std::collections::BTreeSet;
+
+use chrono::TimeDelta;
+use serde::{Deserialize, Serialize};
+
+use crate::values::MessageId;
+
+/// Events come roughly in order. Whatever is this much older than the newest has come.
+const DISORDER: TimeDelta = TimeDelta::seconds(10);
+const IDS_KEPT: usize = 200;
+/// While catching up, nothing above the watermark may be forgotten, short of this.
+const IDS_KEPT_AT_MOST: usize = 20_000;
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Seen {
+    /// Every message up to this id has been routed. `None` until the first connection.
+    watermark: Option<MessageId>,
+    /// The messages taken since the watermark, and the last ones before it.
+    taken: BTreeSet<MessageId>,
+    newest: MessageId,
+    /// While this is false there may be a gap, which the watermark must not pass.
+    #[serde(skip)]
+    in_step: bool,
+}
+
+impl Seen {
+    pub fn watermark(&self) -> Option<MessageId> {
+        self.watermark
+    }
+
+    pub fn newest(&self) -> MessageId {
+        self.newest
+    }
+
+    pub fn interrupt(&mut self) {
+        self.in_step = false;
+    }
+
+    /// Declares that nothing up to `id` is left to catch up on.
+    pub fn resume(&mut self, id: MessageId) {
+        self.watermark = self.watermark.max(Some(id));
+        self.in_step = true;
+        self.observe(id);
+    }
+
+    /// Notes a message that has been routed, whatever became of it.
+    pub fn observe(&mut self, id: MessageId) {
+        self.newest = self.newest.max(id);
+        if self.in_step {
+            self.watermark =
+                self.watermark.max(Some(MessageId::at(self.newest.created_at() - DISORDER)));
+        }
+    }
+
+    /// Whether catching up would still take this message.
+    pub fn is_missed(&self, id: MessageId) -> bool {
+        Some(id) > self.watermark && !self.taken.contains(&id)
+    }
+
+    /// Claims a message. It is refused the second time.
+    pub fn take(&mut self, id: MessageId) -> bool {
+        // Below the ids that are kept, an old message can only be a repeat.
+        let forgotten = self.taken.len() >= IDS_KEPT
+            && self.taken.first() > Some(&id)
+            && Some(id) <= self.watermark;
+        if forgotten || !self.taken.insert(id) {
+            return false;
+        }
+        while let Some(&oldest) = self.taken.first() {
+            let may_go = self.in_step || Some(oldest) <= self.watermark;
+            if self.taken.len() <= if may_go { IDS_KEPT } else { IDS_KEPT_AT_MOST } {
+                break;
+            }
+            self.taken.remove(&oldest);
+            self.watermark = self.watermark.max(Some(oldest));
+        }
+        true
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn at(second: u64) -> MessageId {
+        MessageId::new((second * 1000) << 22)
+    }
+
+    #[test]
+    fn a_message_is_taken_once_even_long_after() {
+        let mut seen = Seen::default();
+        seen.resume(at(0));
+        assert!((1..1000).all(|second| seen.take(at(second))));
+        assert!((1..1000).all(|second| !seen.take(at(second)) && !seen.is_missed(at(second))));
+        assert_eq!(seen.taken.len(), IDS_KEPT);
+    }
+
+    #[test]
+    fn new_messages_do_not_hide_a_gap_that_is_still_open() {
+        let mut seen = Seen::default();
+        seen.resume(at(100));
+        seen.interrupt();
+        for second in 500..1000 {
+            seen.take(at(second));
+            seen.observe(at(second));
+        }
+        assert!(seen.is_missed(at(200)) && seen.take(at(200)) && !seen.is_missed(at(500)));
+    }
+
+    #[test]
+    fn the_watermark_leaves_room_for_events_out_of_order() {
+        let mut seen = Seen::default();
+        seen.resume(at(0));
+        seen.observe(at(100));
+        assert!(seen.is_missed(at(95)) && !seen.is_missed(at(85)));
+    }
+}

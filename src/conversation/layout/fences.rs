@@ -1,0 +1,109 @@
+//! Finds the code blocks in Discord's Markdown, where a fence may open or close in mid-line.
+
+#[derive(Debug, PartialEq)]
+pub enum Segment<'a> {
+    Prose(&'a str),
+    Code(Code<'a>),
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Code<'a> {
+    /// The block as it was written.
+    pub source: &'a str,
+    pub fence: &'a str,
+    /// What follows the fence on its line.
+    pub info: &'a str,
+    pub body: &'a str,
+    pub closed: bool,
+}
+
+const FENCE: &str = "```";
+const LONGEST_FENCE: usize = 10;
+/// Anything longer on the fence's line is shown by Discord as code, and is treated as such.
+const LONGEST_INFO: usize = 80;
+
+impl<'a> Segment<'a> {
+    pub fn source(&self) -> &'a str {
+        match self {
+            Self::Prose(text) => text,
+            Self::Code(code) => code.source,
+        }
+    }
+}
+
+impl Code<'_> {
+    pub fn language(&self) -> &str {
+        self.info.split_whitespace().next().unwrap_or_default()
+    }
+}
+
+/// The sources of the segments, put end to end, are the text.
+pub fn segments(mut text: &str) -> Vec<Segment<'_>> {
+    let mut segments = Vec::new();
+    while let Some((before, fence, after)) = first_run(text) {
+        let (_, from_fence) = text.split_at(before.len());
+        match block(from_fence, fence, after, starts_line(before)) {
+            Some(code) => {
+                text = from_fence.split_at(code.source.len()).1;
+                segments.extend([Segment::Prose(before), Segment::Code(code)]);
+            }
+            None => {
+                segments.push(Segment::Prose(text.split_at(before.len() + fence.len()).0));
+                text = after;
+            }
+        }
+    }
+    segments.push(Segment::Prose(text));
+    segments
+}
+
+fn block<'a>(
+    source: &'a str,
+    fence: &'a str,
+    after: &'a str,
+    opens_line: bool,
+) -> Option<Code<'a>> {
+    if fence.len() > LONGEST_FENCE {
+        return None;
+    }
+    let closing = closing(after, fence.len());
+    // An answer that was cut short leaves its block open.
+    let (inside, rest) = closing.or(opens_line.then_some((after, "")))?;
+    let (info, body) = match inside.split_once('\n') {
+        Some((info, body)) if info.len() <= LONGEST_INFO => (info, body),
+        _ => ("", inside),
+    };
+    let source = source.strip_suffix(rest)?;
+    Some(Code { source, fence, info, body: body.trim_end(), closed: closing.is_some() })
+}
+
+/// What is inside the block, and what follows it. Backticks in the middle of a later line are
+/// more likely part of the code, so they close it only if nothing else does.
+fn closing(text: &str, length: usize) -> Option<(&str, &str)> {
+    let mut fallback = None;
+    let mut rest = text;
+    while let Some((_, run, after)) = first_run(rest) {
+        rest = after;
+        let inside = text.split_at(text.len() - run.len() - after.len()).0;
+        if run.len() < length {
+            continue;
+        }
+        let ends_line = after.lines().next().is_none_or(|line| line.trim().is_empty());
+        if !inside.contains('\n') || starts_line(inside) || ends_line {
+            return Some((inside, after));
+        }
+        fallback = fallback.or(Some((inside, after)));
+    }
+    fallback
+}
+
+/// The text before the first run of three backticks or more, the run, and the text after it.
+fn first_run(text: &str) -> Option<(&str, &str, &str)> {
+    let (before, rest) = text.split_at(text.find(FENCE)?);
+    let after = rest.trim_start_matches('`');
+    Some((before, rest.strip_suffix(after)?, after))
+}
+
+fn starts_line(before: &str) -> bool {
+    before.rsplit('\n').next().is_some_and(|line| line.trim().is_empty())
+}

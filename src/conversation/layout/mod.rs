@@ -1,0 +1,131 @@
+//! Turns an answer into the posts that carry it.
+
+mod fences;
+mod split;
+
+use crate::chat::{CodeFile, Post};
+use fences::{Code, Segment};
+use split::split;
+
+/// From either size on, code is easier to read and to save as a file.
+const FILE_LINES: usize = 25;
+const FILE_CHARACTERS: usize = 1501;
+const FILES_PER_MESSAGE: usize = 10;
+const LONGEST_FILE_NAME: usize = 60;
+
+/// The posts for an answer, with its long code blocks as files on the last one.
+pub fn with_files(answer: &str) -> Vec<Post> {
+    let mut text = String::new();
+    let mut files = Vec::new();
+    for segment in fences::segments(answer) {
+        match segment {
+            Segment::Code(code) if is_long(&code) && files.len() < FILES_PER_MESSAGE => {
+                let file = as_file(&code, &files);
+                text += &format!("📎 `{}`", file.name);
+                files.push(file);
+            }
+            other => text += other.source(),
+        }
+    }
+    let mut posts = without_files(&text);
+    if let Some(last) = posts.last_mut() {
+        last.code_files = files;
+    }
+    posts
+}
+
+pub fn without_files(answer: &str) -> Vec<Post> {
+    split(answer).into_iter().map(Post::text).collect()
+}
+
+/// All that a post says, its files written out as code blocks.
+pub fn full_text(post: &Post) -> String {
+    post.code_files
+        .iter()
+        .fold(post.text.clone(), |text, file| format!("{text}\n{}", file.as_block()))
+}
+
+fn is_long(code: &Code) -> bool {
+    let is_large =
+        code.body.lines().count() >= FILE_LINES || code.body.chars().count() >= FILE_CHARACTERS;
+    is_large && !code.body.trim().is_empty()
+}
+
+/// The name comes from the fence's line when it has one, as in "```py bot.py".
+fn as_file(code: &Code, others: &[CodeFile]) -> CodeFile {
+    let is_name_character = |c: char| c.is_ascii_alphanumeric() || matches!(c, '.' | '_' | '-');
+    let named = (code.info.split(|c| !is_name_character(c)))
+        .filter(|word| word.len() <= LONGEST_FILE_NAME)
+        .find_map(|word| {
+            word.rsplit_once('.').filter(|(stem, kind)| !stem.is_empty() && !kind.is_empty())
+        });
+    let language = code.language().to_lowercase();
+    let (stem, extension) = named.unwrap_or(("code", extension_of(&language)));
+    let mut name = format!("{stem}.{extension}");
+    if others.iter().any(|other| other.name == name) {
+        name = format!("{stem}-{}.{extension}", others.len() + 1);
+    }
+    CodeFile { name, language: code.language().to_owned(), code: code.body.to_owned() }
+}
+
+fn extension_of(language: &str) -> &str {
+    match language {
+        "python" | "python3" => "py",
+        "rust" => "rs",
+        "javascript" => "js",
+        "typescript" => "ts",
+        "bash" | "shell" | "zsh" => "sh",
+        "powershell" => "ps1",
+        "batch" => "bat",
+        "c++" => "cpp",
+        "c#" | "csharp" => "cs",
+        "kotlin" => "kt",
+        "ruby" => "rb",
+        "markdown" => "md",
+        "latex" => "tex",
+        "text" => "txt",
+        short
+            if (1..=5).contains(&short.len())
+                && short.chars().all(|c| c.is_ascii_alphanumeric()) =>
+        {
+            short
+        }
+        _ => "txt",
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn block(info: &str, lines: usize) -> String {
+        format!("```{info}\n{}```", "x = \"```\"\n".repeat(lines))
+    }
+
+    fn file_names(answer: &str) -> Vec<String> {
+        with_files(answer)
+            .into_iter()
+            .flat_map(|post| post.code_files)
+            .map(|file| file.name)
+            .collect()
+    }
+
+    #[test]
+    fn a_block_becomes_a_file_from_25_lines_or_past_1500_characters() {
+        let line = |length| format!("```\n{}\n```", "é".repeat(length));
+        assert!(file_names(&block("py", 24)).is_empty() && file_names(&line(1500)).is_empty());
+        assert_eq!(file_names(&line(1501)), ["code.txt"]);
+        let posts = with_files(&format!("Voilà :\n{}\nFin", block("Python", 25)));
+        assert_eq!(posts[0].text, "Voilà :\n📎 `code.py`\nFin");
+        assert_eq!(posts[0].code_files[0].code, ["x = \"```\""; 25].join("\n"));
+    }
+
+    #[test]
+    fn files_get_safe_distinct_names_and_the_eleventh_stays_in_the_text() {
+        let answer = [block("py ../bot.py", 30), block("rust", 30), block("rust", 30)].join("\n");
+        assert_eq!(file_names(&answer), ["bot.py", "code.rs", "code-3.rs"]);
+        let posts = with_files(&vec![block("py", 30); 11].join("\n"));
+        assert_eq!(posts[0].code_files.len(), 10);
+        assert!(posts[0].text.ends_with(&block("py", 30)));
+    }
+}

@@ -1,0 +1,83 @@
+//! What gets an answer, and when.
+//!
+//! ```text
+//! trigger -> dispatch -> records -> worker -> responder -> turn
+//!                        (on disk)    `-> outbox -> chat, history
+//! ```
+
+mod dispatch;
+mod worker;
+
+mod batch;
+mod catch_up;
+mod failure;
+mod outbox;
+mod responder;
+mod typing;
+
+mod prompt;
+mod reading;
+mod records;
+mod turn;
+
+mod history;
+mod journal;
+mod layout;
+mod route;
+
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use tokio::sync::{Semaphore, mpsc, watch};
+use tokio_util::sync::CancellationToken;
+
+pub use records::Records;
+pub use responder::Responder;
+
+use crate::chat::{ChatWriter, Trigger};
+use dispatch::Dispatcher;
+use failure::Told;
+
+const TURNS_AT_ONCE: usize = 8;
+
+/// What the tasks of all channels have in common.
+pub struct Conversation {
+    records: Records,
+    responder: Responder,
+    writer: Arc<dyn ChatWriter>,
+    told: Told,
+    turns: Semaphore,
+    caught_up: watch::Sender<bool>,
+    stop: CancellationToken,
+}
+
+impl Conversation {
+    pub fn new(
+        records: Records,
+        responder: Responder,
+        writer: Arc<dyn ChatWriter>,
+        stop: CancellationToken,
+    ) -> Arc<Self> {
+        let (told, turns, caught_up) =
+            (Told::default(), Semaphore::new(TURNS_AT_ONCE), watch::Sender::new(false));
+        Arc::new(Self { records, responder, writer, told, turns, caught_up, stop })
+    }
+
+    /// Returns once `stop` is cancelled and the answers in progress are out.
+    pub async fn run(self: Arc<Self>, triggers: mpsc::Receiver<Trigger>) {
+        Dispatcher::new(self).run(triggers).await;
+    }
+
+    pub async fn save(&self) {
+        self.records.save().await;
+    }
+
+    /// Waits until turns may start. False when the bot is stopping instead.
+    async fn is_ready(&self) -> bool {
+        let mut caught_up = self.caught_up.subscribe();
+        let ready = async { caught_up.wait_for(|done| *done).await.is_ok() };
+        self.stop.run_until_cancelled(ready).await.unwrap_or(false)
+    }
+}

@@ -1,0 +1,137 @@
+//! Posts a channel's parcels, each post exactly once.
+
+use std::time::Duration;
+
+use chrono::{TimeDelta, Utc};
+use tokio::time::{self, Instant};
+use tokio_util::sync::CancellationToken;
+use tracing::{error, warn};
+
+use super::{journal::Parcel, layout, reading, records::Records};
+use crate::{
+    chat::{ChatError, ChatReader, ChatWriter, Message, Post, markup::emojis_by_name},
+    values::{Backoff, ChannelId, MessageId},
+};
+
+/// Discord remembers a nonce for "a few minutes". Past this, its word is not taken for it.
+const NONCE_LIFE: Duration = Duration::from_secs(60);
+const GIVE_UP_AFTER: TimeDelta = TimeDelta::hours(24);
+
+pub struct Courier<'a> {
+    pub channel: ChannelId,
+    pub records: &'a Records,
+    pub reader: &'a dyn ChatReader,
+    pub writer: &'a dyn ChatWriter,
+    pub stop: &'a CancellationToken,
+}
+
+impl Courier<'_> {
+    /// Returns when the outbox is empty, or when Discord is failing and the bot has to stop.
+    pub async fn empty_outbox(&self) {
+        let mut backoff = Backoff::brisk();
+        let mut first_try = None;
+        while let Some(parcel) = self.first_parcel() {
+            let Some((post, nonce)) = parcel.next_post() else {
+                self.close().await;
+                continue;
+            };
+            let is_doubtful =
+                first_try.map_or(!parcel.is_untried, |first: Instant| first.elapsed() > NONCE_LIFE);
+            if !is_doubtful {
+                first_try.get_or_insert_with(Instant::now);
+            }
+            match self.send(post, &nonce, is_doubtful.then_some(parcel.after)).await {
+                Ok(id) => self.note_posted(id),
+                Err(ChatError::Unavailable(cause))
+                    if Utc::now() - parcel.created < GIVE_UP_AFTER =>
+                {
+                    warn!("posting in channel {} will be tried again: {cause}", self.channel);
+                    self.update_first(|parcel| parcel.is_untried = false);
+                    if self.stop.run_until_cancelled(time::sleep(backoff.pause())).await.is_none() {
+                        return;
+                    }
+                    continue;
+                }
+                Err(ChatError::Refused(cause))
+                    if post.reply_to.is_some() || !post.code_files.is_empty() =>
+                {
+                    warn!(
+                        "a post in channel {} is tried again in a plainer form: {cause}",
+                        self.channel
+                    );
+                    self.update_first(simplify_next_post);
+                }
+                Err(cause) => {
+                    error!(
+                        "the answer to {:?} in channel {} is undeliverable: {cause}",
+                        parcel.answers, self.channel
+                    );
+                    self.close().await;
+                }
+            }
+            (first_try, backoff) = (None, Backoff::brisk());
+        }
+    }
+
+    /// With `search_after`, the post may already be out, so it is looked for before it is sent.
+    async fn send(
+        &self,
+        post: &Post,
+        nonce: &str,
+        search_after: Option<MessageId>,
+    ) -> Result<MessageId, ChatError> {
+        if let Some(after) = search_after {
+            let latest = match reading::back_to(self.reader, self.channel, after).await {
+                Ok(stretch) => stretch.messages,
+                Err(outage @ ChatError::Unavailable(_)) => return Err(outage),
+                Err(_) => Vec::new(),
+            };
+            let bot = self.reader.server().bot.id;
+            if let Some(found) =
+                latest.iter().find(|it| it.id > after && it.author.id == bot && carries(it, post))
+            {
+                return Ok(found.id);
+            }
+        }
+        self.writer.post(self.channel, post, nonce).await
+    }
+
+    fn note_posted(&self, id: MessageId) {
+        self.records.journal.update(|journal| journal.seen.observe(id));
+        self.records.update_queue(self.channel, |queue| {
+            queue.outbox.iter_mut().for_each(|parcel| parcel.after = parcel.after.max(id));
+            queue.outbox.iter_mut().take(1).for_each(|parcel| parcel.posted.push(id));
+        });
+    }
+
+    /// The history is on disk before the parcel leaves it, so a crash loses neither.
+    async fn close(&self) {
+        if let Some(parcel) = self.first_parcel() {
+            self.records.record(self.channel, parcel);
+            self.records.history.save().await;
+        }
+        self.records.update_queue(self.channel, |queue| queue.outbox.pop_front());
+    }
+
+    fn first_parcel(&self) -> Option<Parcel> {
+        self.records.queue(self.channel, |queue| queue.outbox.front().cloned())
+    }
+
+    fn update_first(&self, change: impl FnOnce(&mut Parcel)) {
+        self.records.update_queue(self.channel, |queue| queue.outbox.front_mut().map(change));
+    }
+}
+
+/// Replying and attaching each need a permission that plain text does not.
+fn simplify_next_post(parcel: &mut Parcel) {
+    let index = parcel.posted.len();
+    if let Some(post) = parcel.posts.get(index) {
+        let plain = layout::without_files(&layout::full_text(post));
+        parcel.posts.splice(index..=index, plain);
+    }
+}
+
+/// Discord trims a message, and turns an emoji that the bot may not use into its name.
+fn carries(message: &Message, post: &Post) -> bool {
+    emojis_by_name(message.body.text.trim()) == emojis_by_name(post.text.trim())
+}

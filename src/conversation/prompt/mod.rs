@@ -1,0 +1,76 @@
+//! Lays the prompt out, most stable first, so that most of it is read from the cache.
+
+use chrono::DateTime;
+use chrono_tz::Tz;
+
+use super::history::{self, Entry, Line};
+use crate::{
+    chat::{
+        markup::DATE_FORMAT,
+        quoting::{element, escape, note},
+    },
+    claude::{Block, Request, Role},
+    locale::Language,
+    values::text,
+};
+
+const RULES: &str = include_str!("rules.txt");
+
+pub struct Prompt<'a> {
+    pub personality: &'a str,
+    pub name: &'a str,
+    pub language: Language,
+    pub past: Past,
+    pub new: &'a [Line],
+    pub now: DateTime<Tz>,
+    /// Remarks that hold for this turn only.
+    pub notes: Vec<String>,
+}
+
+/// What was said before the new messages.
+pub enum Past {
+    /// The new messages will join it, so they are cached with it.
+    History(Vec<Entry>),
+    /// Read for one mention. The next one will read something else, so it is not cached.
+    Context { channel: String, lines: Vec<Line> },
+}
+
+impl Prompt<'_> {
+    pub fn into_request(self) -> Request {
+        let mut request = Request::default();
+        let rules = RULES.replace("{language}", self.language.english_name());
+        let rules = rules.replace("{name}", &escape(&text::one_line(self.name)));
+        request.system.push(Block::text(format!("{}\n\n{rules}", self.personality)).cached());
+
+        let new = Block::text(render(self.new));
+        match &self.past {
+            Past::History(entries) => {
+                for entry in entries {
+                    match entry {
+                        Entry::User { lines, .. } => {
+                            request.push(Role::User, [Block::text(render(lines))])
+                        }
+                        Entry::Assistant(parts) => {
+                            request.push(Role::Assistant, [Block::text(history::text_of(parts))])
+                        }
+                    }
+                }
+                request.push(Role::User, [new.cached()]);
+            }
+            Past::Context { channel, lines } => {
+                let context =
+                    element("context", &[("channel", channel)], &format!("\n{}", render(lines)));
+                request.push(Role::User, [Block::text(context + "\n"), new]);
+            }
+        }
+
+        let now = format!("Now: {} {}.", self.now.format("%A"), self.now.format(DATE_FORMAT));
+        request.push(Role::User, [Block::text(note(&[vec![now], self.notes].concat().join(" ")))]);
+        request
+    }
+}
+
+/// Each line ends with a line break, because some servers join blocks with nothing in between.
+fn render(lines: &[Line]) -> String {
+    lines.iter().map(|line| line.render() + "\n").collect()
+}

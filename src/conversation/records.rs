@@ -1,0 +1,209 @@
+//! The history and the journal, changed together as messages come, change and go.
+
+use std::{collections::VecDeque, path::Path, sync::Arc};
+
+use parking_lot::Mutex;
+use tokio::time::Instant;
+use tracing::{info, warn};
+
+use super::{
+    history::{self, Change, Entry, History, Part, Scribe},
+    journal::{self, Journal, Parcel, Queue, Waiting, WaitingList},
+    layout,
+    route::{self, ANSWERS_TO_BOTS_IN_A_ROW},
+};
+use crate::{
+    chat::{Message, Post, Server, markup},
+    config::ConversationSettings,
+    locale::text,
+    storage::{self, DataFolder, FileError, Store},
+    values::{ChannelId, MessageId},
+};
+
+const WAITING_PER_CHANNEL: usize = 1000;
+/// A deletion can overtake the read that returns its message, or the post that creates it.
+const DELETIONS_KEPT: usize = 1000;
+
+pub struct Records {
+    pub history: Store<History>,
+    pub journal: Store<Journal>,
+    waiting_list: Store<WaitingList>,
+    deleted: Mutex<VecDeque<MessageId>>,
+    settings: ConversationSettings,
+}
+
+/// How a message reached the bot.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Arrival {
+    Live,
+    Missed,
+}
+
+impl Records {
+    pub fn open(
+        folder: &DataFolder,
+        history_file: &Path,
+        settings: ConversationSettings,
+    ) -> Result<Self, FileError> {
+        let (mut history, is_old_format) = history::load(history_file)?;
+        let mut journal: Journal =
+            storage::load_versioned(&folder.file(journal::FILE), journal::VERSION)?
+                .unwrap_or_default();
+        let list_file = folder.file(WaitingList::FILE);
+        let list: WaitingList =
+            storage::load(&list_file, |text| Ok(serde_json::from_str(text)?))?.unwrap_or_default();
+        for &(channel, id) in &list.0 {
+            // Anything else in the list was written by us, and the journal knows better.
+            if journal.seen.is_missed(id)
+                && !history.has_answered(channel, id)
+                && journal.seen.take(id)
+            {
+                journal.with_queue(channel, |queue| queue.insert(Waiting::unloaded(id)));
+            }
+        }
+        history.trim(settings.home, settings.history_length);
+        let history = Store::new(history_file.to_owned(), history);
+        history.update_if(|_| is_old_format);
+        Ok(Self {
+            history,
+            journal: Store::new(folder.file(journal::FILE), journal),
+            waiting_list: Store::new(list_file, list),
+            deleted: Mutex::default(),
+            settings,
+        })
+    }
+
+    pub async fn save(&self) {
+        // The watermark moves without a write of its own.
+        self.journal.update(|_| ());
+        tokio::join!(self.history.save(), self.journal.save(), self.waiting_list.save());
+    }
+
+    pub fn scribe<'a>(&self, server: &'a Server) -> Scribe<'a> {
+        Scribe { server, timezone: self.settings.timezone }
+    }
+
+    pub fn queue<R: Default>(&self, channel: ChannelId, read: impl FnOnce(&Queue) -> R) -> R {
+        self.journal.read(|journal| journal.queues.get(&channel).map(read).unwrap_or_default())
+    }
+
+    pub fn update_queue<R>(&self, channel: ChannelId, change: impl FnOnce(&mut Queue) -> R) -> R {
+        let result = self.journal.update(|journal| journal.with_queue(channel, change));
+        let list = self.journal.read(Journal::waiting_list);
+        if self.waiting_list.read(|saved| *saved != list) {
+            self.waiting_list.update(|saved| *saved = list);
+        }
+        result
+    }
+
+    /// Queues a message if it calls for an answer, and says whether the channel has new work.
+    pub fn accept(&self, message: &Message, server: &Server, arrival: Arrival) -> bool {
+        let (id, channel) = (message.id, message.channel);
+        let wanted = route::is_for_bot(message, server, self.settings.home)
+            && !self.is_deleted(id)
+            && !self.history.read(|history| history.has_answered(channel, id));
+        let taken = self.journal.update_if(|journal| {
+            let taken = wanted && journal.seen.take(id);
+            journal.seen.observe(id);
+            taken
+        });
+        let is_human = message.is_talk && !message.author.is_bot;
+        if is_human && self.queue(channel, |queue| queue.bot_streak > 0) {
+            self.update_queue(channel, |queue| queue.bot_streak = 0);
+        }
+        taken && self.update_queue(channel, |queue| self.enqueue(queue, message, arrival))
+    }
+
+    /// Takes note of a message as it is now, whether or not it has changed.
+    pub fn refresh(&self, message: &Message, server: &Server) {
+        if self.queue(message.channel, Queue::has_work) && !self.is_deleted(message.id) {
+            self.update_queue(message.channel, |queue| queue.refresh(message));
+        }
+        if message.edited {
+            self.apply(message.channel, &self.scribe(server).edit(message));
+        }
+    }
+
+    pub fn delete(&self, channel: ChannelId, id: MessageId) {
+        let mut deleted = self.deleted.lock();
+        if deleted.len() >= DELETIONS_KEPT {
+            deleted.pop_front();
+        }
+        deleted.push_back(id);
+        drop(deleted);
+        self.apply(channel, &Change::Deleted(id));
+    }
+
+    pub fn is_deleted(&self, id: MessageId) -> bool {
+        self.deleted.lock().contains(&id)
+    }
+
+    pub fn reset(&self) {
+        self.history.update(|history| history.clear(self.settings.home));
+        self.update_queue(self.settings.home, Queue::keep_out_of_history);
+    }
+
+    /// Adds what was posted of a parcel to the history. After a crash, doing it again is harmless.
+    pub fn record(&self, channel: ChannelId, parcel: Parcel) {
+        let (Some(exchange), Some(first)) = (parcel.exchange, parcel.posted.first()) else {
+            return;
+        };
+        let parts = (parcel.posted.iter().zip(&parcel.posts)).map(|(id, post)| Part {
+            ids: vec![*id],
+            text: markup::emojis_by_name(&layout::full_text(post)),
+        });
+        self.history.update(|history| {
+            let mut answered = exchange.lines.iter().filter_map(|line| line.id);
+            if history.ids(channel).contains(first)
+                || answered.any(|id| history.has_answered(channel, id))
+            {
+                return;
+            }
+            history.record(
+                channel,
+                Entry::User { lines: exchange.lines, web: exchange.web },
+                parts.collect(),
+            );
+            for id in parcel.posted.iter().filter(|id| self.is_deleted(**id)) {
+                history.apply(&Change::Deleted(*id));
+            }
+            history.trim(channel, self.settings.history_length);
+        });
+    }
+
+    fn enqueue(&self, queue: &mut Queue, message: &Message, arrival: Arrival) -> bool {
+        let (id, channel) = (message.id, message.channel);
+        if message.author.is_bot {
+            if queue.bot_streak >= ANSWERS_TO_BOTS_IN_A_ROW {
+                info!(
+                    "message {id} from a bot is ignored until a human speaks in channel {channel}"
+                );
+                return false;
+            }
+            queue.bot_streak += 1;
+        }
+        if queue.waiting.len() >= WAITING_PER_CHANNEL {
+            warn!("message {id} is declined: too many are waiting in channel {channel}");
+            if !std::mem::replace(&mut queue.overflowed, true) {
+                let notice = Post::text(text!(self.settings.language, "notice-queue-full"));
+                queue.outbox.push_back(Parcel::new(vec![notice], id));
+            }
+            return true;
+        }
+        queue.overflowed = false;
+        let arrived = (arrival == Arrival::Live).then(Instant::now);
+        queue.insert(Waiting {
+            message: Some(Arc::new(message.clone())),
+            arrived,
+            ..Waiting::unloaded(id)
+        });
+        true
+    }
+
+    fn apply(&self, channel: ChannelId, change: &Change) {
+        self.history.update_if(|history| history.apply(change));
+        if self.queue(channel, |queue| queue.has_work() || queue.draft.is_some()) {
+            self.update_queue(channel, |queue| queue.apply(change));
+        }
+    }
+}

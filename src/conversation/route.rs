@@ -1,0 +1,58 @@
+//! Which messages get an answer.
+
+use crate::{
+    chat::{Message, Server},
+    values::ChannelId,
+};
+
+/// Two bots that answer each other would otherwise never stop.
+pub const ANSWERS_TO_BOTS_IN_A_ROW: u8 = 5;
+
+/// Whether a message of the bot's own server calls for an answer.
+pub fn is_for_bot(message: &Message, server: &Server, home: ChannelId) -> bool {
+    if !message.is_talk || message.author.id == server.bot.id {
+        return false;
+    }
+    let mentions = message.body.mentions.iter().any(|member| member.id == server.bot.id)
+        || message.body.mentioned_roles.iter().any(|role| server.is_bots_role(*role));
+    let replies = message.quoted().is_some_and(|quoted| quoted.author.id == server.bot.id);
+    mentions
+        || replies
+        || (message.channel == home && !message.author.is_bot && !message.is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chat::{Member, fixtures::*};
+
+    #[test]
+    fn answers_its_channel_mentions_and_replies_and_nothing_else() {
+        let robot = || Member { is_bot: true, ..member(41, "Robo", "Robo") };
+        let elsewhere = |author| Message { channel: GENERAL, ..message(2, author, "hi") };
+        let mentioning = |mut message: Message, members: &[Member], roles: &[_]| {
+            (message.body.mentions, message.body.mentioned_roles) =
+                (members.to_vec(), roles.to_vec());
+            message
+        };
+        for (case, message, expected) in [
+            ("in its channel", message(2, bob(), "hi"), true),
+            ("a poll", message(2, bob(), ""), false),
+            (
+                "a pin or a webhook",
+                Message { is_talk: false, ..mentioning(message(2, bob(), "x"), &[bot()], &[]) },
+                false,
+            ),
+            ("its own", mentioning(message(2, bot(), "hi"), &[bot()], &[]), false),
+            ("elsewhere", elsewhere(bob()), false),
+            ("a mention", mentioning(elsewhere(bob()), &[bot()], &[]), true),
+            ("its role", mentioning(elsewhere(bob()), &[], &[BOT_ROLE]), true),
+            ("other roles", mentioning(elsewhere(bob()), &[alice()], &[FRIENDS, EVERYONE]), false),
+            ("a reply without a ping", replying(elsewhere(bob()), &message(1, bot(), "x")), true),
+            ("a bot in its channel", message(2, robot(), "beep"), false),
+            ("a bot's reply", replying(elsewhere(robot()), &message(1, bot(), "x")), true),
+        ] {
+            assert_eq!(is_for_bot(&message, &server(), HOME), expected, "{case}");
+        }
+    }
+}

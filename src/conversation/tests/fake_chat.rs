@@ -1,0 +1,158 @@
+use std::{
+    collections::{BTreeMap, HashMap, VecDeque},
+    sync::Arc,
+};
+
+use async_trait::async_trait;
+use chrono::Utc;
+use parking_lot::Mutex;
+use tokio::time::Instant;
+
+use crate::{
+    chat::{ChatError, ChatReader, ChatWriter, Member, Message, Post, Server, fixtures},
+    values::{ChannelId, MessageId},
+};
+
+#[derive(Default)]
+pub struct FakeChat(pub Mutex<State>);
+
+pub struct State {
+    pub server: Server,
+    pub messages: BTreeMap<MessageId, Message>,
+    pub posts: Vec<(Message, Post)>,
+    pub nonces: HashMap<String, MessageId>,
+    /// Each fails one post, which is delivered all the same if its flag is set.
+    pub post_failures: VecDeque<(ChatError, bool)>,
+    pub reads_fail: bool,
+    pub typing: Vec<Instant>,
+    last_id: MessageId,
+}
+
+impl Default for State {
+    fn default() -> Self {
+        Self {
+            server: fixtures::server(),
+            messages: BTreeMap::new(),
+            posts: Vec::new(),
+            nonces: HashMap::new(),
+            post_failures: VecDeque::new(),
+            reads_fail: false,
+            typing: Vec::new(),
+            last_id: MessageId::default(),
+        }
+    }
+}
+
+pub fn outage() -> ChatError {
+    ChatError::Unavailable("502".to_owned())
+}
+
+impl FakeChat {
+    /// A message that exists, but for which no event was sent.
+    pub fn write(&self, channel: ChannelId, author: Member, text: &str) -> Message {
+        let id = self.0.lock().last_id.max(MessageId::at(Utc::now())).get() + 1;
+        let message =
+            Message { channel, sent_at: Utc::now(), ..fixtures::message(id, author, text) };
+        self.keep(&message);
+        message
+    }
+
+    pub fn mention(&self, channel: ChannelId, author: Member, text: &str) -> Message {
+        let mut message = self.write(channel, author, text);
+        message.body.mentions.push(fixtures::bot());
+        self.keep(&message);
+        message
+    }
+
+    pub fn keep(&self, message: &Message) {
+        let mut state = self.0.lock();
+        state.last_id = state.last_id.max(message.id);
+        let channel = state.server.channels.get_mut(&message.channel).unwrap();
+        channel.last_message = channel.last_message.max(Some(message.id));
+        state.messages.insert(message.id, message.clone());
+    }
+
+    pub fn edit(&self, message: &Message, text: &str) -> Message {
+        let mut edited = Message { edited: true, ..message.clone() };
+        edited.body.text = text.to_owned();
+        self.keep(&edited);
+        edited
+    }
+
+    pub fn remove(&self, message: &Message) {
+        self.0.lock().messages.remove(&message.id);
+    }
+
+    pub fn fail_posts(&self, times: usize, error: ChatError, delivered: bool) {
+        self.0.lock().post_failures.extend(vec![(error, delivered); times]);
+    }
+
+    pub fn said(&self) -> Vec<String> {
+        self.0.lock().posts.iter().map(|(_, post)| post.text.clone()).collect()
+    }
+
+    pub fn posted(&self, index: usize) -> (Message, Post) {
+        self.0.lock().posts[index].clone()
+    }
+}
+
+#[async_trait]
+impl ChatReader for FakeChat {
+    fn server(&self) -> Arc<Server> {
+        Arc::new(self.0.lock().server.clone())
+    }
+
+    async fn message(&self, _: ChannelId, id: MessageId) -> Result<Message, ChatError> {
+        let state = self.0.lock();
+        if state.reads_fail {
+            return Err(outage());
+        }
+        state.messages.get(&id).cloned().ok_or(ChatError::Gone(String::new()))
+    }
+
+    async fn messages(
+        &self,
+        channel: ChannelId,
+        before: Option<MessageId>,
+        limit: usize,
+    ) -> Result<Vec<Message>, ChatError> {
+        let state = self.0.lock();
+        if state.reads_fail {
+            return Err(outage());
+        }
+        let wanted = state
+            .messages
+            .values()
+            .filter(|it| it.channel == channel && before.is_none_or(|before| it.id < before));
+        let mut page: Vec<_> = wanted.rev().take(limit).cloned().collect();
+        page.reverse();
+        Ok(page)
+    }
+}
+
+#[async_trait]
+impl ChatWriter for FakeChat {
+    async fn post(
+        &self,
+        channel: ChannelId,
+        post: &Post,
+        nonce: &str,
+    ) -> Result<MessageId, ChatError> {
+        let failure = self.0.lock().post_failures.pop_front();
+        if failure.as_ref().is_none_or(|(_, delivered)| *delivered)
+            && !self.0.lock().nonces.contains_key(nonce)
+        {
+            let message = self.write(channel, fixtures::bot(), &post.text);
+            let mut state = self.0.lock();
+            state.nonces.insert(nonce.to_owned(), message.id);
+            state.posts.push((message, post.clone()));
+        }
+        failure.map_or_else(|| Ok(self.0.lock().nonces[nonce]), |(error, _)| Err(error))
+    }
+
+    /// Always refused, which must not matter.
+    async fn show_typing(&self, _: ChannelId) -> Result<(), ChatError> {
+        self.0.lock().typing.push(Instant::now());
+        Err(ChatError::Refused(String::new()))
+    }
+}

@@ -1,0 +1,124 @@
+//! The whole conversation on a paused clock, between a fake chat and a fake model.
+
+mod delivery;
+mod fake_chat;
+mod talk;
+
+use std::{fs, time::Duration};
+
+use tempfile::TempDir;
+use tokio::time::sleep;
+use tokio_util::task::AbortOnDropHandle;
+
+use super::*;
+use crate::{
+    chat::{Member, Message, fixtures::*},
+    claude::fake::FakeModel,
+    config::{self, Personality},
+    storage::DataFolder,
+    values::ChannelId,
+};
+use fake_chat::FakeChat;
+
+struct Bot {
+    chat: Arc<FakeChat>,
+    model: Arc<FakeModel>,
+    folder: TempDir,
+    settings: String,
+    running: Option<Running>,
+}
+
+struct Running {
+    triggers: mpsc::Sender<Trigger>,
+    stop: CancellationToken,
+    task: AbortOnDropHandle<()>,
+}
+
+async fn pass(seconds: u64) {
+    sleep(Duration::from_millis(seconds * 1000 + 1)).await;
+}
+
+impl Bot {
+    async fn start(settings: &str) -> Self {
+        let settings = format!("CHANNEL_ID={HOME}\nREPLY_PAUSE=0\nBOT_LANGUAGE=en\n{settings}");
+        let folder = tempfile::tempdir().unwrap();
+        let mut bot =
+            Self { chat: Arc::default(), model: Arc::default(), folder, settings, running: None };
+        bot.restart().await;
+        bot
+    }
+
+    /// Ends every task where it stands, saving nothing.
+    async fn crash(&mut self) {
+        self.running = None;
+        pass(0).await;
+    }
+
+    async fn restart(&mut self) {
+        self.crash().await;
+        let settings = config::from_sources(self.settings.as_bytes(), [].into()).settings;
+        let folder = DataFolder::open(self.folder.path()).unwrap();
+        let records =
+            Records::open(&folder, &folder.file("history.json"), settings.conversation.clone())
+                .unwrap();
+        let responder = Responder {
+            settings: settings.conversation,
+            personality: Personality::new(folder.file("personality.txt")),
+            model: self.model.clone(),
+            reader: self.chat.clone(),
+        };
+        let ((triggers, inbox), stop) = (mpsc::channel(16), CancellationToken::new());
+        let conversation = Conversation::new(records, responder, self.chat.clone(), stop.clone());
+        let task = AbortOnDropHandle::new(tokio::spawn(conversation.run(inbox)));
+        self.running = Some(Running { triggers, stop, task });
+        self.send(Trigger::Connected).await;
+    }
+
+    /// Returns when the bot has done all that it can do without time passing.
+    async fn send(&self, trigger: Trigger) {
+        self.running.as_ref().unwrap().triggers.send(trigger).await.unwrap();
+        pass(0).await;
+    }
+
+    async fn say(&self, text: &str) -> Message {
+        self.publish(self.chat.write(HOME, bob(), text)).await
+    }
+
+    async fn mention(&self, channel: ChannelId, author: Member, text: &str) -> Message {
+        self.publish(self.chat.mention(channel, author, text)).await
+    }
+
+    async fn publish(&self, message: Message) -> Message {
+        self.chat.keep(&message);
+        self.send(Trigger::Message(Box::new(message.clone()))).await;
+        message
+    }
+
+    async fn edit(&self, message: &Message, text: &str) {
+        self.send(Trigger::Edited(Box::new(self.chat.edit(message, text)))).await;
+    }
+
+    async fn delete(&self, message: &Message) {
+        self.chat.remove(message);
+        self.send(Trigger::Deleted { channel: message.channel, ids: vec![message.id] }).await;
+    }
+
+    fn think_for(&self, seconds: u64) {
+        *self.model.delay.lock() = Duration::from_secs(seconds);
+    }
+
+    fn calls(&self) -> usize {
+        self.model.requests().len()
+    }
+
+    fn last_prompt(&self) -> String {
+        self.model.requests().last().unwrap().to_string()
+    }
+
+    /// All that is in the data folder, once pending saves are done.
+    async fn stored(&self) -> String {
+        pass(1).await;
+        let files = fs::read_dir(&self.folder).unwrap().map(|entry| entry.unwrap().path());
+        files.filter_map(|path| fs::read_to_string(path).ok()).collect()
+    }
+}

@@ -1,0 +1,292 @@
+//! The task of one channel: it takes each waiting message to its end, one turn at a time.
+
+use std::{panic::AssertUnwindSafe, sync::Arc, time::Duration};
+
+use chrono::Utc;
+use futures::FutureExt;
+use tokio::{
+    sync::Notify,
+    time::{self, Instant},
+};
+use tracing::{error, info, warn};
+
+use super::{
+    Conversation,
+    batch::Batch,
+    catch_up::OLDEST_WORTH_ANSWERING,
+    failure::{Cause, Notice},
+    journal::{Draft, Exchange, Parcel, Queue, Waiting},
+    layout,
+    outbox::Courier,
+    turn::Answer,
+    typing,
+};
+use crate::{
+    chat::{ChatError, Permissions, Post, Quote},
+    locale::text,
+    values::{Backoff, ChannelId, MessageId},
+};
+
+/// A message that brings the bot down every time must not do so for ever.
+const MOST_BROKEN_TURNS: u8 = 3;
+const OUTAGE_BACKOFF: Backoff = Backoff::new(Duration::from_secs(30), Duration::from_secs(300));
+
+pub struct Worker {
+    pub conversation: Arc<Conversation>,
+    pub channel: ChannelId,
+    /// Rung when the channel has new work.
+    pub bell: Arc<Notify>,
+}
+
+/// What a round leaves to wait for.
+enum Next {
+    Nothing,
+    Discord,
+    Claude,
+}
+
+impl Worker {
+    /// Returns when the channel has nothing left, or when the bot is stopping.
+    pub async fn run(self) {
+        let Conversation { records, responder, writer, told, stop, .. } = &*self.conversation;
+        let courier = Courier {
+            channel: self.channel,
+            records,
+            reader: &*responder.reader,
+            writer: &**writer,
+            stop,
+        };
+        let (mut discord_backoff, mut claude_backoff) = (Backoff::brisk(), OUTAGE_BACKOFF);
+        while self.conversation.is_ready().await {
+            courier.empty_outbox().await;
+            let Some(due) = self.queue(|queue| queue.waiting.iter().map(|it| self.due(it)).min())
+            else {
+                return;
+            };
+            if due > Instant::now() {
+                stop.run_until_cancelled(time::sleep_until(due)).await;
+                continue;
+            }
+            // This round deals with whatever rang the bell so far.
+            self.bell.notified().now_or_never();
+            let next = self.round().await;
+            // Even when the bot is stopping, an answer that was written goes out.
+            courier.empty_outbox().await;
+            let pause = match next {
+                Next::Nothing => {
+                    (discord_backoff, claude_backoff) = (Backoff::brisk(), OUTAGE_BACKOFF);
+                    continue;
+                }
+                Next::Discord => discord_backoff.pause(),
+                Next::Claude => claude_backoff.pause(),
+            };
+            tokio::select! {
+                () = time::sleep(pause) => {}
+                () = self.bell.notified() => {}
+                () = told.outage_ends(self.channel), if matches!(next, Next::Claude) => {}
+                () = stop.cancelled() => {}
+            }
+        }
+    }
+
+    /// The pause lets a member finish a thought. Later messages do not extend it.
+    fn due(&self, waiting: &Waiting) -> Instant {
+        let settings = &self.conversation.responder.settings;
+        let pause =
+            if self.channel == settings.home { settings.reply_pause } else { Duration::ZERO };
+        waiting.arrived.map_or_else(Instant::now, |arrived| arrived + pause)
+    }
+
+    async fn round(&self) -> Next {
+        let Conversation { responder, turns, stop, .. } = &*self.conversation;
+        let Some(_turn) = stop.run_until_cancelled(turns.acquire()).await else {
+            return Next::Nothing;
+        };
+        let hopeless = self.ids_where(|waiting| waiting.broken_turns >= MOST_BROKEN_TURNS);
+        if !hopeless.is_empty() {
+            error!(
+                "messages {hopeless:?} are given up: their turn was cut short {MOST_BROKEN_TURNS} times"
+            );
+            self.decline(&hopeless, "notice-given-up").await;
+            return Next::Nothing;
+        }
+        self.load().await;
+        let Some(batch) = self.queue(|queue| Batch::take(&queue.waiting)) else {
+            return if self.queue(Queue::has_work) { Next::Discord } else { Next::Nothing };
+        };
+        let server = responder.reader.server();
+        if !server.bot_may(self.channel, server.permission_to_post(self.channel)) {
+            self.drop_messages(&batch.ids(), "the bot may not post there");
+            return Next::Nothing;
+        }
+        AssertUnwindSafe(self.turn(&batch)).catch_unwind().await.unwrap_or_else(|_| {
+            error!("the turn for {:?} panicked", batch.ids());
+            self.end(&batch.ids(), self.notice(Notice::INTERNAL.key, batch.last.id), None);
+            Next::Nothing
+        })
+    }
+
+    /// Fetches the messages that are known by their id only, and what they quote.
+    async fn load(&self) {
+        let Conversation { records, responder, .. } = &*self.conversation;
+        for id in self.ids_where(|waiting| waiting.message.is_none()) {
+            match responder.reader.message(self.channel, id).await {
+                Ok(message) => records.refresh(&message, &responder.reader.server()),
+                Err(ChatError::Gone(_)) => records.delete(self.channel, id),
+                Err(ChatError::Refused(cause)) => self.drop_messages(&[id], &cause),
+                Err(cause) => {
+                    return warn!("message {id} keeps waiting, as it could not be read: {cause}");
+                }
+            }
+        }
+        let unloaded_quote = |waiting: &Waiting| match waiting.message.as_ref()?.quote {
+            Some(Quote::NotLoaded(id)) => Some(id),
+            _ => None,
+        };
+        for id in
+            self.queue(|queue| queue.waiting.iter().filter_map(unloaded_quote).collect::<Vec<_>>())
+        {
+            match responder.reader.message(self.channel, id).await {
+                Ok(message) => records.refresh(&message, &responder.reader.server()),
+                Err(ChatError::Gone(_)) => records.delete(self.channel, id),
+                Err(cause) => return warn!("quoted message {id} could not be read: {cause}"),
+            }
+        }
+    }
+
+    async fn turn(&self, batch: &Batch) -> Next {
+        let Conversation { records, responder, writer, told, .. } = &*self.conversation;
+        let (server, ids) = (responder.reader.server(), batch.ids());
+        let lines =
+            batch.messages.iter().map(|message| records.scribe(&server).line(message)).collect();
+        self.update(|queue| {
+            // Counted as broken from the start: a crash would leave no time to do so.
+            queue.each_of(&ids).for_each(|waiting| waiting.broken_turns += 1);
+            queue.draft =
+                Some(Draft { lines, joins_history: self.channel == responder.settings.home });
+        });
+        let work = async {
+            records.journal.save().await;
+            responder.answer(records, batch).await
+        };
+        let outcome = if told.knows_of_outage(self.channel) {
+            work.await
+        } else {
+            typing::during(&**writer, self.channel, work).await
+        };
+        match outcome {
+            Ok(answer) => {
+                told.call_succeeded(&batch.authors());
+                self.end(&ids, self.posts(batch, &answer), Some(&answer));
+                records.journal.save().await;
+                Next::Nothing
+            }
+            Err(failure) => {
+                error!("no answer to {ids:?} in channel {}: {failure}", self.channel);
+                self.fail(batch, Notice::of(&failure, self.history_outweighs(batch))).await
+            }
+        }
+    }
+
+    async fn fail(&self, batch: &Batch, notice: Notice) -> Next {
+        let (told, ids) = (&self.conversation.told, batch.ids());
+        match notice.cause {
+            Cause::Outage { may_be_billed } if !told.tell_outage(self.channel) => {
+                self.hold(&ids, may_be_billed);
+                return Next::Claude;
+            }
+            Cause::Budget(ceiling)
+                if !told.tell_budget(self.channel, ceiling, batch.last.author.id) =>
+            {
+                self.end(&ids, Vec::new(), None);
+            }
+            _ => self.decline(&ids, notice.key).await,
+        }
+        Next::Nothing
+    }
+
+    /// Keeps messages for the end of an outage. Tries that cost nothing do not count against them.
+    fn hold(&self, ids: &[MessageId], may_be_billed: bool) {
+        self.update(|queue| {
+            queue.draft = None;
+            for waiting in queue.each_of(ids) {
+                waiting.broken_turns -= u8::from(!may_be_billed);
+                waiting.arrived = None;
+            }
+        });
+        let is_stale = |id: MessageId| Utc::now() - id.created_at() > OLDEST_WORTH_ANSWERING;
+        let lost = self.ids_where(|it| {
+            ids.contains(&it.id) && (it.broken_turns >= MOST_BROKEN_TURNS || is_stale(it.id))
+        });
+        if !lost.is_empty() {
+            self.drop_messages(&lost, "Claude's outage has lasted too long");
+        }
+    }
+
+    async fn decline(&self, ids: &[MessageId], key: &str) {
+        let last = ids.last().copied().unwrap_or_default();
+        self.end(ids, self.notice(key, last), None);
+        self.conversation.records.journal.save().await;
+    }
+
+    /// Swaps messages for the posts that end them, unless all were deleted in the meantime.
+    fn end(&self, ids: &[MessageId], posts: Vec<Post>, answer: Option<&Answer>) {
+        let newest = self.conversation.records.journal.read(|journal| journal.seen.newest());
+        self.update(|queue| {
+            let (answers, draft) = (queue.remove(ids), queue.draft.take());
+            let Some(last) = answers.last() else {
+                return info!("messages {ids:?} were deleted, so nothing is posted for them");
+            };
+            let mut parcel = Parcel::new(posts, newest.max(*last));
+            let recorded = draft.filter(|draft| draft.joins_history).zip(answer);
+            parcel.exchange =
+                recorded.map(|(draft, _)| Exchange { lines: draft.lines, web: false });
+            parcel.answers = answers;
+            queue.outbox.push_back(parcel);
+        });
+    }
+
+    fn posts(&self, batch: &Batch, answer: &Answer) -> Vec<Post> {
+        let responder = &self.conversation.responder;
+        let mut posts =
+            if responder.reader.server().bot_may(self.channel, Permissions::ATTACH_FILES) {
+                layout::with_files(&answer.text)
+            } else {
+                layout::without_files(&answer.text)
+            };
+        // In its own channel, it is plain what is being answered.
+        if self.channel != responder.settings.home || !batch.is_whole_queue {
+            posts.iter_mut().take(1).for_each(|first| first.reply_to = Some(batch.last.id));
+        }
+        posts
+    }
+
+    fn notice(&self, key: &str, about: MessageId) -> Vec<Post> {
+        let language = self.conversation.responder.settings.language;
+        vec![Post { reply_to: Some(about), ..Post::text(text!(language, key)) }]
+    }
+
+    fn drop_messages(&self, ids: &[MessageId], cause: &str) {
+        error!("messages {ids:?} in channel {} are undeliverable: {cause}", self.channel);
+        self.update(|queue| queue.remove(ids));
+    }
+
+    fn history_outweighs(&self, batch: &Batch) -> bool {
+        let bodies = || batch.messages.iter().flat_map(|message| message.bodies());
+        let history = self.conversation.records.history.read(|history| history.size(self.channel));
+        bodies().all(|body| body.attachments.is_empty())
+            && history > bodies().map(|body| body.text.len()).sum()
+    }
+
+    fn ids_where(&self, wanted: impl Fn(&Waiting) -> bool) -> Vec<MessageId> {
+        self.queue(|queue| queue.waiting.iter().filter(|it| wanted(it)).map(|it| it.id).collect())
+    }
+
+    fn queue<R: Default>(&self, read: impl FnOnce(&Queue) -> R) -> R {
+        self.conversation.records.queue(self.channel, read)
+    }
+
+    fn update<R>(&self, change: impl FnOnce(&mut Queue) -> R) -> R {
+        self.conversation.records.update_queue(self.channel, change)
+    }
+}

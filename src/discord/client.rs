@@ -1,0 +1,205 @@
+//! Discord as the conversation sees it: a chat to read from and to write to.
+
+use std::{
+    collections::{BTreeSet, HashMap},
+    sync::Arc,
+    time::Duration,
+};
+
+use async_trait::async_trait;
+use futures::future::join_all;
+use parking_lot::Mutex;
+use reqwest::Method;
+use serde::{Deserialize, de::IgnoredAny};
+use serde_json::{Value, json};
+use serenity::all as api;
+use tracing::warn;
+
+use super::{
+    convert,
+    rest::{Payload, Rest},
+};
+use crate::{
+    chat::{ChatError, ChatReader, ChatWriter, Member, Message, Nickname, Post, Quote, Server},
+    config::DiscordSettings,
+    values::{ChannelId, MessageId, UserId},
+};
+
+const NICKNAMES_KEPT: usize = 2000;
+const NICKNAMES_FETCHED_PER_READ: usize = 5;
+/// A nickname is not worth a late answer.
+const NICKNAME_DEADLINE: Duration = Duration::from_secs(1);
+
+pub struct Discord {
+    pub(super) rest: Rest,
+    server: Mutex<Arc<Server>>,
+    /// Only gateway events carry nicknames, so they are remembered for the messages that are read.
+    nicknames: Mutex<HashMap<UserId, Option<String>>>,
+}
+
+#[derive(Deserialize)]
+struct Posted {
+    id: api::MessageId,
+}
+
+impl Discord {
+    pub fn new(http: reqwest::Client, settings: &DiscordSettings) -> Self {
+        Self {
+            rest: Rest::new(http, settings),
+            server: Mutex::default(),
+            nicknames: Mutex::default(),
+        }
+    }
+
+    pub(super) fn update_server(&self, change: impl FnOnce(&mut Server)) {
+        change(Arc::make_mut(&mut self.server.lock()));
+    }
+
+    /// Learns the nicknames that a message carries, and fills in those that it lacks.
+    pub(super) fn with_nicknames(&self, mut message: Message) -> Message {
+        self.share_nicknames(&mut message);
+        message
+    }
+
+    fn share_nicknames(&self, message: &mut Message) {
+        let forwarded = message.forward.iter_mut().flat_map(|forward| &mut forward.body.mentions);
+        for member in message.body.mentions.iter_mut().chain(forwarded).chain([&mut message.author])
+        {
+            match &member.nickname {
+                Nickname::Known(nickname) => self.remember_nickname(member.id, nickname.clone()),
+                Nickname::Unknown => member.nickname = self.nickname(member),
+            }
+        }
+        if let Some(Quote::Loaded(quoted)) = &mut message.quote {
+            self.share_nicknames(quoted);
+        }
+    }
+
+    fn nickname(&self, member: &Member) -> Nickname {
+        self.nicknames.lock().get(&member.id).cloned().map_or(Nickname::Unknown, Nickname::Known)
+    }
+
+    fn remember_nickname(&self, member: UserId, nickname: Option<String>) {
+        let mut nicknames = self.nicknames.lock();
+        if nicknames.len() >= NICKNAMES_KEPT && !nicknames.contains_key(&member) {
+            nicknames.clear();
+        }
+        nicknames.insert(member, nickname);
+    }
+
+    /// `None` for someone who is not on the server.
+    pub(super) async fn member(&self, id: UserId) -> Result<Option<Member>, ChatError> {
+        let path = format!("/guilds/{}/members/{id}", self.server().id);
+        match self.rest.get::<api::Member>(&path).await.map_err(ChatError::from) {
+            Ok(member) => Ok(Some(convert::member(&member.user, Some(&member.nick)))),
+            Err(ChatError::Gone(_)) => Ok(None),
+            Err(other) => Err(other),
+        }
+    }
+
+    /// Asks for the nicknames of the latest authors who have not been seen yet.
+    async fn named(&self, messages: Vec<Message>) -> Vec<Message> {
+        let mut unknown = BTreeSet::new();
+        for author in messages.iter().rev().map(|message| &message.author) {
+            if unknown.len() < NICKNAMES_FETCHED_PER_READ
+                && !author.is_bot
+                && self.nickname(author) == Nickname::Unknown
+            {
+                unknown.insert(author.id);
+            }
+        }
+        let fetches = unknown.into_iter().map(|id| async move {
+            match self.member(id).await {
+                Ok(Some(Member { nickname: Nickname::Known(nickname), .. })) => {
+                    self.remember_nickname(id, nickname)
+                }
+                Ok(_) => self.remember_nickname(id, None),
+                Err(_) => {}
+            }
+        });
+        let _ = tokio::time::timeout(NICKNAME_DEADLINE, join_all(fetches)).await;
+        messages.into_iter().map(|message| self.with_nicknames(message)).collect()
+    }
+}
+
+#[async_trait]
+impl ChatReader for Discord {
+    fn server(&self) -> Arc<Server> {
+        Arc::clone(&self.server.lock())
+    }
+
+    async fn message(&self, channel: ChannelId, id: MessageId) -> Result<Message, ChatError> {
+        let json: Value = self.rest.get(&format!("/channels/{channel}/messages/{id}")).await?;
+        let message = parse(&json).into_iter().collect();
+        self.named(message)
+            .await
+            .pop()
+            .ok_or_else(|| ChatError::Refused("the message cannot be parsed".to_owned()))
+    }
+
+    async fn messages(
+        &self,
+        channel: ChannelId,
+        before: Option<MessageId>,
+        limit: usize,
+    ) -> Result<Vec<Message>, ChatError> {
+        let before = before.map(|id| format!("&before={id}")).unwrap_or_default();
+        let page: Vec<Value> =
+            self.rest.get(&format!("/channels/{channel}/messages?limit={limit}{before}")).await?;
+        // One odd message must neither hide the others nor pass for deleted.
+        let placeholder = |json: &Value| {
+            Some(Message { id: json["id"].as_str()?.parse().ok()?, channel, ..Message::default() })
+        };
+        Ok(self
+            .named(
+                page.iter()
+                    .rev()
+                    .filter_map(|json| parse(json).or_else(|| placeholder(json)))
+                    .collect(),
+            )
+            .await)
+    }
+}
+
+#[async_trait]
+impl ChatWriter for Discord {
+    async fn post(
+        &self,
+        channel: ChannelId,
+        post: &Post,
+        nonce: &str,
+    ) -> Result<MessageId, ChatError> {
+        let mut json = json!({"content": post.text, "nonce": nonce, "enforce_nonce": true});
+        if let Some(id) = post.reply_to {
+            json["message_reference"] =
+                json!({"message_id": id.to_string(), "fail_if_not_exists": false});
+        }
+        let files = post
+            .code_files
+            .iter()
+            .map(|file| (file.name.clone(), format!("{}\n", file.code).into_bytes()));
+        let payload = Payload::message(json, files.collect());
+        let posted: Posted = self
+            .rest
+            .call(Method::POST, &format!("/channels/{channel}/messages"), &payload)
+            .await?;
+        Ok(convert::id(posted.id))
+    }
+
+    async fn show_typing(&self, channel: ChannelId) -> Result<(), ChatError> {
+        self.rest
+            .call::<IgnoredAny>(
+                Method::POST,
+                &format!("/channels/{channel}/typing"),
+                &Payload::default(),
+            )
+            .await?;
+        Ok(())
+    }
+}
+
+fn parse(json: &Value) -> Option<Message> {
+    let parsed = api::Message::deserialize(json)
+        .inspect_err(|_| warn!("message {} cannot be parsed", json["id"]));
+    parsed.ok().as_ref().map(convert::message)
+}

@@ -1,0 +1,71 @@
+//! Slash commands: what is registered with Discord, and who answers each one.
+
+mod invocation;
+mod registration;
+mod reset;
+mod screen;
+
+use std::{panic::AssertUnwindSafe, path::PathBuf, sync::Arc};
+
+use futures::FutureExt;
+use serenity::all as api;
+use tokio::sync::mpsc;
+use tracing::{error, warn};
+
+use super::Discord;
+use crate::{
+    chat::{ChatReader, Trigger},
+    locale::{Language, text},
+};
+use invocation::{Input, Invocation};
+use screen::Screen;
+
+pub struct Commands {
+    pub discord: Arc<Discord>,
+    pub language: Language,
+    pub triggers: mpsc::Sender<Trigger>,
+    pub hash_file: PathBuf,
+}
+
+impl Commands {
+    pub const HASH_FILE: &str = "slash_commands.sha256";
+
+    /// Whatever goes wrong, the member reads a sentence rather than Discord's own error.
+    pub(super) async fn handle(self: Arc<Self>, interaction: api::Interaction) {
+        let Some(invocation) = Invocation::new(&self.discord.rest, interaction) else { return };
+        match AssertUnwindSafe(self.answer(&invocation)).catch_unwind().await {
+            Ok(Ok(())) => return,
+            Ok(Err(cause)) => {
+                error!("a command of member {} failed: {cause:#}", invocation.member.id)
+            }
+            Err(_) => error!("a command of member {} panicked", invocation.member.id),
+        }
+        let _ = invocation.show(self.private("command-failed")).await;
+    }
+
+    async fn answer(&self, invocation: &Invocation<'_>) -> anyhow::Result<()> {
+        if invocation.server != Some(self.discord.server().id) {
+            return invocation.show(self.private("command-other-server")).await;
+        }
+        match &invocation.input {
+            Input::Command { name, .. } => match name.as_str() {
+                reset::NAME if invocation.is_admin => reset::run(self, invocation).await,
+                reset::NAME => self.refuse(invocation).await,
+                _ => invocation.show(self.private("command-unknown")).await,
+            },
+        }
+    }
+
+    /// A server can open any command to anyone, so the bot checks for itself.
+    async fn refuse(&self, invocation: &Invocation<'_>) -> anyhow::Result<()> {
+        warn!(
+            "member {} is not an administrator, and was refused {}",
+            invocation.member.id, invocation.input
+        );
+        invocation.show(self.private("command-admins-only")).await
+    }
+
+    fn private(&self, key: &str) -> Screen {
+        Screen::private(text!(self.language, key))
+    }
+}

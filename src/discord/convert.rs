@@ -1,0 +1,152 @@
+//! serenity's types into ours.
+
+use serenity::all as api;
+
+use crate::{
+    chat::{
+        Attachment, Body, Channel, Forward, Member, Message, Nickname, Overwrite, Permissions,
+        Quote, Role, Server, Target,
+    },
+    values::Id,
+};
+
+pub fn id<Kind>(id: impl Into<u64>) -> Id<Kind> {
+    Id::new(id.into())
+}
+
+pub fn message(message: &api::Message) -> Message {
+    let mut body = body(
+        &message.content,
+        &message.mentions,
+        &message.attachments,
+        &message.embeds,
+        &message.sticker_items,
+    );
+    body.mentioned_roles = message.mention_roles.iter().copied().map(id).collect();
+    body.cards.extend(message.poll.as_deref().map(poll));
+    let is_reply = message.kind == api::MessageType::InlineReply;
+    let quote = match (&message.referenced_message, &message.message_reference) {
+        (Some(quoted), _) if is_reply => Some(Quote::Loaded(Box::new(self::message(quoted)))),
+        // serenity does not tell a deleted message from one that Discord left out.
+        (_, Some(reference)) if is_reply => {
+            reference.message_id.map(|quoted| Quote::NotLoaded(id(quoted)))
+        }
+        _ => None,
+    };
+    Message {
+        id: id(message.id),
+        channel: id(message.channel_id),
+        author: member(&message.author, message.member.as_ref().map(|member| &member.nick)),
+        sent_at: *message.timestamp,
+        edited: message.edited_timestamp.is_some(),
+        is_talk: message.webhook_id.is_none()
+            && (is_reply || message.kind == api::MessageType::Regular),
+        body,
+        quote,
+        forward: message.message_snapshots.first().map(|it| Forward {
+            sent_at: *it.timestamp,
+            body: self::body(
+                &it.content,
+                &it.mentions,
+                &it.attachments,
+                &it.embeds,
+                &it.sticker_items,
+            ),
+        }),
+    }
+}
+
+/// `nickname` is `None` when the payload had no member data.
+pub fn member(user: &api::User, nickname: Option<&Option<String>>) -> Member {
+    let nickname = nickname.or(user.member.as_ref().map(|member| &member.nick));
+    Member {
+        id: id(user.id),
+        username: user.name.clone(),
+        global_name: user.global_name.clone(),
+        nickname: nickname.cloned().map_or(Nickname::Unknown, Nickname::Known),
+        is_bot: user.bot,
+    }
+}
+
+pub fn server(guild: &api::Guild, bot: &api::User) -> Server {
+    let own = guild.members.get(&bot.id);
+    Server {
+        id: id(guild.id),
+        bot: member(bot, own.map(|own| &own.nick)),
+        bot_roles: own.iter().flat_map(|own| &own.roles).copied().map(id).collect(),
+        roles: guild.roles.values().map(|it| (id(it.id), role(it))).collect(),
+        channels: guild
+            .channels
+            .values()
+            .chain(&guild.threads)
+            .map(|it| (id(it.id), channel(it)))
+            .collect(),
+    }
+}
+
+pub fn role(role: &api::Role) -> Role {
+    Role {
+        name: role.name.clone(),
+        permissions: Permissions(role.permissions.bits()),
+        managed_for: role.tags.bot_id.map(id),
+    }
+}
+
+pub fn channel(channel: &api::GuildChannel) -> Channel {
+    let overwrites = channel.permission_overwrites.iter().filter_map(|it| {
+        let target = match it.kind {
+            api::PermissionOverwriteType::Role(role) => Target::Role(id(role)),
+            api::PermissionOverwriteType::Member(member) => Target::Member(id(member)),
+            _ => return None,
+        };
+        Some(Overwrite {
+            target,
+            allow: Permissions(it.allow.bits()),
+            deny: Permissions(it.deny.bits()),
+        })
+    });
+    Channel {
+        name: channel.name.clone(),
+        thread_of: channel.thread_metadata.and(channel.parent_id).map(id),
+        overwrites: overwrites.collect(),
+        last_message: channel.last_message_id.map(id),
+    }
+}
+
+fn body(
+    text: &str,
+    mentions: &[api::User],
+    attachments: &[api::Attachment],
+    embeds: &[api::Embed],
+    stickers: &[api::StickerItem],
+) -> Body {
+    Body {
+        text: text.to_owned(),
+        mentions: mentions.iter().map(|user| member(user, None)).collect(),
+        mentioned_roles: Vec::new(),
+        attachments: attachments
+            .iter()
+            .map(|file| Attachment { name: file.filename.clone() })
+            .collect(),
+        stickers: stickers.iter().map(|sticker| sticker.name.clone()).collect(),
+        cards: embeds.iter().filter_map(|embed| card(embed, text)).collect(),
+    }
+}
+
+/// A link's preview is left out: it comes late, and changes a message that nobody edited.
+fn card(embed: &api::Embed, text: &str) -> Option<String> {
+    let previews_a_link = embed.url.is_some() && text.contains("://");
+    if previews_a_link || embed.kind.as_deref().is_some_and(|kind| kind != "rich") {
+        return None;
+    }
+    let fields = embed.fields.iter().map(|field| format!("{}: {}", field.name, field.value));
+    let texts: Vec<String> =
+        embed.title.iter().chain(&embed.description).cloned().chain(fields).collect();
+    (!texts.is_empty()).then(|| texts.join("\n"))
+}
+
+fn poll(poll: &api::Poll) -> String {
+    let answers: Vec<_> =
+        poll.answers.iter().filter_map(|answer| answer.poll_media.text.as_deref()).collect();
+    format!("[poll: {} {}]", poll.question.text.as_deref().unwrap_or_default(), answers.join(" / "))
+}

@@ -1,0 +1,213 @@
+//! Follows the gateway: keeps the server's snapshot current, and turns events into triggers.
+
+use std::sync::Arc;
+
+use serenity::all::{self as api, Event};
+use tokio::{sync::mpsc, task::JoinSet, time};
+use tokio_util::sync::CancellationToken;
+use tracing::{info, warn};
+
+use super::{
+    Commands, Discord, Fatal,
+    convert::{self, id},
+    gateway::Gateway,
+    start::{Home, check_permissions},
+};
+use crate::{
+    chat::{ChatError, ChatReader, ChatWriter, Post, Server, Trigger},
+    locale::{Language, text},
+    values::Backoff,
+};
+
+const INTERACTIONS_AT_ONCE: usize = 64;
+const ANNOUNCEMENT_TRIES: usize = 5;
+
+pub struct Listener {
+    discord: Arc<Discord>,
+    commands: Arc<Commands>,
+    home: Home,
+    language: Language,
+    triggers: mpsc::Sender<Trigger>,
+    /// Known from the first event of each session.
+    identity: Option<(api::User, api::ApplicationId)>,
+    has_arrived: bool,
+    tasks: JoinSet<()>,
+}
+
+impl Listener {
+    pub fn new(
+        discord: Arc<Discord>,
+        commands: Commands,
+        home: Home,
+        language: Language,
+        triggers: mpsc::Sender<Trigger>,
+    ) -> Self {
+        let commands = Arc::new(commands);
+        Self {
+            discord,
+            commands,
+            home,
+            language,
+            triggers,
+            identity: None,
+            has_arrived: false,
+            tasks: JoinSet::new(),
+        }
+    }
+
+    /// Connects, and listens until `hang_up` is cancelled or Discord refuses the bot.
+    pub async fn run(mut self, hang_up: &CancellationToken) -> Result<(), Fatal> {
+        let mut gateway = Gateway::open(&self.discord.rest, self.home.gateway_url.clone())?;
+        while let Some(event) = hang_up.run_until_cancelled(gateway.next()).await {
+            while self.tasks.try_join_next().is_some() {}
+            if let Some(trigger) = self.handle(event?)? {
+                hang_up.run_until_cancelled(self.triggers.send(trigger)).await;
+            }
+        }
+        gateway.close().await;
+        Ok(())
+    }
+
+    fn handle(&mut self, event: Event) -> Result<Option<Trigger>, Fatal> {
+        let home = api::GuildId::new(self.home.server.get());
+        let deleted = |channel, ids: Vec<api::MessageId>| Trigger::Deleted {
+            channel: id(channel),
+            ids: ids.into_iter().map(id).collect(),
+        };
+        Ok(match event {
+            Event::Ready(event) => {
+                self.identity = Some((event.ready.user.into(), event.ready.application.id));
+                Some(Trigger::Interrupted)
+            }
+            Event::GuildCreate(event) if event.guild.id == home => self.arrive(&event.guild)?,
+            Event::GuildCreate(event) => {
+                warn!(
+                    "the bot is also on the server {:?} ({}), which it ignores",
+                    event.guild.name, event.guild.id
+                );
+                None
+            }
+            Event::GuildDelete(event) if event.guild.id == home => {
+                warn!(
+                    "the server is unavailable, or the bot was removed from it; waiting for its return"
+                );
+                Some(Trigger::Interrupted)
+            }
+            Event::MessageCreate(event) if event.message.guild_id == Some(home) => {
+                Some(Trigger::Message(Box::new(
+                    self.discord.with_nicknames(convert::message(&event.message)),
+                )))
+            }
+            Event::MessageUpdate(event)
+                if event.guild_id == Some(home)
+                    && event.content.is_some()
+                    && event.author.is_some() =>
+            {
+                let mut message = api::Message::default();
+                event.apply_to_message(&mut message);
+                Some(Trigger::Edited(Box::new(
+                    self.discord.with_nicknames(convert::message(&message)),
+                )))
+            }
+            Event::MessageDelete(event) if event.guild_id == Some(home) => {
+                Some(deleted(event.channel_id, vec![event.message_id]))
+            }
+            Event::MessageDeleteBulk(event) if event.guild_id == Some(home) => {
+                Some(deleted(event.channel_id, event.ids))
+            }
+            Event::InteractionCreate(event) if self.tasks.len() < INTERACTIONS_AT_ONCE => {
+                self.tasks.spawn(Arc::clone(&self.commands).handle(event.interaction));
+                None
+            }
+            Event::Unknown(event)
+                if event.kind.starts_with("MESSAGE_") || event.kind == "GUILD_CREATE" =>
+            {
+                // A server that is down is announced in a shape that serenity does not read.
+                warn!("a {} event could not be read; the server may be unavailable", event.kind);
+                None
+            }
+            other => {
+                self.discord.update_server(|server| follow(server, other, home));
+                None
+            }
+        })
+    }
+
+    fn arrive(&mut self, guild: &api::Guild) -> Result<Option<Trigger>, Fatal> {
+        let Some((bot, application)) = &self.identity else { return Ok(None) };
+        let mut server = convert::server(guild, bot);
+        server.channels.entry(self.home.channel).or_insert_with(|| self.home.details.clone());
+        if !self.has_arrived {
+            check_permissions(&server, self.home.channel)?;
+        }
+        info!("connected to {:?} as {}", guild.name, server.bot.label());
+        self.discord.update_server(|current| *current = server);
+        if !std::mem::replace(&mut self.has_arrived, true) {
+            self.tasks.spawn(Arc::clone(&self.commands).register(*application));
+            self.tasks.spawn(self.announce());
+        }
+        Ok(Some(Trigger::Connected))
+    }
+
+    fn announce(&self) -> impl Future<Output = ()> + use<> {
+        let (discord, channel) = (Arc::clone(&self.discord), self.home.channel);
+        let name = discord.server().bot.display_name().to_owned();
+        let post = Post::text(text!(
+            self.language,
+            "arrival",
+            name = name,
+            version = env!("CARGO_PKG_VERSION")
+        ));
+        async move {
+            let (nonce, mut backoff) = (rand::random::<u64>().to_string(), Backoff::brisk());
+            for _ in 0..ANNOUNCEMENT_TRIES {
+                match discord.post(channel, &post, &nonce).await {
+                    Ok(_) => return,
+                    Err(ChatError::Unavailable(_)) => time::sleep(backoff.pause()).await,
+                    Err(_) => break,
+                }
+            }
+            warn!("the bot's arrival could not be announced in channel {channel}");
+        }
+    }
+}
+
+/// Applies an event that changes the server itself.
+fn follow(server: &mut Server, event: Event, home: api::GuildId) {
+    let mut set_channel = |channel: &api::GuildChannel| {
+        let is_archived = channel.thread_metadata.is_some_and(|thread| thread.archived);
+        if channel.guild_id == home && is_archived {
+            server.channels.remove(&id(channel.id));
+        } else if channel.guild_id == home {
+            server.channels.insert(id(channel.id), convert::channel(channel));
+        }
+    };
+    match event {
+        Event::ChannelCreate(event) => set_channel(&event.channel),
+        Event::ChannelUpdate(event) => set_channel(&event.channel),
+        Event::ThreadCreate(event) => set_channel(&event.thread),
+        Event::ThreadUpdate(event) => set_channel(&event.thread),
+        Event::ThreadListSync(event) => event.threads.iter().for_each(set_channel),
+        Event::ChannelDelete(event) => {
+            let gone = id(event.channel.id);
+            server
+                .channels
+                .retain(|channel, details| *channel != gone && details.thread_of != Some(gone));
+        }
+        Event::ThreadDelete(event) => drop(server.channels.remove(&id(event.thread.id))),
+        Event::GuildRoleCreate(api::GuildRoleCreateEvent { role, .. })
+        | Event::GuildRoleUpdate(api::GuildRoleUpdateEvent { role, .. })
+            if role.guild_id == home =>
+        {
+            server.roles.insert(id(role.id), convert::role(&role));
+        }
+        Event::GuildRoleDelete(event) => drop(server.roles.remove(&id(event.role_id))),
+        Event::GuildMemberUpdate(event)
+            if event.guild_id == home && id(event.user.id) == server.bot.id =>
+        {
+            server.bot = convert::member(&event.user, Some(&event.nick));
+            server.bot_roles = event.roles.into_iter().map(id).collect();
+        }
+        _ => {}
+    }
+}

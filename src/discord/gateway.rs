@@ -1,0 +1,192 @@
+//! The gateway connection, kept alive whatever happens to it.
+//!
+//! serenity starts tasks that cannot be cancelled and opens sockets with no deadline, so it gets a
+//! runtime of its own, which is thrown away when the connection stalls. That runtime has one
+//! thread: the task that serenity spawns for each event then runs in the order of the events.
+
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+    thread,
+    time::Duration,
+};
+
+use async_trait::async_trait;
+use futures::StreamExt;
+use serenity::{
+    all::{
+        ConnectionStage, Context, Event, GatewayError, GatewayIntents, HttpBuilder, RawEventHandler,
+    },
+    gateway::{ShardManager, ShardManagerOptions},
+};
+use tokio::{
+    runtime,
+    sync::{mpsc, oneshot},
+    time::{self, Instant},
+};
+use tokio_util::sync::{CancellationToken, DropGuard};
+use tracing::warn;
+
+use super::{Fatal, rest::Rest};
+
+const INTENTS: GatewayIntents = GatewayIntents::GUILDS
+    .union(GatewayIntents::GUILD_EMOJIS_AND_STICKERS)
+    .union(GatewayIntents::GUILD_MESSAGES)
+    .union(GatewayIntents::MESSAGE_CONTENT);
+const EVENTS_BUFFERED: usize = 256;
+const CHECK_EVERY: Duration = Duration::from_secs(5);
+const LONGEST_HANDSHAKE: Duration = Duration::from_secs(25);
+/// Two heartbeats and a margin.
+const LONGEST_SILENCE: Duration = Duration::from_secs(100);
+const CLOSE_DEADLINE: Duration = Duration::from_secs(1);
+
+/// Dropping it closes the connection.
+pub struct Gateway {
+    events: mpsc::Receiver<Box<Event>>,
+    outcome: oneshot::Receiver<Fatal>,
+    close: DropGuard,
+}
+
+#[derive(Clone)]
+struct Connection {
+    http: reqwest::Client,
+    token: String,
+    url: String,
+    events: mpsc::Sender<Box<Event>>,
+    heard: Arc<AtomicBool>,
+    close: CancellationToken,
+}
+
+enum End {
+    Closed,
+    Stalled,
+    Refused(Fatal),
+}
+
+impl Gateway {
+    pub fn open(rest: &Rest, url: String) -> Result<Self, Fatal> {
+        let (sender, events) = mpsc::channel(EVENTS_BUFFERED);
+        let (report, outcome) = oneshot::channel();
+        let close = CancellationToken::new();
+        let connection = Connection {
+            http: rest.http.clone(),
+            token: rest.token.expose().to_owned(),
+            url,
+            events: sender,
+            heard: Arc::default(),
+            close: close.clone(),
+        };
+        let thread = thread::Builder::new().name("gateway".to_owned()).spawn(move || {
+            if let Some(fatal) = connection.keep_open() {
+                let _ = report.send(fatal);
+            }
+        });
+        thread.map_err(|error| Fatal::Other(error.to_string()))?;
+        Ok(Self { events, outcome, close: close.drop_guard() })
+    }
+
+    /// After an error, there is nothing more to ask for.
+    pub async fn next(&mut self) -> Result<Event, Fatal> {
+        match self.events.recv().await {
+            Some(event) => Ok(*event),
+            None => Err((&mut self.outcome)
+                .await
+                .unwrap_or_else(|_| Fatal::Other("the gateway stopped".to_owned()))),
+        }
+    }
+
+    /// Says goodbye, so that the bot shows as offline at once.
+    pub async fn close(mut self) {
+        drop(self.close);
+        let _ =
+            time::timeout(CLOSE_DEADLINE, async { while self.events.recv().await.is_some() {} })
+                .await;
+    }
+}
+
+impl Connection {
+    fn keep_open(&self) -> Option<Fatal> {
+        loop {
+            let runtime = match runtime::Builder::new_current_thread().enable_all().build() {
+                Ok(runtime) => runtime,
+                Err(error) => return Some(Fatal::Other(error.to_string())),
+            };
+            let end = runtime.block_on(self.run());
+            runtime.shutdown_background();
+            match end {
+                End::Closed => return None,
+                End::Refused(fatal) => return Some(fatal),
+                End::Stalled => warn!("the connection to Discord has stalled; opening a new one"),
+            }
+        }
+    }
+
+    /// serenity's `Client` is skipped, because it falls back on the real gateway's address.
+    async fn run(&self) -> End {
+        let (manager, mut outcome) = ShardManager::new(ShardManagerOptions {
+            data: Arc::default(),
+            event_handlers: Vec::new(),
+            raw_event_handlers: vec![Arc::new(self.clone())],
+            shard_index: 0,
+            shard_init: 1,
+            shard_total: 1,
+            ws_url: Arc::new(self.url.clone().into()),
+            // It only carries the token: no request is made through it.
+            http: Arc::new(
+                HttpBuilder::new(&self.token)
+                    .client(self.http.clone())
+                    .ratelimiter_disabled(true)
+                    .build(),
+            ),
+            intents: INTENTS,
+            presence: None,
+        });
+        if let Err(error) = manager.initialize() {
+            return End::Refused(Fatal::Other(error.to_string()));
+        }
+        tokio::select! {
+            Some(Err(error)) = outcome.next() => End::Refused(match error {
+                GatewayError::InvalidAuthentication => Fatal::BadToken,
+                GatewayError::DisallowedGatewayIntents => Fatal::NoMessageContent,
+                other => Fatal::Other(other.to_string()),
+            }),
+            () = self.stalls(&manager) => End::Stalled,
+            () = self.close.cancelled() => {
+                let _ = time::timeout(CLOSE_DEADLINE, manager.shutdown_all()).await;
+                End::Closed
+            }
+        }
+    }
+
+    /// The measured latency changes with each heartbeat that is answered.
+    async fn stalls(&self, manager: &ShardManager) {
+        let (mut last_life, mut last_connected, mut last_latency) =
+            (Instant::now(), Instant::now(), None);
+        while last_life.elapsed() < LONGEST_SILENCE && last_connected.elapsed() < LONGEST_HANDSHAKE
+        {
+            time::sleep(CHECK_EVERY).await;
+            let state = manager
+                .runners
+                .lock()
+                .await
+                .values()
+                .next()
+                .map(|runner| (runner.stage, runner.latency));
+            let Some((ConnectionStage::Connected, latency)) = state else { continue };
+            last_connected = Instant::now();
+            if self.heard.swap(false, Ordering::Relaxed) || latency != last_latency {
+                (last_life, last_latency) = (Instant::now(), latency);
+            }
+        }
+    }
+}
+
+#[async_trait]
+impl RawEventHandler for Connection {
+    async fn raw_event(&self, _: Context, event: Event) {
+        self.heard.store(true, Ordering::Relaxed);
+        let _ = self.events.send(Box::new(event)).await;
+    }
+}

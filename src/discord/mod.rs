@@ -1,0 +1,14 @@
+//! The only code that knows Discord's protocol: events in, posts out, and slash commands.
+
+mod client;
+mod commands;
+mod convert;
+mod events;
+mod gateway;
+mod rest;
+mod start;
+
+pub use client::Discord;
+pub use commands::Commands;
+pub use events::Listener;
+pub use start::Fatal;

@@ -1,0 +1,24 @@
+//! A Discord bot, powered by Claude, that lives on a server of friends as a member does.
+//!
+//! `docs/architecture.md` maps the modules: each one imports only from the groups below its own.
+
+mod cli;
+
+mod discord;
+
+mod conversation;
+
+mod tools;
+
+mod claude;
+
+mod chat;
+mod spending;
+
+mod config;
+mod locale;
+mod storage;
+
+mod values;
+
+pub use cli::main;

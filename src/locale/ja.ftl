@@ -1,0 +1,80 @@
+## In the chat
+
+arrival = 🏠 { $name }が来たよ！（Maisonnette { $version }）
+notice-outage = 今はClaudeにつながりません。もう一度送ってくれたら、復旧しだい返事します。
+notice-no-credit = アカウントのクレジットが切れていて返事できません。管理者に伝えてから、もう一度送ってください。
+notice-misconfigured = キーかモデルがClaudeに拒否されて返事できません。管理者に伝えてから、もう一度送ってください。
+notice-rejected = このメッセージには返事できませんでした。もう一度試して、続くようなら管理者に伝えてください。
+notice-too-slow = 返事に時間がかかりすぎました。もう少し短い内容でお願いします。
+notice-too-large = 長すぎて読めません。メッセージかファイルを短くしてください。
+notice-history-too-large = 会話が長くなりすぎました。管理者が /reset で消去できます。
+notice-refusal = それには答えないでおきます。言い方を変えるか、別の話をしましょう。
+notice-out-of-tokens = 考えすぎて返事を書く余裕がなくなりました。もう少し簡単な質問にしてみてください。
+notice-empty = 返事が思いつきませんでした。別の言い方をしてもらえますか？
+notice-internal = こちらで問題が起きました。もう一度試して、続くようなら管理者に伝えてください。
+notice-given-up = 3回試しましたが返事できませんでした。書き方を変えるか、ファイルなしで送ってください。
+notice-queue-full = 未返信のメッセージが多すぎます。返事が済んでから、もう一度送ってください。
+notice-budget-day = 今日の予算を使い切りました。また明日話しかけてください！
+notice-budget-month = 今月の予算を使い切りました。来月1日にまた話しかけてください！
+notice-budget-member = 今日のあなたの分の予算を使い切りました。残りはほかのメンバー用です。また明日話しかけてください！
+
+## Commands
+
+command-failed = コマンドの処理に失敗しました。もう一度試して、続くようなら管理者に伝えてください。
+command-other-server = コマンドは自分のサーバーでしか受け付けません。
+command-unknown = このコマンドまたはボタンはもうありません。/ を入力するとコマンドの一覧が出ます。
+command-admins-only = これはサーバーの管理者だけが使えます。
+reset-name = リセット
+reset-description = ボットが覚えている専用チャンネルの会話を消去します
+reset-done = 専用チャンネルの会話を忘れました。
+
+## Starting
+
+start-failed = ボットを動かせません。次の点を直してから起動し直してください：
+start-folder-in-use = フォルダー { $path } は別のボットが使用中です。そちらを止めるか、HISTORY_FILE を別のフォルダーにしてください。
+start-unwritable = { $path } に書き込めません（{ $cause }）。ユーザー { $user } に書き込み権限を与える（Linux ではフォルダーに chown -R { $user }）か、{ $name } を変更してください。
+start-unreadable = { $path } を開けません（{ $cause }）。ユーザー { $user } が読み書きできるファイルにしてください。
+env-unreadable = 設定ファイル .env を読めません（{ $cause }）。ボットが読めるテキストファイルにしてください。
+env-misnamed = ファイル .env.txt はありますが .env がありません。名前から .txt を外してください。
+env-bad-line = 設定ファイル .env の { $line } 行目は無視されます。NAME=値 の形で書くか、コメントなら # で始めてください。
+setting-missing = { $name } が .env にありません（.env.exemple を参照）。{ $help }
+setting-invalid = { $name }={ $value } は無効です。{ $expected }を指定してください。
+setting-unclosed = { $name } の値の引用符が行末で閉じられていません。閉じるか、取り除いてください。
+setting-bad-secret = { $name } に空白か特殊な文字が入っています。余計な文字を含めずにコピーし直してください。
+setting-is-folder = { $name } がフォルダー { $path } を指しています。末尾にファイル名を付けてください。
+setting-set-twice = { $name } の値が .env と環境変数で異なります。.env の値を使います。
+setting-unknown = { $name } という設定はないため無視されます。{ $known } の間違いではありませんか？
+setting-short-timeout = 長い返事が API_TIMEOUT で打ち切られるおそれがあります。この MAX_TOKENS なら { $seconds } 以上にしてください。
+expected-switch = on か off
+expected-choice = { $choices } のいずれか
+expected-integer = { $min } から { $max } までの整数
+expected-integer-from = { $min } 以上の整数
+expected-number = { $min } から { $max } までの数
+expected-price = 0 以上のドル建ての価格
+expected-ceiling = ドル建ての金額か off
+expected-id = 数字だけの Discord ID（開発者モードで右クリック > IDをコピー）
+expected-url = http:// か https:// で始まるアドレス
+expected-timezone = Asia/Tokyo のようなタイムゾーン名
+help-discord-token = トークンは https://discord.com/developers/applications の Bot > Reset Token でコピーできます。
+help-anthropic-key = キーは https://platform.claude.com の API Keys で作成できます。
+help-channel-id = Discord の設定 > 詳細設定で開発者モードをオンにし、テキストチャンネルを右クリックして「チャンネルIDをコピー」を選んでください。
+model-always-thinks = { $model } の思考はオフにできないため、THINKING=off は効きません。代わりに EFFORT を下げてください。
+model-effort-needs-thinking = EFFORT={ $effort } には THINKING=on が必要です。思考をオンにするか、EFFORT=high にしてください。
+model-unknown-price = CLAUDE_MODEL={ $model } の価格が不明なため、最も高いモデルとして計算します。名前を確認するか、PRICE_INPUT_PER_MTOK と PRICE_OUTPUT_PER_MTOK を設定してください。
+model-bad-key = ANTHROPIC_API_KEY が拒否されました。{ $help }
+model-forbidden = この ANTHROPIC_API_KEY では CLAUDE_MODEL={ $model } を使えません。https://platform.claude.com で権限を確認するか、別のモデルを選んでください。
+model-unknown = CLAUDE_MODEL={ $model } は存在しないか、提供が終了しています。claude-sonnet-5-5 などを指定してください。
+discord-bad-token = DISCORD_TOKEN が Discord に拒否されました。{ $help }
+discord-no-intent = ボットにメッセージを読む権限がありません。https://discord.com/developers/applications の Bot で Message Content Intent をオンにしてください。
+discord-unknown-channel = CHANNEL_ID のチャンネルが見つかりません。{ $help }
+discord-channel-is-server = CHANNEL_ID がチャンネルではなくサーバーの ID になっています。{ $help }
+discord-not-text = CHANNEL_ID がカテゴリー、フォーラム、または DM を指しています。{ $help }
+discord-no-access = ボットから CHANNEL_ID のチャンネルが見えません。サーバーに招待し、「チャンネルを見る」（View Channel）権限を与えてください。
+discord-missing-permissions = CHANNEL_ID のチャンネルでボットに次の権限がありません：{ $names }。チャンネルの編集 > 権限で追加してください。
+discord-real-gateway = DISCORD_API_URL のサーバーが本物の Discord を案内しています。専用のゲートウェイを用意するか、この設定を外してください。
+discord-other = Discord への接続に失敗しました（{ $cause }）。ネットワークと DISCORD_API_URL を確認してください。
+discord-waiting = Discord に接続できません（{ $cause }）。復旧するまで再試行します。続く場合はネットワークを確認してください。
+permission-view = チャンネルを見る（View Channel）
+permission-send = メッセージを送信（Send Messages）
+permission-threads = スレッドでメッセージを送信（Send Messages in Threads）
+permission-history = メッセージ履歴を読む（Read Message History）

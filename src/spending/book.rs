@@ -1,0 +1,208 @@
+//! What was spent, by day and purpose, and whether more may be.
+
+use std::{collections::BTreeMap, ops::AddAssign};
+
+use chrono::{Datelike, Days, NaiveDate};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    config::Budget,
+    storage::Document,
+    values::{Usd, UserId},
+};
+
+pub const VERSION: u32 = 1;
+const DAYS_KEPT: Days = Days::new(62);
+
+/// What a call is for, and who asked: its cost is shared equally among them.
+#[derive(Debug, Clone)]
+pub struct Payer {
+    pub purpose: Purpose,
+    pub members: Vec<UserId>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Purpose {
+    Conversation,
+    Mention,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, thiserror::Error)]
+pub enum Ceiling {
+    #[error("MONTHLY_BUDGET_USD is spent")]
+    Month,
+    #[error("DAILY_BUDGET_USD is spent")]
+    Day,
+    #[error("the member has used half of DAILY_BUDGET_USD")]
+    MemberShare,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Tokens {
+    /// Neither read from the cache nor written to it.
+    pub input: u64,
+    pub cache_read: u64,
+    pub cache_write: u64,
+    pub output: u64,
+    pub searches: u64,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Book {
+    version: u32,
+    days: BTreeMap<NaiveDate, Day>,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Day {
+    purposes: BTreeMap<Purpose, Totals>,
+    /// Emptied when the next day starts: only the daily share needs it.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    members: BTreeMap<UserId, Usd>,
+}
+
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Totals {
+    usd: Usd,
+    calls: u64,
+    tokens: Tokens,
+}
+
+impl Tokens {
+    pub fn prompt(&self) -> u64 {
+        self.input.saturating_add(self.cache_read).saturating_add(self.cache_write)
+    }
+}
+
+impl AddAssign for Tokens {
+    fn add_assign(&mut self, other: Self) {
+        self.input = self.input.saturating_add(other.input);
+        self.cache_read = self.cache_read.saturating_add(other.cache_read);
+        self.cache_write = self.cache_write.saturating_add(other.cache_write);
+        self.output = self.output.saturating_add(other.output);
+        self.searches = self.searches.saturating_add(other.searches);
+    }
+}
+
+impl Book {
+    pub fn ceiling_reached(
+        &self,
+        budget: Budget,
+        today: NaiveDate,
+        payer: &Payer,
+    ) -> Option<Ceiling> {
+        let first = today.with_day(1).unwrap_or(today);
+        if budget.monthly.is_some_and(|limit| self.spent(first, today) >= limit) {
+            return Some(Ceiling::Month);
+        }
+        let daily = budget.daily?;
+        if self.spent(today, today) >= daily {
+            return Some(Ceiling::Day);
+        }
+        let shares = &self.days.get(&today)?.members;
+        let is_spent = |member| shares.get(member).is_some_and(|spent| *spent >= daily.times(1, 2));
+        (!payer.members.is_empty() && payer.members.iter().all(is_spent))
+            .then_some(Ceiling::MemberShare)
+    }
+
+    /// Replaces an amount that was counted with another.
+    pub fn correct(&mut self, date: NaiveDate, payer: &Payer, counted: Usd, actual: Usd) {
+        let day = self.day(date);
+        let totals = day.purposes.entry(payer.purpose).or_default();
+        totals.usd = totals.usd + actual - counted;
+        let share = |amount: Usd| amount.times(1, payer.members.len() as u64);
+        for member in &payer.members {
+            let spent = day.members.entry(*member).or_default();
+            *spent = *spent + share(actual) - share(counted);
+        }
+    }
+
+    pub fn count_call(&mut self, date: NaiveDate, purpose: Purpose, tokens: Tokens) {
+        let totals = self.day(date).purposes.entry(purpose).or_default();
+        totals.calls += 1;
+        totals.tokens += tokens;
+    }
+
+    fn spent(&self, first: NaiveDate, last: NaiveDate) -> Usd {
+        let days = self.days.range(first..=last);
+        days.flat_map(|(_, day)| day.purposes.values()).map(|totals| totals.usd).sum()
+    }
+
+    fn day(&mut self, date: NaiveDate) -> &mut Day {
+        if !self.days.contains_key(&date) {
+            self.days.retain(|kept, _| *kept > date - DAYS_KEPT);
+            self.days.range_mut(..date).for_each(|(_, day)| day.members.clear());
+        }
+        self.days.entry(date).or_default()
+    }
+}
+
+impl Default for Book {
+    fn default() -> Self {
+        Self { version: VERSION, days: BTreeMap::new() }
+    }
+}
+
+impl Document for Book {
+    fn encode(&self) -> serde_json::Result<Vec<u8>> {
+        serde_json::to_vec(self)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const BUDGET: Budget = Budget { daily: Some(Usd::cents(100)), monthly: Some(Usd::cents(150)) };
+
+    fn payer(members: &[u64]) -> Payer {
+        Payer {
+            purpose: Purpose::Conversation,
+            members: members.iter().copied().map(UserId::new).collect(),
+        }
+    }
+
+    fn date(text: &str) -> NaiveDate {
+        text.parse().unwrap()
+    }
+
+    #[test]
+    fn each_ceiling_holds_until_its_period_ends() {
+        let mut book = Book::default();
+        let reached = |book: &Book, day, who| book.ceiling_reached(BUDGET, date(day), &payer(who));
+        book.correct(date("2026-01-30"), &payer(&[1]), Usd::ZERO, Usd::cents(49));
+        assert_eq!(reached(&book, "2026-01-30", &[1]), None);
+        book.correct(date("2026-01-30"), &payer(&[1, 2]), Usd::ZERO, Usd::cents(2));
+        assert_eq!(reached(&book, "2026-01-30", &[1]), Some(Ceiling::MemberShare));
+        assert_eq!(reached(&book, "2026-01-30", &[2]), None);
+        book.correct(date("2026-01-30"), &payer(&[]), Usd::ZERO, Usd::cents(49));
+        assert_eq!(reached(&book, "2026-01-30", &[2]), Some(Ceiling::Day));
+        assert_eq!(reached(&book, "2026-01-31", &[1]), None);
+        book.correct(date("2026-01-31"), &payer(&[]), Usd::ZERO, Usd::cents(50));
+        assert_eq!(reached(&book, "2026-01-31", &[2]), Some(Ceiling::Month));
+        assert_eq!(reached(&book, "2026-02-01", &[1]), None);
+    }
+
+    #[test]
+    fn settling_replaces_the_estimate_and_survives_a_round_trip() {
+        let (mut book, day) = (Book::default(), date("2026-01-30"));
+        book.correct(day, &payer(&[1]), Usd::ZERO, Usd::cents(90));
+        book.correct(day, &payer(&[1]), Usd::cents(90), Usd::from(0.012_345_678));
+        let book: Book = serde_json::from_slice(&book.encode().unwrap()).unwrap();
+        assert_eq!(book.spent(day, day), Usd::from(0.012_345_678));
+        assert_eq!(book.ceiling_reached(BUDGET, day, &payer(&[1])), None);
+    }
+
+    #[test]
+    fn old_days_and_yesterdays_members_are_dropped() {
+        let mut book = Book::default();
+        for day in ["2026-01-01", "2026-03-09", "2026-03-10"] {
+            book.correct(date(day), &payer(&[1]), Usd::ZERO, Usd::cents(1));
+        }
+        assert_eq!(book.days.values().map(|day| day.members.len()).collect::<Vec<_>>(), [0, 1]);
+    }
+}

@@ -1,0 +1,181 @@
+//! Reading and writing one file without ever losing what it held.
+
+use std::{
+    fs::{self, DirBuilder, File, OpenOptions},
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
+
+use serde::{Deserialize, de::DeserializeOwned};
+use tracing::error;
+
+use super::encoding::decode_unicode;
+
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {cause}", path.display())]
+pub struct FileError {
+    pub path: PathBuf,
+    pub cause: io::Error,
+}
+
+impl FileError {
+    pub fn at(path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |cause| Self { path: path.to_owned(), cause }
+    }
+}
+
+/// After a crash or a power cut, the file holds either its old content or the new one.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let temporary = with_suffix(path, "tmp");
+    // A leftover could have another owner or wider permissions.
+    let _ = fs::remove_file(&temporary);
+    let written = private_file().create_new(true).open(&temporary).and_then(|mut file| {
+        file.write_all(bytes)?;
+        file.sync_data()?;
+        drop(file);
+        fs::rename(&temporary, path)
+    });
+    if written.is_err() {
+        let _ = fs::remove_file(&temporary);
+    }
+    written.map(|()| sync_folder_of(path))
+}
+
+/// Options for writing a file that only its owner can read.
+pub fn private_file() -> OpenOptions {
+    let mut options = OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.write(true);
+    options
+}
+
+/// Creates a folder that only its owner can open, with its parents.
+pub fn create_folder(path: &Path) -> io::Result<()> {
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(path)
+}
+
+pub fn read_if_present(path: &Path) -> io::Result<Option<Vec<u8>>> {
+    match fs::read(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+/// Reads a file, giving `None` if it is missing. One that `parse` rejects counts as missing, and
+/// is first moved to a dated name so that the next save does not overwrite it.
+pub fn load<T>(
+    path: &Path,
+    parse: impl FnOnce(&str) -> anyhow::Result<T>,
+) -> Result<Option<T>, FileError> {
+    let Some(bytes) = read_if_present(path).map_err(FileError::at(path))? else {
+        return Ok(None);
+    };
+    let text = decode_unicode(&bytes).ok_or_else(|| anyhow::anyhow!("it is not UTF-8 text"));
+    match text.and_then(|text| parse(&text)) {
+        Ok(value) => Ok(Some(value)),
+        Err(cause) => {
+            let aside = dated_name(path, "corrompu");
+            fs::rename(path, &aside).map_err(FileError::at(path))?;
+            error!(
+                "{} cannot be read ({cause:#}); it is kept as {}",
+                path.display(),
+                aside.display()
+            );
+            Ok(None)
+        }
+    }
+}
+
+/// [`load`] for a JSON file of our own, whose `version` must be the given one.
+pub fn load_versioned<T: DeserializeOwned>(
+    path: &Path,
+    version: u32,
+) -> Result<Option<T>, FileError> {
+    #[derive(Deserialize)]
+    struct Header {
+        version: u32,
+    }
+    load(path, |text| {
+        let found = serde_json::from_str::<Header>(text)?.version;
+        anyhow::ensure!(found == version, "format {found} comes from a newer version of the bot");
+        Ok(serde_json::from_str(text)?)
+    })
+}
+
+/// Copies a file to a dated name, before it is converted.
+pub fn back_up(path: &Path, label: &str) -> Result<(), FileError> {
+    let copy = dated_name(path, label);
+    fs::read(path).and_then(|bytes| write_atomically(&copy, &bytes)).map_err(FileError::at(&copy))
+}
+
+fn dated_name(path: &Path, label: &str) -> PathBuf {
+    let suffix = format!("{label}-{}", chrono::Local::now().format("%Y-%m-%d_%H-%M-%S"));
+    let mut name = with_suffix(path, &suffix);
+    let mut number = 1;
+    while name.exists() {
+        number += 1;
+        name = with_suffix(path, &format!("{suffix}-{number}"));
+    }
+    name
+}
+
+fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(format!(".{suffix}"));
+    name.into()
+}
+
+/// Makes a rename durable. Windows and some network drives cannot, which is not a failed write.
+fn sync_folder_of(path: &Path) {
+    if let Some(Ok(folder)) = path.parent().map(File::open) {
+        let _ = folder.sync_all();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn contents(folder: &Path) -> Vec<String> {
+        let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+        let mut texts: Vec<_> = paths.filter_map(|path| fs::read_to_string(path).ok()).collect();
+        texts.sort();
+        texts
+    }
+
+    #[test]
+    fn a_failed_write_leaves_no_temporary_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("taken");
+        fs::create_dir(&path).unwrap();
+        assert!(write_atomically(&path, b"x").is_err());
+        assert!(contents(folder.path()).is_empty());
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_file_is_private_even_over_a_leftover() {
+        use std::os::unix::fs::PermissionsExt;
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("a.tmp"), "stale").unwrap();
+        write_atomically(&folder.path().join("a"), b"new").unwrap();
+        assert_eq!(contents(folder.path()), ["new"]);
+        assert_eq!(folder.path().join("a").metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    }
+
+    #[test]
+    fn corrupt_and_newer_files_are_each_kept_under_a_name_of_their_own() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.json");
+        for text in ["[1", r#"{"version":2}"#] {
+            fs::write(&path, text).unwrap();
+            assert_eq!(load_versioned::<serde_json::Value>(&path, 1).unwrap(), None);
+            assert!(!path.exists());
+        }
+        assert_eq!(contents(folder.path()), ["[1", r#"{"version":2}"#]);
+    }
+}

@@ -1,0 +1,58 @@
+//! The data folder, held by one running bot at a time.
+
+use std::{
+    fs::{self, File, TryLockError},
+    io,
+    path::{Path, PathBuf},
+};
+
+use super::files::{create_folder, private_file};
+
+/// Holds the folder's lock until it is dropped or the process ends.
+pub struct DataFolder {
+    path: PathBuf,
+    _lock: File,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum FolderError {
+    #[error("another copy of the bot is using it")]
+    InUse,
+    #[error(transparent)]
+    Unwritable(#[from] io::Error),
+}
+
+const LOCK_FILE: &str = "maisonnette.lock";
+
+impl DataFolder {
+    /// Creates the folder if it is missing, locks it, and checks that files can be written in it.
+    pub fn open(path: &Path) -> Result<Self, FolderError> {
+        create_folder(path)?;
+        let lock = private_file().create(true).truncate(false).open(path.join(LOCK_FILE))?;
+        // A network drive that has no locks is still usable.
+        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
+            return Err(FolderError::InUse);
+        }
+        Self::check_writable(path)?;
+        Ok(Self { path: path.to_owned(), _lock: lock })
+    }
+
+    /// The probe is empty: a full disk is something to run through, not a reason to stay off.
+    pub fn check_writable(path: &Path) -> io::Result<()> {
+        let probe = path.join(format!("probe-{}.tmp", std::process::id()));
+        private_file().create(true).truncate(true).open(&probe)?;
+        fs::remove_file(probe)
+    }
+
+    pub fn file(&self, name: &str) -> PathBuf {
+        self.path.join(name)
+    }
+}
+
+/// The account that the bot runs as, to be named in advice on file permissions.
+pub fn user_id() -> String {
+    #[cfg(unix)]
+    return rustix::process::geteuid().as_raw().to_string();
+    #[cfg(not(unix))]
+    return std::env::var("USERNAME").unwrap_or_default();
+}

@@ -1,0 +1,13 @@
+//! Files that survive a crash: atomic writes, careful reads, and state kept in step with the disk.
+
+pub mod encoding;
+mod files;
+mod folder;
+mod store;
+
+pub use files::{
+    FileError, back_up, create_folder, load, load_versioned, private_file, read_if_present,
+    write_atomically,
+};
+pub use folder::{DataFolder, FolderError, user_id};
+pub use store::{Document, Store};

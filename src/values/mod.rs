@@ -1,0 +1,30 @@
+//! Small types and functions that every layer shares.
+
+mod backoff;
+pub mod http;
+mod id;
+mod money;
+mod secret;
+pub mod text;
+
+pub use backoff::Backoff;
+pub use id::{ChannelId, GuildId, Id, MessageId, RoleId, UserId};
+pub use money::Usd;
+pub use secret::Secret;
+
+/// An error with all its causes on one line: reqwest keeps the useful part in the last one.
+pub fn error_chain(error: &dyn std::error::Error) -> String {
+    let causes = std::iter::successors(Some(error), |error| error.source());
+    causes.map(ToString::to_string).collect::<Vec<_>>().join(": ")
+}
+
+/// Property tests draw the same cases on every run, unless `PROPTEST_RNG_SEED` gives another seed.
+#[cfg(test)]
+pub fn seeded_cases() -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    let config = Config { failure_persistence: None, ..Config::default() };
+    match config.rng_seed {
+        RngSeed::Random => Config { rng_seed: RngSeed::Fixed(1), ..config },
+        RngSeed::Fixed(_) => config,
+    }
+}

@@ -1,0 +1,49 @@
+//! Measuring and shortening text without cutting a character.
+
+use unicode_segmentation::UnicodeSegmentation;
+
+/// Length in UTF-16 units: never less than what Discord counts against its limits.
+pub fn width(text: &str) -> usize {
+    text.chars().map(char::len_utf16).sum()
+}
+
+/// Splits after the longest run of whole graphemes that is at most `limit` wide.
+pub fn split_at_width(text: &str, limit: usize) -> (&str, &str) {
+    let mut used = 0;
+    let overflow = text.grapheme_indices(true).find(|(_, grapheme)| {
+        used += width(grapheme);
+        used > limit
+    });
+    text.split_at(overflow.map_or(text.len(), |(index, _)| index))
+}
+
+/// The text itself, or its start and an ellipsis, at most `limit` wide.
+pub fn shorten(text: &str, limit: usize) -> String {
+    if width(text) <= limit {
+        return text.to_owned();
+    }
+    format!("{}…", split_at_width(text, limit.saturating_sub(1)).0)
+}
+
+/// The text with each run of spaces, line ends and control characters turned into one space.
+pub fn one_line(text: &str) -> String {
+    let words = text.split(|c: char| c.is_whitespace() || c.is_control());
+    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+/// Characters that take no room on screen: they come with pasted text, or hide inside a word.
+pub fn is_invisible(c: char) -> bool {
+    matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shortening_keeps_graphemes_whole() {
+        assert_eq!(shorten("été", 3), "été");
+        assert_eq!(shorten("étés", 3), "ét…");
+        assert_eq!(shorten("a👍🏽b", 5), "a…");
+    }
+}
