@@ -1,0 +1,11 @@
+//! The built bot, driven from outside, between stand-ins for Discord and Claude on loopback.
+
+#![expect(clippy::unwrap_used, reason = "a test fails by panicking")]
+
+mod stand_ins;
+mod world;
+
+mod conversation;
+mod delivery;
+mod model;
+mod start;

@@ -1,0 +1,89 @@
+//! Calls to Claude: their parameters, their retries and their cost.
+
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use crate::{
+    stand_ins::claude::{Answer, FUTURE_MODEL, calls},
+    world::World,
+};
+
+fn spent(world: &World) -> f64 {
+    let book: Value = serde_json::from_str(&world.stored("spending.json")).unwrap_or_default();
+    let days = book["days"].as_object().into_iter().flat_map(|days| days.values());
+    days.filter_map(|day| day["purposes"]["conversation"]["usd"].as_f64()).sum()
+}
+
+#[tokio::test]
+async fn an_unknown_model_is_looked_up_even_if_the_api_was_down_at_the_start() {
+    let mut world = World::new().await;
+    world.claude.state().models_are_down = true;
+    world.set(&[("CLAUDE_MODEL", FUTURE_MODEL), ("EFFORT", "high")]);
+    world.start().await;
+    world.claude.state().models_are_down = false;
+    let body = world.ask("hello").await.body;
+    assert_eq!(
+        (&body["thinking"], &body["output_config"]),
+        (&json!({"type": "disabled"}), &json!({"effort": "low"}))
+    );
+}
+
+#[tokio::test]
+async fn overloads_are_retried_as_asked_and_cost_nothing() {
+    let mut world = World::started(&[]).await;
+    world.claude.will([Answer::Error(529, 0), Answer::Error(429, 1)]);
+    world.ask("hello").await;
+    let requests = world.claude.state().requests.clone();
+    assert!(requests.len() == 3 && requests[2].at - requests[1].at >= Duration::from_secs(1));
+    world.logs("1000 tokens in, 20000 read from the cache, 400 written to it, 500 out, 0 searches, $0.01000").await;
+    world.until("the ledger", || spent(&world) == 0.01).await;
+}
+
+#[tokio::test]
+async fn a_broken_stream_is_retried_and_keeps_its_estimate() {
+    let mut world = World::started(&[]).await;
+    world.claude.will([Answer::Truncated]);
+    world.discord.say("hello");
+    assert_eq!(world.reply().await.text(), "answer 2");
+    world.until("the ledger", || (0.05..0.06).contains(&spent(&world))).await;
+}
+
+#[tokio::test]
+async fn a_stalled_call_fails_once_at_its_deadline() {
+    let mut world = World::started(&[("API_TIMEOUT", "2")]).await;
+    world.claude.will([Answer::Stalled]);
+    world.discord.say("hello");
+    assert!(world.reply().await.text().contains("can't reach Claude") && world.claude.calls() == 1);
+    world.discord.say("hello");
+    assert_eq!(world.reply().await.text(), "answer 2");
+}
+
+#[tokio::test]
+async fn retries_are_bounded_and_the_cause_goes_to_the_log_only() {
+    let mut world = World::started(&[]).await;
+    world.claude.will([Answer::Error(400, 0)].into_iter().chain(vec![Answer::Error(500, 0); 9]));
+    world.ask("bad").await;
+    world.ask("down").await;
+    assert_eq!(world.claude.calls(), 5);
+    world.logs("HTTP 400: RAW-DETAIL for <secret>").await;
+}
+
+#[tokio::test]
+async fn a_call_to_an_unknown_tool_gets_an_error_result_and_then_words() {
+    let mut world = World::started(&[]).await;
+    world.claude.will([calls("teleport", json!({}))]);
+    assert_eq!(world.ask("hello").await.blocks("tool_result")[0]["is_error"], true);
+    assert_eq!(world.replies()[0].text(), "answer 2");
+}
+
+#[tokio::test]
+async fn the_ceiling_stops_calls_and_survives_a_crash() {
+    let mut world = World::started(&[("MONTHLY_BUDGET_USD", "0.01")]).await;
+    world.ask("hello").await;
+    world.start().await;
+    world.discord.say("more");
+    assert!(
+        world.reply().await.text().contains("this month's budget") && world.claude.calls() == 1
+    );
+}

@@ -1,0 +1,297 @@
+//! The Messages API: it checks each request, then streams the answer that the test scripted.
+
+use std::{
+    collections::VecDeque,
+    convert::Infallible,
+    hash::{DefaultHasher, Hash, Hasher},
+    sync::Arc,
+    time::Instant,
+};
+
+use axum::{
+    Json, Router,
+    body::Body,
+    extract::{self, Path},
+    http::{HeaderMap, StatusCode},
+    response::{IntoResponse, Response},
+    routing::{get, post},
+};
+use futures::{StreamExt, stream};
+use parking_lot::{Mutex, MutexGuard};
+use serde_json::{Value, json};
+use tokio::sync::Notify;
+
+pub const KEY: &str = "claude-key-for-tests";
+pub const FUTURE_MODEL: &str = "claude-haiku-9";
+
+#[derive(Clone, Default)]
+pub struct Claude(Arc<Mutex<State>>);
+
+#[derive(Default)]
+pub struct State {
+    pub url: String,
+    pub requests: Vec<Request>,
+    /// Once it is empty, the answers are `answer 1`, `answer 2`… by the number of the request.
+    pub script: VecDeque<Answer>,
+    pub faults: Vec<String>,
+    pub models_are_down: bool,
+}
+
+#[derive(Clone)]
+pub struct Request {
+    pub body: Value,
+    pub at: Instant,
+}
+
+#[derive(Clone)]
+pub enum Answer {
+    Blocks(Vec<Value>, &'static str),
+    /// An HTTP status, with `retry-after` in seconds.
+    Error(u16, u32),
+    /// The connection closes in the middle of the text.
+    Truncated,
+    /// The stream starts, then nothing more comes.
+    Stalled,
+    /// The answer waits until the test releases it.
+    Held(Arc<Notify>),
+}
+
+pub fn says(text: &str) -> Answer {
+    Answer::Blocks(vec![json!({"type": "text", "text": text})], "end_turn")
+}
+
+pub fn calls(name: &str, input: Value) -> Answer {
+    Answer::Blocks(
+        vec![json!({"type": "tool_use", "id": "toolu_1", "name": name, "input": input})],
+        "tool_use",
+    )
+}
+
+impl Claude {
+    pub async fn start() -> Self {
+        let claude = Self::default();
+        let router = Router::new()
+            .route("/v1/messages", post(messages))
+            .route("/v1/models/{id}", get(model));
+        let url = super::serve(router.with_state(claude.clone())).await;
+        claude.state().url = url;
+        claude
+    }
+
+    pub fn state(&self) -> MutexGuard<'_, State> {
+        self.0.lock()
+    }
+
+    pub fn will(&self, answers: impl IntoIterator<Item = Answer>) {
+        self.state().script.extend(answers);
+    }
+
+    /// Holds the next answer until the returned handle is notified.
+    pub fn hold(&self) -> Arc<Notify> {
+        let release = Arc::new(Notify::new());
+        self.will([Answer::Held(Arc::clone(&release))]);
+        release
+    }
+
+    pub fn calls(&self) -> usize {
+        self.state().requests.len()
+    }
+}
+
+impl Request {
+    /// All the text of the prompt.
+    pub fn text(&self) -> String {
+        let texts = blocks(&self.body)
+            .filter_map(|block| block["text"].as_str().or(block["content"].as_str()));
+        texts.collect::<Vec<_>>().join("\n")
+    }
+
+    pub fn blocks(&self, kind: &str) -> Vec<&Value> {
+        blocks(&self.body).filter(|block| block["type"] == kind).collect()
+    }
+}
+
+fn list(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+fn blocks(body: &Value) -> impl Iterator<Item = &Value> {
+    list(&body["system"])
+        .iter()
+        .chain(list(&body["messages"]).iter().flat_map(|turn| list(&turn["content"])))
+}
+
+fn thinking_types(model: &str) -> Option<&'static [&'static str]> {
+    match model {
+        "claude-sonnet-5-5" => Some(&["adaptive", "between_tools"]),
+        "claude-haiku-5-5" | FUTURE_MODEL => Some(&["adaptive", "disabled"]),
+        "claude-opus-5-5" => Some(&["adaptive"]),
+        _ => None,
+    }
+}
+
+fn error(status: u16, retry_after: u32) -> Response {
+    let body = Json(
+        json!({"type": "error", "error": {"type": "api_error", "message": format!("RAW-DETAIL for {KEY}")}}),
+    );
+    (StatusCode::from_u16(status).unwrap(), [("retry-after", retry_after.to_string())], body)
+        .into_response()
+}
+
+async fn model(
+    extract::State(claude): extract::State<Claude>,
+    Path(id): Path<String>,
+    headers: HeaderMap,
+) -> Response {
+    match thinking_types(&id) {
+        _ if claude.state().models_are_down => error(529, 0),
+        _ if headers["x-api-key"] != KEY => error(401, 0),
+        None => error(404, 0),
+        Some(types) => {
+            let types: Value =
+                types.iter().map(|name| (*name, json!({"supported": true}))).collect();
+            Json(json!({"id": id, "capabilities": {"thinking": {"types": types}, "effort": {"low": {"supported": true}}}})).into_response()
+        }
+    }
+}
+
+async fn messages(
+    extract::State(claude): extract::State<Claude>,
+    headers: HeaderMap,
+    Json(body): Json<Value>,
+) -> Response {
+    if headers["x-api-key"] != KEY {
+        return error(401, 0);
+    }
+    if let Err(fault) = check(&body, &headers) {
+        claude.state().faults.push(fault.to_owned());
+        return error(400, 0);
+    }
+    claude.state().requests.push(Request { body: body.clone(), at: Instant::now() });
+    let default = says(&format!("answer {}", claude.calls()));
+    let mut answer = claude.state().script.pop_front().unwrap_or(default.clone());
+    if let Answer::Held(release) = &answer {
+        release.notified().await;
+        answer = default;
+    }
+    let thought = json!({"type": "thinking", "thinking": "PRIVATE-THOUGHT", "signature": signature(&body, usize::MAX)});
+    let mut events = match &answer {
+        Answer::Error(status, retry_after) => return error(*status, *retry_after),
+        Answer::Blocks(content, stop) => events(&[vec![thought], content.clone()].concat(), stop),
+        _ => events(&[json!({"type": "text", "text": "HALF-WRITTEN"})], ""),
+    };
+    match answer {
+        Answer::Stalled => events.truncate(1),
+        Answer::Truncated => events.truncate(3),
+        _ => {}
+    }
+    let text: String = events
+        .iter()
+        .map(|event| format!("event: {}\r\ndata: {event}\r\n\r\n", event["type"].as_str().unwrap()))
+        .collect();
+    // Small chunks cut lines and characters, as the network does.
+    let chunks: Vec<_> =
+        text.as_bytes().chunks(61).map(|chunk| Ok::<_, Infallible>(chunk.to_vec())).collect();
+    let silence = stream::pending().take(usize::from(matches!(answer, Answer::Stalled)));
+    (
+        [("content-type", "text/event-stream")],
+        Body::from_stream(stream::iter(chunks).chain(silence)),
+    )
+        .into_response()
+}
+
+fn events(content: &[Value], stop: &str) -> Vec<Value> {
+    let usage = json!({"input_tokens": 1000, "cache_read_input_tokens": 20_000, "cache_creation_input_tokens": 400});
+    let mut events = vec![json!({"type": "message_start", "message": {"usage": usage}})];
+    for (index, block) in content.iter().enumerate() {
+        let mut start = block.clone();
+        let delta = match block["type"].as_str().unwrap() {
+            "text" => {
+                json!({"type": "text_delta", "text": std::mem::replace(&mut start["text"], "".into())})
+            }
+            "tool_use" => {
+                json!({"type": "input_json_delta", "partial_json": std::mem::replace(&mut start["input"], json!({})).to_string()})
+            }
+            _ => json!({"type": "unknown_delta"}),
+        };
+        events.push(json!({"type": "content_block_start", "index": index, "content_block": start}));
+        events.push(json!({"type": "content_block_delta", "index": index, "delta": delta}));
+        events.push(json!({"type": "content_block_stop", "index": index}));
+    }
+    let searches = content.iter().filter(|block| block["name"] == "web_search").count();
+    let usage = json!({"output_tokens": 500, "server_tool_use": {"web_search_requests": searches}});
+    events.push(json!({"type": "message_delta", "delta": {"stop_reason": stop}, "usage": usage}));
+    events.push(json!({"type": "message_stop"}));
+    events
+}
+
+/// Thinking is bound to the tools, the system prompt and the turns before it.
+fn signature(body: &Value, turns: usize) -> String {
+    let mut hasher = DefaultHasher::new();
+    let earlier =
+        list(&body["messages"]).iter().take(turns).flat_map(|turn| list(&turn["content"]));
+    json!([body["tools"], body["system"], earlier.collect::<Vec<_>>()]).hash(&mut hasher);
+    hasher.finish().to_string()
+}
+
+fn check(body: &Value, headers: &HeaderMap) -> Result<(), &'static str> {
+    let require = |condition: bool, fault| condition.then_some(()).ok_or(fault);
+    let fields = [
+        "model",
+        "max_tokens",
+        "messages",
+        "system",
+        "thinking",
+        "output_config",
+        "tools",
+        "tool_choice",
+        "stream",
+    ];
+    require(headers.contains_key("anthropic-version"), "no version header")?;
+    require(
+        body.as_object().unwrap().keys().all(|key| fields.contains(&key.as_str())),
+        "an unknown field",
+    )?;
+    let types = thinking_types(body["model"].as_str().unwrap()).unwrap_or_default();
+    require(
+        body["thinking"]["type"].as_str().is_none_or(|kind| types.contains(&kind)),
+        "a refused thinking type",
+    )?;
+    require(
+        blocks(body).all(|it| it["text"].as_str().is_none_or(|text| !text.trim().is_empty())),
+        "a blank text",
+    )?;
+    require(
+        blocks(body).filter(|it| it.get("cache_control").is_some()).count() <= 4,
+        "over four cache marks",
+    )?;
+
+    let turns = list(&body["messages"]);
+    let ids = |turn: &Value, kind, key| -> Vec<Value> {
+        list(&turn["content"])
+            .iter()
+            .filter(|it| it["type"] == kind)
+            .map(|it| it[key].clone())
+            .collect()
+    };
+    let last = turns.last().ok_or("no messages")?;
+    require(turns[0]["role"] == "user", "the assistant speaks first")?;
+    require(
+        last["role"] == "user" || !ids(last, "server_tool_use", "id").is_empty(),
+        "the assistant speaks last",
+    )?;
+    for (index, turn) in turns.iter().enumerate() {
+        let results = turns
+            .get(index + 1)
+            .map(|next| ids(next, "tool_result", "tool_use_id"))
+            .unwrap_or_default();
+        require(!list(&turn["content"]).is_empty(), "an empty turn")?;
+        require(ids(turn, "tool_use", "id") == results, "a call without its result")?;
+        let first = ids(turn, "thinking", "signature").into_iter().next();
+        require(
+            first.is_none_or(|it| it == signature(body, index)),
+            "thinking from another conversation",
+        )?;
+    }
+    Ok(())
+}

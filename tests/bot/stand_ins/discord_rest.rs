@@ -1,0 +1,188 @@
+//! Discord's REST API.
+
+use std::collections::HashMap;
+
+use axum::{
+    Json,
+    body::Bytes,
+    extract::{self, FromRequest, Multipart, Query, Request},
+    http::StatusCode,
+    response::{IntoResponse, Response},
+};
+use serde_json::{Value, json};
+
+use super::{
+    discord::{Discord, Failure, Sent, State, TOKEN, merged},
+    guild::*,
+};
+
+/// An HTTP status and Discord's own code.
+type Refusal = (u16, u32);
+
+pub async fn handle(
+    extract::State(discord): extract::State<Discord>,
+    Query(query): Query<HashMap<String, String>>,
+    request: Request,
+) -> Response {
+    let line =
+        format!("{} {}", request.method(), request.uri().path().trim_start_matches("/api/v10"));
+    let is_known = request
+        .headers()
+        .get("authorization")
+        .is_some_and(|value| *value == format!("Bot {TOKEN}"));
+    let sent = read(request).await;
+    let (failure, outcome) = {
+        let mut state = discord.state();
+        let index = state.failures.iter().position(|(start, _)| line.starts_with(start));
+        let failure =
+            index.and_then(|index| state.failures.remove(index)).map(|(_, failure)| failure);
+        let outcome = match failure {
+            _ if !is_known && line != "GET /gateway" => Err((401, 0)),
+            Some(Failure::Status(status)) => Err((status, 0)),
+            _ => route(&mut state, &line, &query, sent),
+        };
+        (failure, outcome)
+    };
+    match (failure, outcome) {
+        (Some(Failure::Hang), _) => std::future::pending().await,
+        (Some(Failure::AfterEffect), _) => (StatusCode::BAD_GATEWAY, "<html>").into_response(),
+        (_, Ok(Value::Null)) => StatusCode::NO_CONTENT.into_response(),
+        (_, Ok(body)) => Json(body).into_response(),
+        (_, Err((status, code))) => {
+            let body = json!({"code": code, "message": "refused", "retry_after": 0.2});
+            (StatusCode::from_u16(status).unwrap(), Json(body)).into_response()
+        }
+    }
+}
+
+async fn read(request: Request) -> Sent {
+    let mut sent = Sent::default();
+    if !request
+        .headers()
+        .get("content-type")
+        .is_some_and(|kind| kind.as_bytes().starts_with(b"multipart"))
+    {
+        sent.body =
+            serde_json::from_slice(&Bytes::from_request(request, &()).await.unwrap_or_default())
+                .unwrap_or_default();
+        return sent;
+    }
+    let mut form = Multipart::from_request(request, &()).await.unwrap();
+    while let Some(field) = form.next_field().await.unwrap() {
+        match (field.file_name().map(str::to_owned), field.bytes().await.unwrap()) {
+            (Some(name), bytes) => sent.files.push((name, bytes.into())),
+            (None, bytes) => sent.body = serde_json::from_slice(&bytes).unwrap(),
+        }
+    }
+    sent
+}
+
+fn route(
+    state: &mut State,
+    line: &str,
+    query: &HashMap<String, String>,
+    sent: Sent,
+) -> Result<Value, Refusal> {
+    match line.split('/').map(str::trim).collect::<Vec<_>>()[..] {
+        ["GET", "gateway"] => Ok(json!({"url": state.url.replace("http", "ws") + "/ws"})),
+        ["GET", "guilds", id] => (id == GUILD).then(|| state.guild(id)).ok_or((404, 10004)),
+        ["GET", "guilds", _, "members", id] => {
+            [ALICE, BOB, CHLOE, BOT].contains(&id).then(|| member(id)).ok_or((404, 10007))
+        }
+        ["GET", "channels", id] => state.channel(id).cloned().ok_or((404, 10003)),
+        ["GET", "channels", _, "messages", id] => {
+            state.messages.get(&id.parse().unwrap()).cloned().ok_or((404, 10008))
+        }
+        ["GET", "channels", channel, "messages"] => {
+            let limit: usize = query["limit"].parse().unwrap();
+            require(state, (1..=100).contains(&limit), "the limit is out of range")?;
+            let older = state
+                .messages
+                .range(..query.get("before").map_or(u64::MAX, |id| id.parse().unwrap()));
+            Ok(older
+                .rev()
+                .map(|(_, it)| it.clone())
+                .filter(|it| it["channel_id"] == channel)
+                .take(limit)
+                .collect())
+        }
+        ["POST", "channels", _, "typing"] => Ok(Value::Null),
+        ["POST", "channels", channel, "messages"] => post(state, channel, sent),
+        ["PUT", "applications", _, "commands"] => {
+            let is_valid = |it: &Value| {
+                (1..=100).contains(&it["description"].as_str().unwrap().chars().count())
+            };
+            require(
+                state,
+                sent.body.as_array().unwrap().iter().all(is_valid),
+                "a description is too long",
+            )?;
+            (state.commands, state.command_syncs) = (sent.body, state.command_syncs + 1);
+            Ok(json!([]))
+        }
+        ["POST", "interactions", _, token, "callback"] => {
+            require(
+                state,
+                !state.screens.contains_key(token),
+                "an interaction was answered twice",
+            )?;
+            let screen = Sent {
+                body: merged(json!({"callback": sent.body["type"]}), sent.body["data"].clone()),
+                ..sent
+            };
+            if screen.body["callback"] == 4 || screen.body["callback"] == 7 {
+                check_message(state, &screen)?;
+            }
+            state.screens.insert(token.to_owned(), screen);
+            Ok(Value::Null)
+        }
+        ["PATCH", "webhooks", _, token, "messages", "@original"] => {
+            check_message(state, &sent)?;
+            let screen = state.screens.get_mut(token).ok_or((404, 10015))?;
+            *screen = Sent { body: merged(screen.body.take(), sent.body), ..sent };
+            Ok(json!({}))
+        }
+        _ => require(state, false, &format!("there is no route for {line}")).map(|()| Value::Null),
+    }
+}
+
+fn post(state: &mut State, channel: &str, mut sent: Sent) -> Result<Value, Refusal> {
+    check_message(state, &sent)?;
+    let nonce = &sent.body["nonce"];
+    require(state, nonce.as_str().is_none_or(|nonce| nonce.len() <= 25), "the nonce is too long")?;
+    if let Some(twin) = state
+        .posts
+        .iter()
+        .find(|post| sent.body["enforce_nonce"] == true && post.body["nonce"] == *nonce)
+    {
+        return Ok(twin.message.clone());
+    }
+    sent.message =
+        state.write(BOT, channel, sent.body["content"].as_str().unwrap_or_default(), json!({}));
+    state.publish("MESSAGE_CREATE", &sent.message);
+    state.posts.push(sent.clone());
+    Ok(sent.message)
+}
+
+fn check_message(state: &mut State, sent: &Sent) -> Result<(), Refusal> {
+    let length = |text: &Value| text.as_str().unwrap_or_default().chars().count();
+    let has_something = !sent.text().trim().is_empty()
+        || !sent.files.is_empty()
+        || sent.body["sticker_ids"].is_array();
+    require(state, has_something, "a message is empty")?;
+    require(state, length(&sent.body["content"]) <= 2000, "a message is too long")?;
+    require(state, length(&sent.body["embeds"][0]["description"]) <= 4096, "an embed is too long")?;
+    require(
+        state,
+        sent.body["allowed_mentions"] == json!({"parse": [], "replied_user": false}),
+        "a message could ping",
+    )
+}
+
+fn require(state: &mut State, condition: bool, fault: &str) -> Result<(), Refusal> {
+    if condition {
+        return Ok(());
+    }
+    state.faults.push(fault.to_owned());
+    Err((400, 50035))
+}
