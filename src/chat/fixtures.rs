@@ -63,7 +63,7 @@ pub fn message(id: u64, author: Member, text: &str) -> Message {
         channel: HOME,
         author,
         sent_at: "2026-03-01T12:00:00Z".parse().unwrap(),
-        is_talk: true,
+        kind: Kind::Talk,
         body: Body { text: text.to_owned(), ..Body::default() },
         ..Message::default()
     }

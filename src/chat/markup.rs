@@ -14,9 +14,10 @@ static MENTION: LazyLock<Regex> =
     LazyLock::new(|| regex(r"<(@&|@!?|#|t:)(-?\d{1,20})(?::[a-zA-Z])?>"));
 static EMOJI: LazyLock<Regex> = LazyLock::new(|| regex(r"<a?(:\w{2,32}:)\d{1,20}>"));
 
-/// The text with names in place of mentions, dates in place of timestamps, and `:name:` emojis.
+/// The text and its cards, with names for mentions, dates for timestamps, and `:name:` emojis.
 pub fn readable(body: &Body, server: &Server, timezone: Tz) -> String {
-    let named = MENTION.replace_all(&body.text, |code: &Captures| {
+    let whole = body.cards.iter().fold(body.text.clone(), |text, card| format!("{text}\n{card}"));
+    let named = MENTION.replace_all(whole.trim(), |code: &Captures| {
         let number = &code[2];
         match &code[1] {
             "#" => {

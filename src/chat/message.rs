@@ -12,11 +12,21 @@ pub struct Message {
     pub sent_at: DateTime<Utc>,
     /// A link preview that appears later is not an edit.
     pub edited: bool,
-    /// False for webhooks, command output, and notices such as pins and joins.
-    pub is_talk: bool,
+    pub kind: Kind,
     pub body: Body,
     pub quote: Option<Quote>,
     pub forward: Option<Forward>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum Kind {
+    /// Written by a member or a bot.
+    Talk,
+    /// Worth reading, never answered: a webhook, a command's output, the start of a thread.
+    Context,
+    /// From Discord itself, such as a pin or a join.
+    #[default]
+    Notice,
 }
 
 /// What a message says, whoever wrote it.
@@ -85,6 +95,12 @@ impl Message {
         }
     }
 
+    /// This message as the new form of `earlier`. An update comes without the forward.
+    pub fn replacing(&self, earlier: Option<&Message>) -> Self {
+        let forward = self.forward.clone().or_else(|| earlier?.forward.clone());
+        Self { forward, ..self.clone() }
+    }
+
     /// All that comes with the message: its own body, then what it forwards, then what it quotes.
     pub fn bodies(&self) -> impl Iterator<Item = &Body> {
         let messages = [self].into_iter().chain(self.quoted());
@@ -93,9 +109,9 @@ impl Message {
         })
     }
 
-    /// As context for a mention: webhooks and cards count, pins and joins do not.
+    /// As context for a mention.
     pub fn is_worth_reading(&self) -> bool {
-        (self.is_talk || self.author.is_bot) && !(self.is_empty() && self.body.cards.is_empty())
+        self.kind != Kind::Notice && !(self.is_empty() && self.body.cards.is_empty())
     }
 
     /// Whether a member typed or attached anything. A poll alone is not addressed to anyone.

@@ -14,7 +14,7 @@ use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 use tokio::sync::oneshot;
 
-pub use message::{Attachment, Body, Forward, Member, Message, Nickname, Quote};
+pub use message::{Attachment, Body, Forward, Kind, Member, Message, Nickname, Quote};
 pub use permissions::{Overwrite, Permissions, Target};
 pub use server::{Channel, Role, Server};
 

@@ -52,6 +52,12 @@ pub fn note(text: &str) -> String {
     element("note", &[], &escape(text))
 }
 
+/// Small models copy the prompt's form, and wrap their answer as if it were a member's message.
+pub fn without_frame(answer: &str) -> &str {
+    let inside = || answer.strip_prefix("<msg ")?.strip_suffix("</msg>")?.split_once('>');
+    inside().map_or(answer, |(_, words)| words.trim())
+}
+
 pub fn escape(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     let mut rest = text.chars();
@@ -107,6 +113,12 @@ mod tests {
     fn code_is_left_as_it_was_written() {
         let code = "<div>a < b && Vec<String> <3</div> <notebook>";
         assert_eq!(escape(code), code);
+    }
+
+    #[test]
+    fn an_answer_dressed_as_a_message_is_unwrapped() {
+        assert_eq!(without_frame("<msg from=\"you\">2 > 1</msg>"), "2 > 1");
+        assert_eq!(without_frame("<msg is a tag"), "<msg is a tag");
     }
 
     #[test]

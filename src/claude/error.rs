@@ -101,13 +101,16 @@ impl Failure {
     }
 
     /// An `error` event, which comes after the status line said that all was well.
-    pub fn in_stream(error: &Value) -> Self {
+    pub fn in_stream(error: &Value, has_begun: bool) -> Self {
         let detail = text::shorten(&error.to_string(), LONGEST_DETAIL);
         match error["type"].as_str() {
             Some("invalid_request_error") => {
                 Self { error: Error::Rejected(detail), retry: false, ..Self::broken("") }
             }
-            _ => Self::broken(&detail),
+            _ if has_begun => Self::broken(&detail),
+            _ => {
+                Self { error: Error::Unavailable(detail), may_be_billed: false, ..Self::broken("") }
+            }
         }
     }
 

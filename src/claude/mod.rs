@@ -17,7 +17,7 @@ use async_trait::async_trait;
 pub use client::{Claude, StartError};
 pub use error::Error;
 pub use models::check_settings;
-pub use reasoning::without_reasoning;
+pub use reasoning::{opens_with_reasoning, without_reasoning};
 pub use request::{Block, Request, Role};
 pub use response::{Response, StopReason, ToolCall};
 

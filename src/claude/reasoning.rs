@@ -8,11 +8,14 @@ pub fn without_reasoning(text: &str) -> &str {
     while let Some(tag) = opening_tag(text) {
         // ASCII case does not move any character, so positions hold for the original.
         let closing = format!("</{}>", tag.to_ascii_lowercase());
-        let end = text.to_ascii_lowercase().find(&closing).map(|start| start + closing.len());
-        // An element that never closes was cut short, and is reasoning to its end.
-        text = text.split_at(end.unwrap_or(text.len())).1.trim_start();
+        let Some(start) = text.to_ascii_lowercase().find(&closing) else { break };
+        text = text.split_at(start + closing.len()).1.trim_start();
     }
     text
+}
+
+pub fn opens_with_reasoning(text: &str) -> bool {
+    opening_tag(text).is_some()
 }
 
 fn opening_tag(text: &str) -> Option<&str> {
@@ -30,7 +33,7 @@ mod tests {
         for (text, expected) in [
             ("<thinking>plan</thinking>hi", "hi"),
             (" <THINK>é</think>\n<invoke name=\"x\">y</invoke> hi", "hi"),
-            ("<thinking>cut sho", ""),
+            ("<think> is a tag", "<think> is a tag"),
             ("hi <think>a</think>", "hi <think>a</think>"),
             ("```\n<think>a</think>\n```", "```\n<think>a</think>\n```"),
             ("<thinker> <3", "<thinker> <3"),

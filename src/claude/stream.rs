@@ -54,7 +54,7 @@ impl Assembly {
                 self.count(&take("usage"));
             }
             "message_stop" => return Ok(Some(std::mem::take(self).finish())),
-            "error" => return Err(Failure::in_stream(&take("error"))),
+            "error" => return Err(Failure::in_stream(&take("error"), !self.blocks.is_empty())),
             _ => {}
         }
         Ok(None)
@@ -182,9 +182,15 @@ mod tests {
     }
 
     #[test]
-    fn an_overload_after_the_headers_is_retried() {
-        let failure = assemble(&[json!({"type": "error", "error": {"type": "overloaded_error"}})]);
-        assert!(failure.unwrap_err().retry);
+    fn an_overload_after_the_headers_is_retried_and_billed_only_if_the_answer_had_begun() {
+        let events = [
+            start(0, json!({"type": "text"})),
+            json!({"type": "error", "error": {"type": "overloaded_error"}}),
+        ];
+        let outcome = |events| {
+            assemble(events).map_err(|failure| (failure.retry, failure.may_be_billed)).unwrap_err()
+        };
+        assert_eq!([outcome(&events), outcome(&events[1..])], [(true, true), (true, false)]);
     }
 
     proptest! {

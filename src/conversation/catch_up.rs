@@ -8,6 +8,7 @@ use tokio::time::{self, Instant};
 use tracing::warn;
 
 use super::{
+    journal::Journal,
     reading::{self, Stretch},
     records::{Arrival, Records},
 };
@@ -41,9 +42,10 @@ impl CatchUp<'_> {
             return after_each_pass();
         };
         let since = watermark.max(MessageId::at(Utc::now() - OLDEST_WORTH_ANSWERING));
+        let busy = self.records.journal.read(Journal::busy_channels);
         let moved = server.channels.iter().filter(|(id, channel)| {
             **id != self.home
-                && channel.last_message > Some(since)
+                && (channel.last_message > Some(since) || busy.contains(id))
                 && server.bot_may(**id, Permissions::READ_HISTORY)
         });
         let mut channels: Vec<ChannelId> =

@@ -74,10 +74,6 @@ impl Notice {
 }
 
 impl Told {
-    pub fn knows_of_outage(&self, channel: ChannelId) -> bool {
-        self.outage.borrow().contains(&channel)
-    }
-
     /// Whether this is news to the channel.
     pub fn tell_outage(&self, channel: ChannelId) -> bool {
         self.outage.send_if_modified(|told| told.insert(channel))

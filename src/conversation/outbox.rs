@@ -97,7 +97,7 @@ impl Courier<'_> {
     }
 
     fn note_posted(&self, id: MessageId) {
-        self.records.journal.update(|journal| journal.seen.observe(id));
+        self.records.journal.update(|journal| journal.seen.note_post(id));
         self.records.update_queue(self.channel, |queue| {
             queue.outbox.iter_mut().for_each(|parcel| parcel.after = parcel.after.max(id));
             queue.outbox.iter_mut().take(1).for_each(|parcel| parcel.posted.push(id));

@@ -13,7 +13,7 @@ use super::{
     route::{self, ANSWERS_TO_BOTS_IN_A_ROW},
 };
 use crate::{
-    chat::{Message, Post, Server, markup},
+    chat::{Kind, Message, Post, Server, markup},
     config::ConversationSettings,
     locale::text,
     storage::{self, DataFolder, FileError, Store},
@@ -107,9 +107,12 @@ impl Records {
             journal.seen.observe(id);
             taken
         });
-        let is_human = message.is_talk && !message.author.is_bot;
-        if is_human && self.queue(channel, |queue| queue.bot_streak > 0) {
-            self.update_queue(channel, |queue| queue.bot_streak = 0);
+        let is_human = message.kind == Kind::Talk && !message.author.is_bot;
+        if is_human
+            && self
+                .queue(channel, |queue| queue.bot_streak.first().is_some_and(|first| *first < id))
+        {
+            self.update_queue(channel, |queue| queue.bot_streak.retain(|taken| *taken > id));
         }
         taken && self.update_queue(channel, |queue| self.enqueue(queue, message, arrival))
     }
@@ -174,13 +177,13 @@ impl Records {
     fn enqueue(&self, queue: &mut Queue, message: &Message, arrival: Arrival) -> bool {
         let (id, channel) = (message.id, message.channel);
         if message.author.is_bot {
-            if queue.bot_streak >= ANSWERS_TO_BOTS_IN_A_ROW {
+            if queue.bot_streak.len() >= ANSWERS_TO_BOTS_IN_A_ROW {
                 info!(
                     "message {id} from a bot is ignored until a human speaks in channel {channel}"
                 );
                 return false;
             }
-            queue.bot_streak += 1;
+            queue.bot_streak.push(id);
         }
         if queue.waiting.len() >= WAITING_PER_CHANNEL {
             warn!("message {id} is declined: too many are waiting in channel {channel}");

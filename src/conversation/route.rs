@@ -1,16 +1,16 @@
 //! Which messages get an answer.
 
 use crate::{
-    chat::{Message, Server},
+    chat::{Kind, Message, Server},
     values::ChannelId,
 };
 
 /// Two bots that answer each other would otherwise never stop.
-pub const ANSWERS_TO_BOTS_IN_A_ROW: u8 = 5;
+pub const ANSWERS_TO_BOTS_IN_A_ROW: usize = 5;
 
 /// Whether a message of the bot's own server calls for an answer.
 pub fn is_for_bot(message: &Message, server: &Server, home: ChannelId) -> bool {
-    if !message.is_talk || message.author.id == server.bot.id {
+    if message.kind != Kind::Talk || message.author.id == server.bot.id {
         return false;
     }
     let mentions = message.body.mentions.iter().any(|member| member.id == server.bot.id)
@@ -40,7 +40,10 @@ mod tests {
             ("a poll", message(2, bob(), ""), false),
             (
                 "a pin or a webhook",
-                Message { is_talk: false, ..mentioning(message(2, bob(), "x"), &[bot()], &[]) },
+                Message {
+                    kind: Kind::Context,
+                    ..mentioning(message(2, bob(), "x"), &[bot()], &[])
+                },
                 false,
             ),
             ("its own", mentioning(message(2, bot(), "hi"), &[bot()], &[]), false),

@@ -5,9 +5,13 @@
 
 use tracing::warn;
 
+use super::layout;
 use crate::{
     chat::quoting,
-    claude::{self, Block, Model, Request, Response, Role, StopReason, without_reasoning},
+    claude::{
+        self, Block, Model, Request, Response, Role, StopReason, opens_with_reasoning,
+        without_reasoning,
+    },
     spending::Payer,
     tools::Toolbox,
 };
@@ -56,7 +60,9 @@ pub async fn run(
                     if calls_tools { "; its tool call was not run" } else { "" }
                 );
                 let words = [words, earlier_words].into_iter().find(|words| !words.is_empty());
-                return Ok(Answer { text: words.ok_or(NoAnswer::OutOfTokens)? + CUT_SHORT_MARK });
+                return Ok(Answer {
+                    text: layout::with_remark(&words.ok_or(NoAnswer::OutOfTokens)?, CUT_SHORT_MARK),
+                });
             }
             StopReason::PauseTurn if pauses < MAX_PAUSES => {
                 pauses += 1;
@@ -96,7 +102,8 @@ fn words_of(response: &Response) -> String {
     if words != written.trim() {
         warn!("the model wrote its reasoning as text; it was removed");
     }
-    words.to_owned()
+    let is_cut_reasoning = response.stop == StopReason::MaxTokens && opens_with_reasoning(words);
+    if is_cut_reasoning { String::new() } else { quoting::without_frame(words).to_owned() }
 }
 
 #[cfg(test)]

@@ -18,7 +18,7 @@ use super::{
     journal::{Draft, Exchange, Parcel, Queue, Waiting},
     layout,
     outbox::Courier,
-    turn::Answer,
+    turn::{Answer, NoAnswer},
     typing,
 };
 use crate::{
@@ -30,6 +30,7 @@ use crate::{
 /// A message that brings the bot down every time must not do so for ever.
 const MOST_BROKEN_TURNS: u8 = 3;
 const OUTAGE_BACKOFF: Backoff = Backoff::new(Duration::from_secs(30), Duration::from_secs(300));
+const PAID_TRIES_RARER_BY: u32 = 6;
 
 pub struct Worker {
     pub conversation: Arc<Conversation>,
@@ -42,7 +43,7 @@ pub struct Worker {
 enum Next {
     Nothing,
     Discord,
-    Claude,
+    Claude { may_be_billed: bool },
 }
 
 impl Worker {
@@ -78,12 +79,15 @@ impl Worker {
                     continue;
                 }
                 Next::Discord => discord_backoff.pause(),
-                Next::Claude => claude_backoff.pause(),
+                Next::Claude { may_be_billed: false } => claude_backoff.pause(),
+                Next::Claude { may_be_billed: true } => {
+                    claude_backoff.pause() * PAID_TRIES_RARER_BY
+                }
             };
             tokio::select! {
                 () = time::sleep(pause) => {}
                 () = self.bell.notified() => {}
-                () = told.outage_ends(self.channel), if matches!(next, Next::Claude) => {}
+                () = told.outage_ends(self.channel), if matches!(next, Next::Claude { .. }) => {}
                 () = stop.cancelled() => {}
             }
         }
@@ -169,14 +173,17 @@ impl Worker {
             records.journal.save().await;
             responder.answer(records, batch).await
         };
-        let outcome = if told.knows_of_outage(self.channel) {
+        // Typing, then saying nothing, every few minutes of an outage would look broken.
+        let outcome = if self.ids_where(|waiting| !waiting.held).is_empty() {
             work.await
         } else {
             typing::during(&**writer, self.channel, work).await
         };
+        if !matches!(outcome, Err(NoAnswer::Call(_))) {
+            told.call_succeeded(&batch.authors());
+        }
         match outcome {
             Ok(answer) => {
-                told.call_succeeded(&batch.authors());
                 self.end(&ids, self.posts(batch, &answer), Some(&answer));
                 records.journal.save().await;
                 Next::Nothing
@@ -190,10 +197,11 @@ impl Worker {
 
     async fn fail(&self, batch: &Batch, notice: Notice) -> Next {
         let (told, ids) = (&self.conversation.told, batch.ids());
+        let was_held = !self.ids_where(|waiting| waiting.held).is_empty();
         match notice.cause {
-            Cause::Outage { may_be_billed } if !told.tell_outage(self.channel) => {
-                self.hold(&ids, may_be_billed);
-                return Next::Claude;
+            Cause::Outage { may_be_billed } if !told.tell_outage(self.channel) || was_held => {
+                self.hold(&ids);
+                return Next::Claude { may_be_billed };
             }
             Cause::Budget(ceiling)
                 if !told.tell_budget(self.channel, ceiling, batch.last.author.id) =>
@@ -205,19 +213,17 @@ impl Worker {
         Next::Nothing
     }
 
-    /// Keeps messages for the end of an outage. Tries that cost nothing do not count against them.
-    fn hold(&self, ids: &[MessageId], may_be_billed: bool) {
+    /// Keeps messages for the end of an outage. The try does not count against them.
+    fn hold(&self, ids: &[MessageId]) {
         self.update(|queue| {
             queue.draft = None;
             for waiting in queue.each_of(ids) {
-                waiting.broken_turns -= u8::from(!may_be_billed);
-                waiting.arrived = None;
+                waiting.broken_turns = waiting.broken_turns.saturating_sub(1);
+                (waiting.held, waiting.arrived) = (true, None);
             }
         });
         let is_stale = |id: MessageId| Utc::now() - id.created_at() > OLDEST_WORTH_ANSWERING;
-        let lost = self.ids_where(|it| {
-            ids.contains(&it.id) && (it.broken_turns >= MOST_BROKEN_TURNS || is_stale(it.id))
-        });
+        let lost = self.ids_where(|it| it.held && is_stale(it.id));
         if !lost.is_empty() {
             self.drop_messages(&lost, "Claude's outage has lasted too long");
         }

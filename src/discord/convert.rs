@@ -4,8 +4,8 @@ use serenity::all as api;
 
 use crate::{
     chat::{
-        Attachment, Body, Channel, Forward, Member, Message, Nickname, Overwrite, Permissions,
-        Quote, Role, Server, Target,
+        Attachment, Body, Channel, Forward, Kind, Member, Message, Nickname, Overwrite,
+        Permissions, Quote, Role, Server, Target,
     },
     values::Id,
 };
@@ -15,6 +15,18 @@ pub fn id<Kind>(id: impl Into<u64>) -> Id<Kind> {
 }
 
 pub fn message(message: &api::Message) -> Message {
+    // A thread opens with an empty stand-in for the message that it was started from.
+    if let (api::MessageType::ThreadStarterMessage, Some(original)) =
+        (message.kind, &message.referenced_message)
+    {
+        let original = self::message(original);
+        return Message {
+            id: id(message.id),
+            channel: id(message.channel_id),
+            kind: Kind::Context,
+            ..original
+        };
+    }
     let mut body = body(
         &message.content,
         &message.mentions,
@@ -39,8 +51,7 @@ pub fn message(message: &api::Message) -> Message {
         author: member(&message.author, message.member.as_ref().map(|member| &member.nick)),
         sent_at: *message.timestamp,
         edited: message.edited_timestamp.is_some(),
-        is_talk: message.webhook_id.is_none()
-            && (is_reply || message.kind == api::MessageType::Regular),
+        kind: kind(message),
         body,
         quote,
         forward: message.message_snapshots.first().map(|it| Forward {
@@ -53,6 +64,15 @@ pub fn message(message: &api::Message) -> Message {
                 &it.sticker_items,
             ),
         }),
+    }
+}
+
+fn kind(message: &api::Message) -> Kind {
+    use api::MessageType::{ChatInputCommand, ContextMenuCommand, InlineReply, Regular};
+    match message.kind {
+        Regular | InlineReply if message.webhook_id.is_none() => Kind::Talk,
+        Regular | InlineReply | ChatInputCommand | ContextMenuCommand => Kind::Context,
+        _ => Kind::Notice,
     }
 }
 

@@ -106,8 +106,7 @@ impl Scribe<'_> {
     }
 
     fn text(self, body: &Body) -> String {
-        let text = markup::readable(body, self.server, self.timezone);
-        [vec![text], body.cards.clone()].concat().join("\n").trim().to_owned()
+        markup::readable(body, self.server, self.timezone)
     }
 
     fn author(self, message: &Message) -> String {

@@ -18,8 +18,8 @@ pub struct Queue {
     /// Oldest first. A message stays here during its turn.
     pub waiting: Vec<Waiting>,
     pub outbox: VecDeque<Parcel>,
-    /// Messages from bots that were taken since a human last spoke.
-    pub bot_streak: u8,
+    /// The messages from bots that were taken since a human last spoke.
+    pub bot_streak: Vec<MessageId>,
     #[serde(skip)]
     pub draft: Option<Draft>,
     /// Whether the channel was told that its queue is full.
@@ -33,6 +33,8 @@ pub struct Waiting {
     pub id: MessageId,
     /// Turns that began for it and never ended.
     pub broken_turns: u8,
+    /// It is waiting for the end of an outage, of which the channel has been told.
+    pub held: bool,
     /// `None` until it is fetched again, after a restart or a gap.
     #[serde(skip)]
     pub message: Option<Arc<Message>>,
@@ -50,7 +52,7 @@ pub struct Draft {
 
 impl Waiting {
     pub fn unloaded(id: MessageId) -> Self {
-        Self { id, broken_turns: 0, message: None, arrived: None }
+        Self { id, broken_turns: 0, held: false, message: None, arrived: None }
     }
 }
 
@@ -60,7 +62,7 @@ impl Queue {
     }
 
     pub(super) fn is_blank(&self) -> bool {
-        !self.has_work() && self.bot_streak == 0 && self.draft.is_none()
+        !self.has_work() && self.bot_streak.is_empty() && self.draft.is_none()
     }
 
     pub fn insert(&mut self, waiting: Waiting) {
@@ -86,10 +88,8 @@ impl Queue {
 
     /// Gives a waiting message its latest form, wherever it appears.
     pub fn refresh(&mut self, latest: &Message) {
-        for waiting in &mut self.waiting {
-            if waiting.id == latest.id {
-                waiting.message = Some(Arc::new(latest.clone()));
-            }
+        for waiting in self.waiting.iter_mut().filter(|waiting| waiting.id == latest.id) {
+            waiting.message = Some(Arc::new(latest.replacing(waiting.message.as_deref())));
         }
         self.requote(latest.id, &Quote::Loaded(Box::new(latest.clone())));
     }
@@ -121,19 +121,25 @@ impl Queue {
         self.outbox.iter_mut().for_each(|parcel| parcel.exchange = None);
     }
 
-    /// The messages whose text is held for the history.
+    /// The messages that are being answered, or whose text is held for the history.
     pub fn written_ids(&self) -> impl Iterator<Item = MessageId> {
         let drafted = self.draft.iter().flat_map(|draft| &draft.lines);
         let parcelled =
             self.outbox.iter().flat_map(|parcel| &parcel.exchange).flat_map(|it| &it.lines);
-        drafted.chain(parcelled).flat_map(Line::ids)
+        let answered = self.outbox.iter().flat_map(|parcel| &parcel.answers).copied();
+        drafted.chain(parcelled).flat_map(Line::ids).chain(answered)
     }
 
     /// Replaces the quote in each waiting message that replies to `quoted`.
     pub fn requote(&mut self, quoted: MessageId, quote: &Quote) {
         for message in self.waiting.iter_mut().filter_map(|waiting| waiting.message.as_mut()) {
             if message.quoted_id() == Some(quoted) {
-                Arc::make_mut(message).quote = Some(quote.clone());
+                Arc::make_mut(message).quote = Some(match quote {
+                    Quote::Loaded(latest) => {
+                        Quote::Loaded(Box::new(latest.replacing(message.quoted())))
+                    }
+                    other => other.clone(),
+                });
             }
         }
     }

@@ -47,12 +47,16 @@ impl Seen {
         self.observe(id);
     }
 
+    /// A post says nothing of the gateway, which may be silently down, so the watermark stays.
+    pub fn note_post(&mut self, id: MessageId) {
+        self.newest = self.newest.max(id);
+    }
+
     /// Notes a message that has been routed, whatever became of it.
     pub fn observe(&mut self, id: MessageId) {
         self.newest = self.newest.max(id);
         if self.in_step {
-            self.watermark =
-                self.watermark.max(Some(MessageId::at(self.newest.created_at() - DISORDER)));
+            self.watermark = self.watermark.max(Some(MessageId::at(id.created_at() - DISORDER)));
         }
     }
 
@@ -109,6 +113,15 @@ mod tests {
             seen.observe(at(second));
         }
         assert!(seen.is_missed(at(200)) && seen.take(at(200)) && !seen.is_missed(at(500)));
+    }
+
+    #[test]
+    fn the_bots_own_posts_do_not_hide_a_gap_that_is_not_known_yet() {
+        let mut seen = Seen::default();
+        seen.resume(at(0));
+        seen.note_post(at(100));
+        seen.observe(at(20));
+        assert!(seen.is_missed(at(50)));
     }
 
     #[test]

@@ -19,7 +19,6 @@ pub struct Code<'a> {
 
 const FENCE: &str = "```";
 const LONGEST_FENCE: usize = 10;
-/// Anything longer on the fence's line is shown by Discord as code, and is treated as such.
 const LONGEST_INFO: usize = 80;
 
 impl<'a> Segment<'a> {
@@ -70,7 +69,7 @@ fn block<'a>(
     // An answer that was cut short leaves its block open.
     let (inside, rest) = closing.or(opens_line.then_some((after, "")))?;
     let (info, body) = match inside.split_once('\n') {
-        Some((info, body)) if info.len() <= LONGEST_INFO => (info, body),
+        Some((info, body)) if is_info(info) => (info, body),
         _ => ("", inside),
     };
     let source = source.strip_suffix(rest)?;
@@ -78,9 +77,10 @@ fn block<'a>(
 }
 
 /// What is inside the block, and what follows it. Backticks in the middle of a later line are
-/// more likely part of the code, so they close it only if nothing else does.
+/// more likely part of the code, so they close it only if nothing else does. A fence with a language
+/// opens a block within the block, as in a README.
 fn closing(text: &str, length: usize) -> Option<(&str, &str)> {
-    let mut fallback = None;
+    let (mut fallback, mut nested) = (None, 0);
     let mut rest = text;
     while let Some((_, run, after)) = first_run(rest) {
         rest = after;
@@ -89,8 +89,14 @@ fn closing(text: &str, length: usize) -> Option<(&str, &str)> {
             continue;
         }
         let ends_line = after.lines().next().is_none_or(|line| line.trim().is_empty());
-        if !inside.contains('\n') || starts_line(inside) || ends_line {
-            return Some((inside, after));
+        let is_one_line = !inside.contains('\n');
+        if !is_one_line && starts_line(inside) && after.lines().next().is_some_and(is_language) {
+            nested += 1;
+        } else if is_one_line || starts_line(inside) || ends_line {
+            if nested == 0 {
+                return Some((inside, after));
+            }
+            nested -= 1;
         }
         fallback = fallback.or(Some((inside, after)));
     }
@@ -102,6 +108,27 @@ fn first_run(text: &str) -> Option<(&str, &str, &str)> {
     let (before, rest) = text.split_at(text.find(FENCE)?);
     let after = rest.trim_start_matches('`');
     Some((before, rest.strip_suffix(after)?, after))
+}
+
+/// A language, perhaps with a file name. Anything else on the fence's line is code.
+fn is_info(line: &str) -> bool {
+    let is_name =
+        |word: &str| word.chars().all(|c| c.is_ascii_alphanumeric() || "._-+#/:=\"".contains(c));
+    let mut words = line.split_whitespace();
+    let fits = match (words.next(), words.next(), words.next()) {
+        (None, ..) => true,
+        (Some(first), None, _) => is_name(first),
+        (Some(first), Some(file), None) => {
+            is_language(first) && is_name(file) && file.contains('.') && first != "import"
+        }
+        _ => false,
+    };
+    fits && line.len() <= LONGEST_INFO
+}
+
+fn is_language(word: &str) -> bool {
+    let word = word.trim_end();
+    !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "+#-".contains(c))
 }
 
 fn starts_line(before: &str) -> bool {

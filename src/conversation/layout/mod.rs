@@ -38,6 +38,14 @@ pub fn without_files(answer: &str) -> Vec<Post> {
     split(answer).into_iter().map(Post::text).collect()
 }
 
+/// Adds a remark after a text, outside any code block that the text leaves open.
+pub fn with_remark(text: &str, remark: &str) -> String {
+    match fences::segments(text).iter().rfind(|segment| !segment.source().is_empty()) {
+        Some(Segment::Code(code)) if !code.closed => format!("{text}\n{}{remark}", code.fence),
+        _ => format!("{text}{remark}"),
+    }
+}
+
 /// All that a post says, its files written out as code blocks.
 pub fn full_text(post: &Post) -> String {
     post.code_files
@@ -118,6 +126,23 @@ mod tests {
         let posts = with_files(&format!("Voilà :\n{}\nFin", block("Python", 25)));
         assert_eq!(posts[0].text, "Voilà :\n📎 `code.py`\nFin");
         assert_eq!(posts[0].code_files[0].code, ["x = \"```\""; 25].join("\n"));
+    }
+
+    #[test]
+    fn a_file_holds_all_of_its_block_and_nothing_else() {
+        let lines = "text\n".repeat(30);
+        for (info, code) in [
+            ("markdown\n", format!("{lines}```sh\nls\n```\nend")),
+            ("", format!("import os\n{lines}end")),
+        ] {
+            let posts = with_files(&format!("```{info}{code}\n```\nbye"));
+            assert_eq!(
+                (&posts[0].code_files[0].code, posts[0].text.ends_with("`\nbye")),
+                (&code, true)
+            );
+        }
+        let cut = with_files(&with_remark(&format!("```py\n{lines}half"), " […]"));
+        assert!(cut[0].text == "📎 `code.py` […]" && cut[0].code_files[0].code.ends_with("half"));
     }
 
     #[test]

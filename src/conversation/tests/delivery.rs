@@ -5,7 +5,10 @@ use chrono::TimeDelta;
 use super::{fake_chat::outage, *};
 use crate::{
     chat::ChatError,
-    claude::{Error, fake::says},
+    claude::{
+        Error, StopReason,
+        fake::{says, stops},
+    },
 };
 
 fn overloaded() -> Error {
@@ -43,13 +46,41 @@ async fn a_success_in_one_channel_releases_the_others() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn calls_that_may_be_billed_are_not_repeated_for_ever() {
-    let bot = Bot::start("").await;
-    (0..50).for_each(|_| bot.model.then(Err(Error::Stalled)));
-    bot.say("declined").await;
-    bot.say("held").await;
+async fn a_held_message_outlasts_stalls_nudges_and_a_restart_with_few_paid_tries() {
+    let mut bot = Bot::start("").await;
+    (0..9).for_each(|_| bot.model.then(Err(Error::Stalled)));
+    for text in ["declined", "HELD", "hello?", "anyone?"] {
+        bot.say(text).await;
+    }
+    pass(1).await;
+    bot.restart().await;
+    pass(3000).await;
+    assert_eq!((bot.calls(), bot.chat.said().len()), (9, 1));
     pass(3600).await;
-    assert_eq!((bot.calls(), bot.chat.said().len()), (4, 1));
+    assert!(bot.chat.said().len() == 2 && bot.last_prompt().contains("HELD"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_refusal_shows_that_an_outage_is_over() {
+    let bot = Bot::start("").await;
+    for outcome in [Err(overloaded()), Ok(stops(StopReason::Refusal, "")), Err(overloaded())] {
+        bot.model.then(outcome);
+        bot.say("hello").await;
+    }
+    assert_eq!(bot.chat.said()[2], bot.chat.said()[0]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_answer_left_in_the_outbox_is_withdrawn_if_its_mention_went_while_the_bot_was_off() {
+    let mut bot = Bot::start("").await;
+    bot.chat.write(GENERAL, alice(), "earlier");
+    bot.chat.fail_posts(1, outage(), false);
+    let regret = bot.mention(GENERAL, bob(), "hello").await;
+    bot.crash().await;
+    bot.chat.remove(&regret);
+    bot.restart().await;
+    pass(60).await;
+    assert!(bot.chat.said().is_empty());
 }
 
 #[tokio::test(start_paused = true)]

@@ -4,7 +4,7 @@ use serde_json::Value;
 use tokio::sync::oneshot;
 
 use super::*;
-use crate::chat::{Permissions, Quote};
+use crate::chat::{Forward, Permissions, Quote};
 
 #[tokio::test(start_paused = true)]
 async fn the_pause_groups_a_burst_and_is_not_extended_by_it() {
@@ -80,6 +80,17 @@ async fn a_waiting_message_follows_its_edit_or_its_deletion() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_waiting_forward_survives_an_update_that_comes_without_it() {
+    let bot = Bot::start("REPLY_PAUSE=5").await;
+    let bare = bot.chat.write(HOME, bob(), "");
+    let forward = Forward { sent_at: bare.sent_at, body: message(1, alice(), "FORWARDED").body };
+    bot.publish(Message { forward: Some(forward), ..bare.clone() }).await;
+    bot.send(Trigger::Edited(Box::new(bare))).await;
+    pass(6).await;
+    assert!(bot.last_prompt().contains("FORWARDED"));
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_message_deleted_during_its_turn_gets_no_answer_unless_others_remain() {
     let bot = Bot::start("REPLY_PAUSE=1").await;
     bot.think_for(5);
@@ -143,6 +154,7 @@ async fn an_exchange_under_way_during_a_reset_does_not_come_back() {
 async fn another_bot_gets_five_answers_however_slowly_until_a_human_speaks() {
     let mut bot = Bot::start("").await;
     let robot = || Member { is_bot: true, ..member(41, "Robo", "Robo") };
+    bot.publish(bot.chat.write(GENERAL, bob(), "go on, you two")).await;
     for _ in 0..7 {
         bot.mention(GENERAL, robot(), "beep").await;
         pass(3600).await;
