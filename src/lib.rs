@@ -10,6 +10,8 @@ mod conversation;
 
 mod tools;
 
+mod attachments;
+
 mod claude;
 
 mod chat;

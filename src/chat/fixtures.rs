@@ -1,7 +1,7 @@
 //! A small server and its members, for unit tests.
 
 use super::*;
-use crate::values::{GuildId, RoleId, UserId};
+use crate::values::{EmojiId, GuildId, RoleId, UserId};
 
 pub const HOME: ChannelId = ChannelId::new(21);
 pub const GENERAL: ChannelId = ChannelId::new(22);
@@ -37,7 +37,20 @@ pub fn server() -> Server {
     let channel =
         |name: &str, thread_of| Channel { name: name.to_owned(), thread_of, ..Channel::default() };
     let usual = Permissions(!Permissions::ADMINISTRATOR.0);
+    let emoji = |id, name: &str| Emoji {
+        id: EmojiId::new(id),
+        name: name.to_owned(),
+        available: true,
+        ..Emoji::default()
+    };
     Server {
+        emojis: vec![
+            emoji(62, "thumb"),
+            Emoji { animated: true, ..emoji(61, "party") },
+            Emoji { available: false, ..emoji(63, "lost") },
+            Emoji { roles: vec![FRIENDS], ..emoji(64, "vip") },
+        ],
+        stickers: [71, 72].map(StickerId::new).into(),
         id: GuildId::new(EVERYONE.get()),
         bot: bot(),
         bot_roles: vec![BOT_ROLE],

@@ -14,6 +14,13 @@ static MENTION: LazyLock<Regex> =
     LazyLock::new(|| regex(r"<(@&|@!?|#|t:)(-?\d{1,20})(?::[a-zA-Z])?>"));
 static EMOJI: LazyLock<Regex> = LazyLock::new(|| regex(r"<a?(:\w{2,32}:)\d{1,20}>"));
 
+/// A link in angle brackets gets no preview, so there is nothing to wait for.
+static PICTURE_LINK: LazyLock<Regex> = LazyLock::new(|| {
+    regex(
+        r"(?i)(^|\s)https?://(([\w-]+\.)*(tenor\.com|klipy\.com|giphy\.com|discordapp\.(com|net))/|\S+\.(gif|png|jpe?g|webp)\b)",
+    )
+});
+
 /// The text and its cards, with names for mentions, dates for timestamps, and `:name:` emojis.
 pub fn readable(body: &Body, server: &Server, timezone: Tz) -> String {
     let whole = body.cards.iter().fold(body.text.clone(), |text, card| format!("{text}\n{card}"));
@@ -51,6 +58,25 @@ pub fn readable(body: &Body, server: &Server, timezone: Tz) -> String {
 
 pub fn emojis_by_name(text: &str) -> String {
     EMOJI.replace_all(text, "$1").into_owned()
+}
+
+pub fn is_emoji_code(text: &str) -> bool {
+    EMOJI.find(text).is_some_and(|code| code.as_str() == text)
+}
+
+pub fn links_to_picture(text: &str) -> bool {
+    text.contains("://") && PICTURE_LINK.is_match(text)
+}
+
+pub fn without_bot_mentions(text: &str, server: &Server) -> String {
+    let others = MENTION.replace_all(text, |code: &Captures| {
+        let is_bot = match &code[1] {
+            "@&" => code[2].parse().is_ok_and(|role| server.is_bots_role(role)),
+            kind => kind.starts_with('@') && code[2].parse() == Ok(server.bot.id),
+        };
+        if is_bot { String::new() } else { code[0].to_owned() }
+    });
+    others.into_owned()
 }
 
 /// For a pattern written in the source.

@@ -2,7 +2,7 @@
 
 use chrono::{DateTime, Utc};
 
-use crate::values::{ChannelId, MessageId, RoleId, UserId, text};
+use crate::values::{AttachmentId, ChannelId, MessageId, RoleId, UserId, text};
 
 #[derive(Debug, Clone, Default)]
 pub struct Message {
@@ -37,6 +37,8 @@ pub struct Body {
     pub mentions: Vec<Member>,
     pub mentioned_roles: Vec<RoleId>,
     pub attachments: Vec<Attachment>,
+    /// Discord's copies of linked images and of GIFs from its picker. They can come seconds late.
+    pub pictures: Vec<Attachment>,
     pub stickers: Vec<String>,
     /// The text of the cards that bots post, and of polls.
     pub cards: Vec<String>,
@@ -59,7 +61,12 @@ pub struct Forward {
 
 #[derive(Debug, Clone, Default)]
 pub struct Attachment {
+    pub id: AttachmentId,
     pub name: String,
+    pub url: String,
+    /// As announced, like the type. Zero when it is not.
+    pub size: usize,
+    pub media_type: Option<String>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -103,10 +110,25 @@ impl Message {
 
     /// All that comes with the message: its own body, then what it forwards, then what it quotes.
     pub fn bodies(&self) -> impl Iterator<Item = &Body> {
-        let messages = [self].into_iter().chain(self.quoted());
-        messages.flat_map(|message| {
-            [&message.body].into_iter().chain(message.forward.as_ref().map(|it| &it.body))
-        })
+        [self].into_iter().chain(self.quoted()).flat_map(Self::own_bodies)
+    }
+
+    /// Those attached to it or to what it forwards.
+    pub fn own_files(&self) -> impl Iterator<Item = &Attachment> {
+        self.own_bodies().flat_map(Body::files)
+    }
+
+    pub fn has_files(&self) -> bool {
+        self.bodies().any(|body| body.files().next().is_some())
+    }
+
+    /// Whether it links to a picture for which Discord has yet to send its copy.
+    pub fn awaits_picture(&self) -> bool {
+        self.body.pictures.is_empty() && super::markup::links_to_picture(&self.body.text)
+    }
+
+    fn own_bodies(&self) -> impl Iterator<Item = &Body> {
+        [&self.body].into_iter().chain(self.forward.as_ref().map(|forward| &forward.body))
     }
 
     /// As context for a mention.
@@ -121,6 +143,12 @@ impl Message {
             && attachments.is_empty()
             && stickers.is_empty()
             && self.forward.is_none()
+    }
+}
+
+impl Body {
+    pub fn files(&self) -> impl Iterator<Item = &Attachment> {
+        self.attachments.iter().chain(&self.pictures)
     }
 }
 

@@ -1,5 +1,6 @@
 //! What the bot knows of a chat, in types of its own, and the two traits that reach one.
 
+mod emojis;
 #[cfg(test)]
 pub mod fixtures;
 pub mod markup;
@@ -14,11 +15,12 @@ use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 use tokio::sync::oneshot;
 
+pub use emojis::Emoji;
 pub use message::{Attachment, Body, Forward, Kind, Member, Message, Nickname, Quote};
 pub use permissions::{Overwrite, Permissions, Target};
 pub use server::{Channel, Role, Server};
 
-use crate::values::{ChannelId, MessageId};
+use crate::values::{ChannelId, MessageId, StickerId};
 
 /// The longest message: <https://discord.com/developers/docs/resources/message#create-message>.
 pub const MESSAGE_WIDTH: usize = 2000;
@@ -50,6 +52,11 @@ pub struct Post {
     pub reply_to: Option<MessageId>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub code_files: Vec<CodeFile>,
+    /// The first is sent. The others are spares, in case it is refused.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub stickers: Vec<StickerId>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub hides_previews: bool,
 }
 
 /// A code block that goes out as an attachment.
@@ -73,6 +80,18 @@ pub enum ChatError {
     Unavailable(String),
 }
 
+#[derive(Debug, thiserror::Error)]
+pub enum DownloadError {
+    #[error("the chat does not serve this address")]
+    Foreign,
+    #[error("the link has expired")]
+    Expired,
+    #[error("the file is too large")]
+    TooLarge,
+    #[error("{0}")]
+    Failed(String),
+}
+
 #[async_trait]
 pub trait ChatReader: Send + Sync {
     fn server(&self) -> Arc<Server>;
@@ -86,6 +105,9 @@ pub trait ChatReader: Send + Sync {
         before: Option<MessageId>,
         limit: usize,
     ) -> Result<Vec<Message>, ChatError>;
+
+    /// A file that the chat itself serves, of `limit` bytes at most.
+    async fn download(&self, url: &str, limit: usize) -> Result<Vec<u8>, DownloadError>;
 }
 
 #[async_trait]

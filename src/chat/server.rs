@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{Member, Overwrite, Permissions, Target};
-use crate::values::{ChannelId, GuildId, MessageId, RoleId, UserId};
+use super::{Emoji, Member, Overwrite, Permissions, Target};
+use crate::values::{ChannelId, GuildId, MessageId, RoleId, StickerId, UserId};
 
 #[derive(Debug, Clone, Default)]
 pub struct Server {
@@ -13,6 +13,9 @@ pub struct Server {
     pub roles: BTreeMap<RoleId, Role>,
     /// Active threads included.
     pub channels: BTreeMap<ChannelId, Channel>,
+    pub emojis: Vec<Emoji>,
+    /// The available ones.
+    pub stickers: Vec<StickerId>,
 }
 
 #[derive(Debug, Clone, Default)]

@@ -195,6 +195,7 @@ impl Model for Claude {
         let estimate = self.prices.cost(Tokens {
             cache_write: request.estimated_tokens(),
             output: parameters.max_tokens as u64,
+            searches: request.searches_allowed(),
             ..Tokens::default()
         });
 

@@ -46,6 +46,19 @@ pub struct Failure {
     pub may_be_billed: bool,
 }
 
+impl Error {
+    /// Whether the same request without its images and PDFs would stand a chance.
+    pub fn may_come_from_media(&self) -> bool {
+        match self {
+            Self::TooLarge(_) => true,
+            Self::Rejected(detail) => {
+                ["image", "pdf", "document"].iter().any(|word| detail.to_lowercase().contains(word))
+            }
+            _ => false,
+        }
+    }
+}
+
 impl Failure {
     pub fn refused(status: u16, headers: &HeaderMap, body: &[u8]) -> Self {
         let header = |name| headers.get(name).and_then(|value| value.to_str().ok());
@@ -69,6 +82,8 @@ impl Failure {
                 Error::NoCredit(detail)
             }
             400 if says(&["too long", "context size", "context window"]) => Error::TooLarge(detail),
+            // llama.cpp, when its model cannot see.
+            500 if says(&["image input is not supported"]) => Error::Rejected(detail),
             413 => Error::TooLarge(detail),
             300..400 | 401 | 403 | 404 => Error::Denied(detail),
             408 | 409 | 429 | 500.. => Error::Unavailable(detail),

@@ -1,5 +1,8 @@
 //! What is sent to the model, apart from the parameters that depend on which model it is.
 
+use std::sync::Arc;
+
+use base64::{Engine, prelude::BASE64_STANDARD};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -25,7 +28,8 @@ pub enum Role {
 #[derive(Debug, Clone, Serialize)]
 #[serde(transparent)]
 pub struct Block {
-    json: Value,
+    /// Shared, because an image or a PDF makes it large.
+    json: Arc<Value>,
     /// A high guess, for the spending estimate.
     #[serde(skip)]
     tokens: u64,
@@ -39,6 +43,8 @@ struct Turn {
 
 /// Holds for French and for Japanese, whose characters are longer and cost more.
 const BYTES_PER_TOKEN: usize = 3;
+const TOKENS_PER_IMAGE: u64 = 3200;
+const TOKENS_PER_PAGE: u64 = 4000;
 
 impl Request {
     /// Adds blocks to the conversation, in the last turn if it has the same role.
@@ -59,6 +65,14 @@ impl Request {
         self.tool_choice = (!self.tools.is_empty()).then(|| json!({"type": "none"}));
     }
 
+    pub(super) fn searches_allowed(&self) -> u64 {
+        self.tools
+            .iter()
+            .filter(|tool| tool["name"] == "web_search")
+            .filter_map(|tool| tool["max_uses"].as_u64())
+            .sum()
+    }
+
     pub(super) fn estimated_tokens(&self) -> u64 {
         let blocks = self.system.iter().chain(self.messages.iter().flat_map(|turn| &turn.content));
         let tools = self.tools.iter().map(|tool| tokens_in(&tool.to_string()));
@@ -69,22 +83,37 @@ impl Request {
 impl Block {
     pub fn text(text: impl Into<String>) -> Self {
         let text = text.into();
-        Self { tokens: tokens_in(&text), json: json!({"type": "text", "text": text}) }
+        Self { tokens: tokens_in(&text), json: json!({"type": "text", "text": text}).into() }
+    }
+
+    pub fn image(media_type: &str, bytes: &[u8]) -> Self {
+        Self::file("image", media_type, bytes, TOKENS_PER_IMAGE)
+    }
+
+    pub fn pdf(bytes: &[u8], pages: usize) -> Self {
+        Self::file("document", "application/pdf", bytes, TOKENS_PER_PAGE * pages as u64)
+    }
+
+    fn file(kind: &str, media_type: &str, bytes: &[u8], tokens: u64) -> Self {
+        let mut json =
+            json!({"type": kind, "source": {"type": "base64", "media_type": media_type}});
+        json["source"]["data"] = Value::String(BASE64_STANDARD.encode(bytes));
+        Self { json: json.into(), tokens }
     }
 
     /// A block of a response, to be sent back as it came.
     pub fn replayed(json: Value) -> Self {
-        Self { tokens: tokens_in(&json.to_string()), json }
+        Self { tokens: tokens_in(&json.to_string()), json: json.into() }
     }
 
     pub fn tool_result(call_id: &str, text: &str, is_error: bool) -> Self {
         let json = json!({"type": "tool_result", "tool_use_id": call_id, "content": text, "is_error": is_error});
-        Self { tokens: tokens_in(text), json }
+        Self { tokens: tokens_in(text), json: json.into() }
     }
 
     /// Marks the prompt up to here for the five-minute cache. A request may have four marks.
     pub fn cached(mut self) -> Self {
-        self.json["cache_control"] = json!({"type": "ephemeral"});
+        Arc::make_mut(&mut self.json)["cache_control"] = json!({"type": "ephemeral"});
         self
     }
 

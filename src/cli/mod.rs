@@ -9,6 +9,8 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use crate::attachments::{self, Job};
+
 /// A Discord bot, powered by Claude, that lives on a server of friends as a member does.
 ///
 /// Its settings come from the file .env in the current folder, and from the environment.
@@ -23,12 +25,18 @@ struct Arguments {
 enum Command {
     /// Run the bot (the default)
     Run,
+    /// Used by the bot to decode one file in a process of its own
+    #[command(hide = true, subcommand)]
+    Decode(Job),
 }
 
 /// Runs the subcommand named on the command line.
 pub fn main() -> ExitCode {
     match Arguments::parse().command.unwrap_or(Command::Run) {
         Command::Run => run::main(),
+        Command::Decode(job) => {
+            attachments::serve_job(job).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+        }
     }
 }
 

@@ -8,6 +8,7 @@ use tracing::{error, info, warn};
 
 use super::{block_on, log_file::LogFile, logging, signals::Signals};
 use crate::{
+    attachments::FileReader,
     claude::{self, Claude, StartError},
     config::{self, Findings, Loaded, Personality, Settings},
     conversation::{Conversation, Records, Responder},
@@ -81,6 +82,7 @@ async fn run(settings: Settings, folder: &DataFolder) -> Result<(), Problems> {
     let responder = Responder {
         settings: settings.conversation.clone(),
         personality,
+        files: FileReader::new(settings.files),
         model: claude,
         reader: discord.clone(),
     };

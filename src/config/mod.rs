@@ -11,7 +11,7 @@ use std::{collections::BTreeMap, path::Path};
 
 pub use personality::Personality;
 pub use settings::{
-    Budget, ClaudeSettings, ConversationSettings, DiscordSettings, Effort, Settings,
+    Budget, ClaudeSettings, ConversationSettings, DiscordSettings, Effort, FileSettings, Settings,
 };
 
 use crate::{

@@ -22,6 +22,7 @@ pub struct Settings {
     pub discord: DiscordSettings,
     pub claude: ClaudeSettings,
     pub conversation: ConversationSettings,
+    pub files: FileSettings,
     pub budget: Budget,
     pub log: LogSettings,
     pub history_file: PathBuf,
@@ -58,6 +59,15 @@ pub struct ConversationSettings {
     pub history_length: usize,
     pub context_messages: usize,
     pub reply_pause: Duration,
+    /// How often one answer may use each web tool. `None` when they are off.
+    pub web_uses: Option<usize>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct FileSettings {
+    /// In bytes, as it is downloaded.
+    pub largest_image: usize,
+    pub pdf_pages: usize,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -97,6 +107,7 @@ impl Effort {
 
 /// A slow model still writes this many tokens in a second.
 const TOKENS_PER_SECOND: usize = 80;
+const SECONDS_FOR_THE_WEB: usize = 40;
 const UNBOUNDED: usize = usize::MAX;
 
 impl Settings {
@@ -111,6 +122,12 @@ impl Settings {
             },
             claude: ClaudeSettings::read(reader),
             conversation: ConversationSettings::read(reader),
+            files: FileSettings {
+                largest_image: reader
+                    .integer("MAX_IMAGE_SIZE", 1..=UNBOUNDED)
+                    .unwrap_or(25_000_000),
+                pdf_pages: reader.integer("PDF_MAX_PAGES", 0..=100).unwrap_or(20),
+            },
             budget: Budget {
                 daily: reader.ceiling("DAILY_BUDGET_USD", Usd::cents(500)),
                 monthly: reader.ceiling("MONTHLY_BUDGET_USD", Usd::cents(5000)),
@@ -145,7 +162,8 @@ impl Settings {
                 ));
             }
         }
-        let seconds = self.claude.max_tokens / TOKENS_PER_SECOND;
+        let seconds = self.claude.max_tokens / TOKENS_PER_SECOND
+            + self.conversation.web_uses.map_or(0, |_| SECONDS_FOR_THE_WEB);
         if self.claude.timeout < Duration::from_secs(seconds as u64) {
             findings.warnings.push(text!(language, "setting-short-timeout", seconds = seconds));
         }
@@ -194,7 +212,9 @@ impl ConversationSettings {
             |language| text!(language, "expected-timezone"),
             |name| Tz::from_str_insensitive(name).ok(),
         );
+        let web_uses = reader.integer("WEB_MAX_USES", 1..=10).unwrap_or(3);
         Self {
+            web_uses: reader.switch("WEB_SEARCH").unwrap_or(false).then_some(web_uses),
             home: reader.id("CHANNEL_ID").unwrap_or_default(),
             language: language.unwrap_or_default(),
             timezone: timezone.unwrap_or(chrono_tz::Europe::Paris),

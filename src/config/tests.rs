@@ -45,6 +45,9 @@ fn each_bad_value_is_named_and_all_are_listed_together() {
         &long_zone,
         "CONTEXT_MESSAGE_LIMIT=101",
         "MAX_TOKENS=64001",
+        "PDF_MAX_PAGES=101",
+        "WEB_MAX_USES=11",
+        "MAX_IMAGE_SIZE=0",
         "MAX_HISTORY_LENGTH=1",
         "THINKING=maybe",
         "LOG_LEVEL=loud",
@@ -105,6 +108,7 @@ fn a_near_miss_gets_a_warning_and_an_old_key_does_not() {
 #[test]
 fn a_timeout_too_short_for_the_token_limit_gets_a_warning() {
     assert!(with("MAX_TOKENS=6000").findings.warnings[0].contains("at least 75"));
+    assert!(with("MAX_TOKENS=6000\nWEB_SEARCH=on").findings.warnings[0].contains("at least 115"));
 }
 
 #[test]

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::journal::Waiting;
 use crate::{
+    attachments::Weight,
     chat::Message,
+    config::FileSettings,
     values::{MessageId, UserId},
 };
-
-const CHARACTERS: usize = 350_000;
 
 /// Never empty, oldest first.
 pub struct Batch {
@@ -21,13 +21,13 @@ pub struct Batch {
 
 impl Batch {
     /// As many of the loaded messages as one answer can take, and always the first.
-    pub fn take(waiting: &[Waiting]) -> Option<Self> {
+    pub fn take(waiting: &[Waiting], settings: FileSettings) -> Option<Self> {
         let loaded =
             || waiting.iter().filter_map(|waiting| Some((waiting, waiting.message.as_ref()?)));
-        let mut characters = 0;
+        let mut weight = Weight::default();
         let fitting = loaded().take_while(|(_, message)| {
-            characters += message.bodies().map(|body| body.text.chars().count()).sum::<usize>();
-            characters <= CHARACTERS
+            weight += Weight::of(message, settings);
+            weight.fits_one_answer()
         });
         let count = fitting.count().max(1);
         let messages: Vec<_> =

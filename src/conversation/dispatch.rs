@@ -82,7 +82,15 @@ impl Dispatcher {
                     self.wake(message.channel);
                 }
             }
-            Trigger::Edited(message) => records.refresh(&message, &reader.server()),
+            Trigger::Edited(message) => {
+                records.refresh(&message, &reader.server());
+                // It may bring the picture that the channel is waiting for.
+                if let Some((_, bell)) =
+                    self.running.get(&message.channel).filter(|_| message.has_files())
+                {
+                    bell.notify_one();
+                }
+            }
             Trigger::Deleted { channel, ids } => {
                 ids.into_iter().for_each(|id| records.delete(channel, id))
             }
@@ -119,6 +127,7 @@ impl Dispatcher {
                 conversation: Arc::clone(&self.conversation),
                 channel,
                 bell: Arc::clone(&bell),
+                was_split: false.into(),
             };
             self.running.insert(channel, (self.workers.spawn(worker.run()).id(), bell));
         }

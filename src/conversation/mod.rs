@@ -11,6 +11,7 @@ mod worker;
 mod batch;
 mod catch_up;
 mod failure;
+mod in_kind;
 mod outbox;
 mod responder;
 mod typing;
@@ -24,6 +25,7 @@ mod history;
 mod journal;
 mod layout;
 mod route;
+mod web;
 
 #[cfg(test)]
 mod tests;

@@ -16,6 +16,7 @@ use crate::{
 /// Discord remembers a nonce for "a few minutes". Past this, its word is not taken for it.
 const NONCE_LIFE: Duration = Duration::from_secs(60);
 const GIVE_UP_AFTER: TimeDelta = TimeDelta::hours(24);
+const INSTEAD_OF_A_STICKER: &str = "🙂";
 
 pub struct Courier<'a> {
     pub channel: ChannelId,
@@ -53,7 +54,9 @@ impl Courier<'_> {
                     continue;
                 }
                 Err(ChatError::Refused(cause))
-                    if post.reply_to.is_some() || !post.code_files.is_empty() =>
+                    if post.reply_to.is_some()
+                        || !post.code_files.is_empty()
+                        || !post.stickers.is_empty() =>
                 {
                     warn!(
                         "a post in channel {} is tried again in a plainer form: {cause}",
@@ -122,11 +125,15 @@ impl Courier<'_> {
     }
 }
 
-/// Replying and attaching each need a permission that plain text does not.
+/// A reply, a file and a sticker can each be refused where plain text is not.
 fn simplify_next_post(parcel: &mut Parcel) {
     let index = parcel.posted.len();
     if let Some(post) = parcel.posts.get(index) {
-        let plain = layout::without_files(&layout::full_text(post));
+        let plain = match post.stickers.as_slice() {
+            [] => layout::without_files(&layout::full_text(post)),
+            [_] => vec![Post::text(INSTEAD_OF_A_STICKER)],
+            [_, spares @ ..] => vec![Post { stickers: spares.to_vec(), ..post.clone() }],
+        };
         parcel.posts.splice(index..=index, plain);
     }
 }

@@ -11,6 +11,7 @@ use super::{
     journal::{self, Journal, Parcel, Queue, Waiting, WaitingList},
     layout,
     route::{self, ANSWERS_TO_BOTS_IN_A_ROW},
+    web,
 };
 use crate::{
     chat::{Kind, Message, Post, Server, markup},
@@ -151,10 +152,8 @@ impl Records {
         let (Some(exchange), Some(first)) = (parcel.exchange, parcel.posted.first()) else {
             return;
         };
-        let parts = (parcel.posted.iter().zip(&parcel.posts)).map(|(id, post)| Part {
-            ids: vec![*id],
-            text: markup::emojis_by_name(&layout::full_text(post)),
-        });
+        let parts = (parcel.posted.iter().zip(&parcel.posts))
+            .map(|(id, post)| Part { ids: vec![*id], text: as_remembered(post, exchange.web) });
         self.history.update(|history| {
             let mut answered = exchange.lines.iter().filter_map(|line| line.id);
             if history.ids(channel).contains(first)
@@ -209,4 +208,9 @@ impl Records {
             self.update_queue(channel, |queue| queue.apply(change));
         }
     }
+}
+
+fn as_remembered(post: &Post, used_web: bool) -> String {
+    let text = if used_web { web::without_sources(&post.text) } else { &post.text };
+    layout::full_text(&Post { text: markup::emojis_by_name(text), ..post.clone() })
 }

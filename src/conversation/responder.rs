@@ -10,9 +10,10 @@ use super::{
     history::Line,
     prompt::{Past, Prompt},
     records::Records,
-    turn::{self, Answer, NoAnswer},
+    turn::{Answer, NoAnswer, Turn},
 };
 use crate::{
+    attachments::{FileReader, Reading},
     chat::{ChatError, ChatReader, Message, PAGE, Server},
     claude::Model,
     config::{ConversationSettings, Personality},
@@ -25,35 +26,63 @@ const LATE: &str = "You were offline when these messages came, so your reply is 
 pub struct Responder {
     pub settings: ConversationSettings,
     pub personality: Personality,
+    pub files: FileReader,
     pub model: Arc<dyn Model>,
     pub reader: Arc<dyn ChatReader>,
 }
 
 impl Responder {
+    /// The answer is empty if all the messages were deleted before the model was called.
     pub async fn answer(&self, records: &Records, batch: &Batch) -> Result<Answer, NoAnswer> {
         let (server, channel) = (self.reader.server(), batch.last.channel);
-        let (past, purpose) = if channel == self.settings.home {
-            (
-                Past::History(records.history.read(|history| history.entries(channel).to_vec())),
-                Purpose::Conversation,
-            )
-        } else {
-            (self.context(records, &server, batch).await, Purpose::Mention)
+        let is_home = channel == self.settings.home;
+        let context = async {
+            if is_home { None } else { Some(self.context(records, &server, batch).await) }
         };
-        // Read last, so that what was edited or deleted in the meantime is not sent.
-        let new =
-            records.queue(channel, |queue| queue.draft.as_ref().map(|draft| draft.lines.clone()));
+        let (mut files, context) =
+            tokio::join!(self.files.read(&*self.reader, &batch.messages), context);
+
+        // Read after the waiting, so that what was edited or deleted in the meantime is not sent.
+        let history =
+            || Past::History(records.history.read(|history| history.entries(channel).to_vec()));
+        let new: Vec<Line> = records.queue(channel, |queue| {
+            queue.draft.iter().flat_map(|draft| draft.lines.clone()).collect()
+        });
+        if new.iter().all(|line| line.deleted) {
+            return Ok(Answer::default());
+        }
+        files.retain(|file| !file.sources.iter().any(|id| records.is_deleted(*id)));
+        let personality = self.personality.current();
         let prompt = Prompt {
-            personality: &self.personality.current(),
+            personality: &personality,
             name: server.bot.display_name(),
             language: self.settings.language,
-            past,
-            new: &new.unwrap_or_default(),
+            emojis: server.usable_emojis(),
+            past: context.unwrap_or_else(history),
+            new: &new,
             now: Utc::now().with_timezone(&self.settings.timezone),
             notes: batch.is_late.then(|| LATE.to_owned()).into_iter().collect(),
         };
-        let payer = Payer { purpose, members: batch.authors() };
-        turn::run(&*self.model, prompt.into_request(), Toolbox::new(Vec::new()), &payer).await
+        let payer = Payer {
+            purpose: if is_home { Purpose::Conversation } else { Purpose::Mention },
+            members: batch.authors(),
+        };
+        let turn = || Turn {
+            model: &*self.model,
+            payer: &payer,
+            tools: Toolbox::new(Vec::new()),
+            web_uses: self.settings.web_uses,
+        };
+        match turn().run(prompt.request(&files)).await {
+            Err(NoAnswer::Call(cause))
+                if cause.may_come_from_media() && files.iter().any(Reading::is_media) =>
+            {
+                warn!("answering without the images and PDFs: {cause}");
+                files.iter_mut().for_each(Reading::reject_media);
+                turn().run(prompt.request(&files)).await
+            }
+            outcome => outcome,
+        }
     }
 
     async fn context(&self, records: &Records, server: &Server, batch: &Batch) -> Past {

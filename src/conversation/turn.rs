@@ -3,9 +3,11 @@
 //! A turn knows no queue and no chat. Its prompt is frozen: blocks are only ever appended, because
 //! the signatures of the model's thinking cover everything before them.
 
+use std::mem;
+
 use tracing::warn;
 
-use super::layout;
+use super::web::{self, WebUse};
 use crate::{
     chat::quoting,
     claude::{
@@ -17,12 +19,33 @@ use crate::{
 };
 
 const MAX_PAUSES: usize = 3;
-const CUT_SHORT_MARK: &str = " […]";
 const ASK_FOR_WORDS: &str = "Nothing has been posted yet. Write your reply now.";
 
-#[derive(Debug, PartialEq)]
+pub struct Turn<'a> {
+    pub model: &'a dyn Model,
+    pub payer: &'a Payer,
+    pub tools: Toolbox,
+    /// How often each web tool may be used, if they are on.
+    pub web_uses: Option<usize>,
+}
+
+#[derive(Debug, Default, PartialEq)]
 pub struct Answer {
     pub text: String,
+    pub is_cut_short: bool,
+    pub web: WebUse,
+}
+
+/// The text written so far, sorted as it comes.
+#[derive(Default)]
+struct Words {
+    /// It cites a source, so it is part of the answer although another search followed.
+    kept: String,
+    /// Since the last use of a tool.
+    latest: String,
+    latest_cites: bool,
+    /// Ahead of a call to one of our tools. It is used only if nothing comes after.
+    fallback: String,
 }
 
 #[derive(Debug, PartialEq, thiserror::Error)]
@@ -37,73 +60,114 @@ pub enum NoAnswer {
     Empty,
 }
 
-pub async fn run(
-    model: &dyn Model,
-    mut request: Request,
-    mut tools: Toolbox,
-    payer: &Payer,
-) -> Result<Answer, NoAnswer> {
-    request.tools = tools.definitions();
-    // Words written ahead of a tool call are used only if none come after it.
-    let mut earlier_words = String::new();
-    let (mut pauses, mut insisted) = (0, false);
-    loop {
-        let response = model.respond(&request, payer).await?;
-        let words = words_of(&response);
-        let calls_tools = response.tool_calls().next().is_some();
-        match response.stop {
-            StopReason::Refusal => return Err(NoAnswer::Refusal),
-            StopReason::SchemaEnforcementFailed => return Err(NoAnswer::Empty),
-            StopReason::MaxTokens => {
-                warn!(
-                    "MAX_TOKENS cut the answer short{}",
-                    if calls_tools { "; its tool call was not run" } else { "" }
-                );
-                let words = [words, earlier_words].into_iter().find(|words| !words.is_empty());
-                return Ok(Answer {
-                    text: layout::with_remark(&words.ok_or(NoAnswer::OutOfTokens)?, CUT_SHORT_MARK),
-                });
-            }
-            StopReason::PauseTurn if pauses < MAX_PAUSES => {
-                pauses += 1;
-                request.push(Role::Assistant, response.content.into_iter().map(Block::replayed));
-            }
-            // Some local servers call tools even when told not to, hence the second condition.
-            StopReason::ToolUse if calls_tools && !tools.is_spent() => {
-                let mut results = Vec::new();
-                for call in response.tool_calls() {
-                    results.push(tools.run(call).await);
+impl Turn<'_> {
+    pub async fn run(mut self, mut request: Request) -> Result<Answer, NoAnswer> {
+        request.tools = self
+            .web_uses
+            .into_iter()
+            .flat_map(web::definitions)
+            .chain(self.tools.definitions())
+            .collect();
+        let (mut words, mut web) = (Words::default(), WebUse::default());
+        let (mut pauses, mut insisted) = (0, false);
+        loop {
+            let response = self.model.respond(&request, self.payer).await?;
+            words.read(&response);
+            web.note(&response);
+            let calls_tools = response.tool_calls().next().is_some();
+            match response.stop {
+                StopReason::Refusal => return Err(NoAnswer::Refusal),
+                StopReason::SchemaEnforcementFailed => return Err(NoAnswer::Empty),
+                StopReason::MaxTokens => {
+                    warn!(
+                        "MAX_TOKENS cut the answer short{}",
+                        if calls_tools { "; its tool call was not run" } else { "" }
+                    );
+                    let text = words.answer().filter(|text| !opens_with_reasoning(text));
+                    return Ok(Answer {
+                        text: text.ok_or(NoAnswer::OutOfTokens)?,
+                        is_cut_short: true,
+                        web,
+                    });
                 }
-                request.push(Role::Assistant, response.content.into_iter().map(Block::replayed));
-                request.push(Role::User, results);
-                if tools.is_spent() {
-                    request.forbid_tools();
+                StopReason::PauseTurn if pauses < MAX_PAUSES => {
+                    pauses += 1;
+                    request
+                        .push(Role::Assistant, response.content.into_iter().map(Block::replayed));
                 }
-                if !words.is_empty() {
-                    earlier_words = words;
+                // Some local servers call tools even when told not to, hence the second condition.
+                StopReason::ToolUse if calls_tools && !self.tools.is_spent() => {
+                    let mut results = Vec::new();
+                    for call in response.tool_calls() {
+                        results.push(self.tools.run(call).await);
+                    }
+                    request
+                        .push(Role::Assistant, response.content.into_iter().map(Block::replayed));
+                    request.push(Role::User, results);
                 }
+                stop => match words.answer() {
+                    Some(text) => return Ok(Answer { text, is_cut_short: false, web }),
+                    // After a pause, the conversation ends on the model's own turn and cannot be added to.
+                    None if stop == StopReason::EndTurn && !insisted && pauses == 0 => {
+                        insisted = true;
+                        request.push(Role::User, [Block::text(quoting::note(ASK_FOR_WORDS))]);
+                    }
+                    None => return Err(NoAnswer::Empty),
+                },
             }
-            _ if !words.is_empty() => return Ok(Answer { text: words }),
-            _ if !earlier_words.is_empty() => return Ok(Answer { text: earlier_words }),
-            StopReason::EndTurn if !insisted => {
-                insisted = true;
-                request.push(Role::User, [Block::text(quoting::note(ASK_FOR_WORDS))]);
+            if self.tools.is_spent()
+                || pauses == MAX_PAUSES
+                || self.web_uses.is_some_and(|most| web.has_reached(most))
+            {
+                request.forbid_tools();
             }
-            _ => return Err(NoAnswer::Empty),
         }
     }
 }
 
-/// Citations cut a sentence into several blocks, so they are joined with nothing in between.
-fn words_of(response: &Response) -> String {
-    let texts = response.content.iter().filter(|block| block["type"] == "text");
-    let written: String = texts.filter_map(|block| block["text"].as_str()).collect();
-    let words = without_reasoning(&written);
+impl Words {
+    fn read(&mut self, response: &Response) {
+        for block in &response.content {
+            match block["type"].as_str().unwrap_or_default() {
+                // Citations cut a sentence into several blocks, so nothing goes in between.
+                "text" => {
+                    self.latest += block["text"].as_str().unwrap_or_default();
+                    self.latest_cites |=
+                        block["citations"].as_array().is_some_and(|list| !list.is_empty());
+                }
+                "tool_use" => {
+                    self.fallback = self.end_passage().unwrap_or(mem::take(&mut self.fallback))
+                }
+                // What comes ahead of a search only announces it.
+                "server_tool_use" => drop(self.end_passage()),
+                _ => {}
+            }
+        }
+    }
+
+    /// Returns the latest text, unless it is blank or was kept.
+    fn end_passage(&mut self) -> Option<String> {
+        let passage = mem::take(&mut self.latest);
+        if mem::take(&mut self.latest_cites) {
+            self.kept += &format!("{}\n\n", passage.trim());
+            return None;
+        }
+        (!passage.trim().is_empty()).then_some(passage)
+    }
+
+    fn answer(&self) -> Option<String> {
+        let candidates =
+            [format!("{}{}", self.kept, self.latest.trim_start()), self.fallback.clone()];
+        candidates.iter().map(|written| cleaned(written).to_owned()).find(|text| !text.is_empty())
+    }
+}
+
+fn cleaned(written: &str) -> &str {
+    let words = without_reasoning(written);
     if words != written.trim() {
         warn!("the model wrote its reasoning as text; it was removed");
     }
-    let is_cut_reasoning = response.stop == StopReason::MaxTokens && opens_with_reasoning(words);
-    if is_cut_reasoning { String::new() } else { quoting::without_frame(words).to_owned() }
+    quoting::without_frame(words)
 }
 
 #[cfg(test)]
@@ -157,7 +221,12 @@ mod tests {
         let (mut request, tools) = (Request::default(), Toolbox::new(vec![Arc::new(Echo)]));
         request.push(Role::User, [Block::text("hello")]);
         let payer = Payer { purpose: Purpose::Conversation, members: Vec::new() };
-        (run(&model, request, tools, &payer).await.map(|answer| answer.text), model.requests())
+        let answer =
+            Turn { model: &model, payer: &payer, tools, web_uses: Some(2) }.run(request).await;
+        (
+            answer.map(|answer| answer.text + if answer.is_cut_short { " […]" } else { "" }),
+            model.requests(),
+        )
     }
 
     fn echo(text: &str) -> Response {
@@ -203,6 +272,31 @@ mod tests {
             let (answer, requests) = check(vec![endless; 9]).await;
             assert_eq!((answer, requests.len()), (Err(NoAnswer::Empty), 4));
         }
+    }
+
+    #[tokio::test]
+    async fn searches_spread_over_pauses_stop_at_the_limit_and_only_cited_text_is_kept() {
+        let search = json!({"type": "server_tool_use", "name": "web_search"});
+        let text = |text, citations| json!({"type": "text", "text": text, "citations": citations});
+        let paused =
+            |content| Response { content, stop: StopReason::PauseTurn, ..Response::default() };
+        let (answer, requests) = check([
+            paused(vec![text("Looking.", json!(null)), search.clone()]),
+            paused(vec![
+                text("It is ", json!([])),
+                text("sunny", json!([{}])),
+                text(".", json!([])),
+                search,
+                text("And ", json!([])),
+            ]),
+            says("warm."),
+        ])
+        .await;
+        assert_eq!(answer.unwrap(), "It is sunny.\n\nAnd warm.");
+        assert_eq!(
+            (&requests[1]["tool_choice"], &requests[2]["tool_choice"]),
+            (&Value::Null, &json!({"type": "none"}))
+        );
     }
 
     #[tokio::test]

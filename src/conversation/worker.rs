@@ -1,6 +1,13 @@
 //! The task of one channel: it takes each waiting message to its end, one turn at a time.
 
-use std::{panic::AssertUnwindSafe, sync::Arc, time::Duration};
+use std::{
+    panic::AssertUnwindSafe,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::Duration,
+};
 
 use chrono::Utc;
 use futures::FutureExt;
@@ -15,6 +22,7 @@ use super::{
     batch::Batch,
     catch_up::OLDEST_WORTH_ANSWERING,
     failure::{Cause, Notice},
+    in_kind,
     journal::{Draft, Exchange, Parcel, Queue, Waiting},
     layout,
     outbox::Courier,
@@ -22,7 +30,7 @@ use super::{
     typing,
 };
 use crate::{
-    chat::{ChatError, Permissions, Post, Quote},
+    chat::{ChatError, Post, Quote},
     locale::text,
     values::{Backoff, ChannelId, MessageId},
 };
@@ -30,6 +38,7 @@ use crate::{
 /// A message that brings the bot down every time must not do so for ever.
 const MOST_BROKEN_TURNS: u8 = 3;
 const OUTAGE_BACKOFF: Backoff = Backoff::new(Duration::from_secs(30), Duration::from_secs(300));
+const WAIT_FOR_PICTURE: Duration = Duration::from_secs(3);
 const PAID_TRIES_RARER_BY: u32 = 6;
 
 pub struct Worker {
@@ -37,6 +46,8 @@ pub struct Worker {
     pub channel: ChannelId,
     /// Rung when the channel has new work.
     pub bell: Arc<Notify>,
+    /// Whether the last answer left part of the queue for the next one.
+    pub was_split: AtomicBool,
 }
 
 /// What a round leaves to wait for.
@@ -60,12 +71,11 @@ impl Worker {
         let (mut discord_backoff, mut claude_backoff) = (Backoff::brisk(), OUTAGE_BACKOFF);
         while self.conversation.is_ready().await {
             courier.empty_outbox().await;
-            let Some(due) = self.queue(|queue| queue.waiting.iter().map(|it| self.due(it)).min())
-            else {
+            let Some(due) = self.queue(|queue| self.due(&queue.waiting)) else {
                 return;
             };
             if due > Instant::now() {
-                stop.run_until_cancelled(time::sleep_until(due)).await;
+                stop.run_until_cancelled(time::timeout_at(due, self.bell.notified())).await;
                 continue;
             }
             // This round deals with whatever rang the bell so far.
@@ -93,12 +103,21 @@ impl Worker {
         }
     }
 
-    /// The pause lets a member finish a thought. Later messages do not extend it.
-    fn due(&self, waiting: &Waiting) -> Instant {
+    /// The pause lets a member finish a thought, and later messages do not extend it. A linked
+    /// picture is waited for a little longer.
+    fn due(&self, waiting: &[Waiting]) -> Option<Instant> {
         let settings = &self.conversation.responder.settings;
         let pause =
             if self.channel == settings.home { settings.reply_pause } else { Duration::ZERO };
-        waiting.arrived.map_or_else(Instant::now, |arrived| arrived + pause)
+        let paused = waiting
+            .iter()
+            .map(|it| it.arrived.map_or_else(Instant::now, |arrived| arrived + pause))
+            .min()?;
+        let pictures = waiting
+            .iter()
+            .filter(|it| it.message.as_ref().is_some_and(|message| message.awaits_picture()));
+        let arrivals = pictures.filter_map(|it| it.arrived).filter(|arrived| *arrived <= paused);
+        Some(arrivals.map(|arrived| arrived + WAIT_FOR_PICTURE).fold(paused, Instant::max))
     }
 
     async fn round(&self) -> Next {
@@ -115,12 +134,20 @@ impl Worker {
             return Next::Nothing;
         }
         self.load().await;
-        let Some(batch) = self.queue(|queue| Batch::take(&queue.waiting)) else {
+        let Some(batch) =
+            self.queue(|queue| Batch::take(&queue.waiting, responder.files.settings()))
+        else {
             return if self.queue(Queue::has_work) { Next::Discord } else { Next::Nothing };
         };
         let server = responder.reader.server();
         if !server.bot_may(self.channel, server.permission_to_post(self.channel)) {
             self.drop_messages(&batch.ids(), "the bot may not post there");
+            return Next::Nothing;
+        }
+        let in_kind = in_kind::reply(&batch, &server, &mut rand::rng());
+        if let Some(post) = in_kind {
+            self.end(&batch.ids(), self.addressed(&batch, vec![post]), None);
+            self.conversation.records.journal.save().await;
             return Next::Nothing;
         }
         AssertUnwindSafe(self.turn(&batch)).catch_unwind().await.unwrap_or_else(|_| {
@@ -184,7 +211,14 @@ impl Worker {
         }
         match outcome {
             Ok(answer) => {
-                self.end(&ids, self.posts(batch, &answer), Some(&answer));
+                self.end(
+                    &ids,
+                    self.addressed(
+                        batch,
+                        layout::posts(&answer, &responder.reader.server(), self.channel),
+                    ),
+                    Some(&answer),
+                );
                 records.journal.save().await;
                 Next::Nothing
             }
@@ -245,23 +279,18 @@ impl Worker {
             };
             let mut parcel = Parcel::new(posts, newest.max(*last));
             let recorded = draft.filter(|draft| draft.joins_history).zip(answer);
-            parcel.exchange =
-                recorded.map(|(draft, _)| Exchange { lines: draft.lines, web: false });
+            parcel.exchange = recorded
+                .map(|(draft, answer)| Exchange { lines: draft.lines, web: answer.web.is_used() });
             parcel.answers = answers;
             queue.outbox.push_back(parcel);
         });
     }
 
-    fn posts(&self, batch: &Batch, answer: &Answer) -> Vec<Post> {
-        let responder = &self.conversation.responder;
-        let mut posts =
-            if responder.reader.server().bot_may(self.channel, Permissions::ATTACH_FILES) {
-                layout::with_files(&answer.text)
-            } else {
-                layout::without_files(&answer.text)
-            };
-        // In its own channel, it is plain what is being answered.
-        if self.channel != responder.settings.home || !batch.is_whole_queue {
+    /// Makes the first post a reply, unless it is plain what is being answered.
+    fn addressed(&self, batch: &Batch, mut posts: Vec<Post>) -> Vec<Post> {
+        let is_split =
+            self.was_split.swap(!batch.is_whole_queue, Ordering::Relaxed) || !batch.is_whole_queue;
+        if self.channel != self.conversation.responder.settings.home || is_split {
             posts.iter_mut().take(1).for_each(|first| first.reply_to = Some(batch.last.id));
         }
         posts
@@ -280,7 +309,7 @@ impl Worker {
     fn history_outweighs(&self, batch: &Batch) -> bool {
         let bodies = || batch.messages.iter().flat_map(|message| message.bodies());
         let history = self.conversation.records.history.read(|history| history.size(self.channel));
-        bodies().all(|body| body.attachments.is_empty())
+        !batch.messages.iter().any(|message| message.has_files())
             && history > bodies().map(|body| body.text.len()).sum()
     }
 

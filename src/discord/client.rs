@@ -16,11 +16,14 @@ use serenity::all as api;
 use tracing::warn;
 
 use super::{
-    convert,
+    convert, files,
     rest::{Payload, Rest},
 };
 use crate::{
-    chat::{ChatError, ChatReader, ChatWriter, Member, Message, Nickname, Post, Quote, Server},
+    chat::{
+        ChatError, ChatReader, ChatWriter, DownloadError, Member, Message, Nickname, Post, Quote,
+        Server,
+    },
     config::DiscordSettings,
     values::{ChannelId, MessageId, UserId},
 };
@@ -159,6 +162,10 @@ impl ChatReader for Discord {
             )
             .await)
     }
+
+    async fn download(&self, url: &str, limit: usize) -> Result<Vec<u8>, DownloadError> {
+        files::download(&self.rest, url, limit).await
+    }
 }
 
 #[async_trait]
@@ -173,6 +180,12 @@ impl ChatWriter for Discord {
         if let Some(id) = post.reply_to {
             json["message_reference"] =
                 json!({"message_id": id.to_string(), "fail_if_not_exists": false});
+        }
+        if let Some(sticker) = post.stickers.first() {
+            json["sticker_ids"] = json!([sticker.to_string()]);
+        }
+        if post.hides_previews {
+            json["flags"] = api::MessageFlags::SUPPRESS_EMBEDS.bits().into();
         }
         let files = post
             .code_files

@@ -4,10 +4,10 @@ use serenity::all as api;
 
 use crate::{
     chat::{
-        Attachment, Body, Channel, Forward, Kind, Member, Message, Nickname, Overwrite,
+        Attachment, Body, Channel, Emoji, Forward, Kind, Member, Message, Nickname, Overwrite,
         Permissions, Quote, Role, Server, Target,
     },
-    values::Id,
+    values::{Id, StickerId},
 };
 
 pub fn id<Kind>(id: impl Into<u64>) -> Id<Kind> {
@@ -93,6 +93,8 @@ pub fn server(guild: &api::Guild, bot: &api::User) -> Server {
     Server {
         id: id(guild.id),
         bot: member(bot, own.map(|own| &own.nick)),
+        emojis: emojis(guild.emojis.values()),
+        stickers: stickers(guild.stickers.values()),
         bot_roles: own.iter().flat_map(|own| &own.roles).copied().map(id).collect(),
         roles: guild.roles.values().map(|it| (id(it.id), role(it))).collect(),
         channels: guild
@@ -102,6 +104,21 @@ pub fn server(guild: &api::Guild, bot: &api::User) -> Server {
             .map(|it| (id(it.id), channel(it)))
             .collect(),
     }
+}
+
+pub fn emojis<'a>(emojis: impl Iterator<Item = &'a api::Emoji>) -> Vec<Emoji> {
+    let emoji = |it: &api::Emoji| Emoji {
+        id: id(it.id),
+        name: it.name.clone(),
+        animated: it.animated,
+        available: it.available,
+        roles: it.roles.iter().copied().map(id).collect(),
+    };
+    emojis.map(emoji).collect()
+}
+
+pub fn stickers<'a>(stickers: impl Iterator<Item = &'a api::Sticker>) -> Vec<StickerId> {
+    stickers.filter(|sticker| sticker.available).map(|sticker| id(sticker.id)).collect()
 }
 
 pub fn role(role: &api::Role) -> Role {
@@ -144,13 +161,40 @@ fn body(
         text: text.to_owned(),
         mentions: mentions.iter().map(|user| member(user, None)).collect(),
         mentioned_roles: Vec::new(),
-        attachments: attachments
-            .iter()
-            .map(|file| Attachment { name: file.filename.clone() })
-            .collect(),
+        attachments: attachments.iter().map(attachment).collect(),
+        pictures: (0..).zip(embeds).filter_map(|(place, embed)| picture(place, embed)).collect(),
         stickers: stickers.iter().map(|sticker| sticker.name.clone()).collect(),
         cards: embeds.iter().filter_map(|embed| card(embed, text)).collect(),
     }
+}
+
+fn attachment(file: &api::Attachment) -> Attachment {
+    Attachment {
+        id: id(file.id),
+        name: file.filename.clone(),
+        url: file.url.clone(),
+        size: file.size as usize,
+        media_type: file.content_type.clone(),
+    }
+}
+
+/// An embed has no id, so its place stands for one. An article's thumbnail is not worth its tokens.
+fn picture(place: u64, embed: &api::Embed) -> Option<Attachment> {
+    let thumbnail = || embed.thumbnail.as_ref().map(|it| it.proxy_url.as_ref().unwrap_or(&it.url));
+    let image = || embed.image.as_ref().map(|it| it.proxy_url.as_ref().unwrap_or(&it.url));
+    let (name, url) = match embed.kind.as_deref()? {
+        "gifv" => ("linked GIF", thumbnail().or_else(image)?),
+        "image" => ("linked image", thumbnail().or_else(image)?),
+        "rich" => ("image of a card", image()?),
+        _ => return None,
+    };
+    Some(Attachment {
+        id: id(place),
+        name: name.to_owned(),
+        url: url.clone(),
+        size: 0,
+        media_type: Some("image/*".to_owned()),
+    })
 }
 
 /// A link's preview is left out: it comes late, and changes a message that nobody edited.

@@ -201,6 +201,12 @@ fn follow(server: &mut Server, event: Event, home: api::GuildId) {
         {
             server.roles.insert(id(role.id), convert::role(&role));
         }
+        Event::GuildEmojisUpdate(event) if event.guild_id == home => {
+            server.emojis = convert::emojis(event.emojis.values())
+        }
+        Event::GuildStickersUpdate(event) if event.guild_id == home => {
+            server.stickers = convert::stickers(event.stickers.values())
+        }
         Event::GuildRoleDelete(event) => drop(server.roles.remove(&id(event.role_id))),
         Event::GuildMemberUpdate(event)
             if event.guild_id == home && id(event.user.id) == server.bot.id =>

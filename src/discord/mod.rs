@@ -4,6 +4,7 @@ mod client;
 mod commands;
 mod convert;
 mod events;
+mod files;
 mod gateway;
 mod rest;
 mod start;

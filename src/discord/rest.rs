@@ -7,7 +7,7 @@ use std::{collections::HashMap, time::Duration};
 
 use parking_lot::Mutex;
 use reqwest::{
-    Method, RequestBuilder,
+    Method, RequestBuilder, Url,
     header::{AUTHORIZATION, HeaderMap, USER_AGENT},
     multipart::{Form, Part},
 };
@@ -36,8 +36,8 @@ const UNKNOWN_USER: u64 = 10013;
 pub struct Rest {
     pub http: reqwest::Client,
     pub token: Secret,
-    /// Whether `DISCORD_API_URL` stands in for Discord.
-    pub is_redirected: bool,
+    /// `DISCORD_API_URL`.
+    pub stand_in: Option<Url>,
     origin: String,
     /// The routes that are used up, and until when.
     limits: Mutex<HashMap<String, Instant>>,
@@ -64,7 +64,7 @@ impl Rest {
         Self {
             http,
             token: settings.token.clone(),
-            is_redirected: settings.api_url.is_some(),
+            stand_in: settings.api_url.clone(),
             origin: http::origin(settings.api_url.as_ref(), "https://discord.com"),
             limits: Mutex::default(),
         }

@@ -95,7 +95,7 @@ impl Discord {
             .filter(|it| channel["guild_id"].is_string() && !unfit.contains(&it.kind));
         let channel = channel.ok_or(Fatal::NotATextChannel)?;
         let gateway_url = gateway.map_err(|error| Fatal::Other(error.to_string()))?.url;
-        if self.rest.is_redirected && gateway_url.contains(".discord.gg") {
+        if self.rest.stand_in.is_some() && gateway_url.contains(".discord.gg") {
             return Err(Fatal::RealGateway);
         }
         Ok(Home {

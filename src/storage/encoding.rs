@@ -29,6 +29,8 @@ pub fn unix_lines(text: &str) -> String {
 fn guess_unicode(bytes: &[u8]) -> &'static Encoding {
     let zeros = |side| bytes.iter().skip(side).step_by(2).filter(|byte| **byte == 0).count();
     match (zeros(0), zeros(1)) {
+        // One stray zero proves nothing.
+        (0, 1) | (1, 0) if bytes.len() > 2 => UTF_8,
         (even, odd) if odd > even * 4 => UTF_16LE,
         (even, odd) if even > odd * 4 => UTF_16BE,
         _ => UTF_8,

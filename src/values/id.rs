@@ -5,10 +5,13 @@ use std::{fmt, marker::PhantomData, num::ParseIntError, str::FromStr};
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
+pub type AttachmentId = Id<kind::Attachment>;
 pub type ChannelId = Id<kind::Channel>;
+pub type EmojiId = Id<kind::Emoji>;
 pub type GuildId = Id<kind::Guild>;
 pub type MessageId = Id<kind::Message>;
 pub type RoleId = Id<kind::Role>;
+pub type StickerId = Id<kind::Sticker>;
 pub type UserId = Id<kind::User>;
 
 /// A snowflake. In JSON it is an integer, or a string when it is a key, as in the Python bot's files.
@@ -67,7 +70,7 @@ pub mod kind {
             pub struct $name;
         )*};
     }
-    kinds!(Channel, Guild, Message, Role, User);
+    kinds!(Attachment, Channel, Emoji, Guild, Message, Role, Sticker, User);
 }
 
 #[cfg(test)]

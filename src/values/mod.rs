@@ -8,7 +8,7 @@ mod secret;
 pub mod text;
 
 pub use backoff::Backoff;
-pub use id::{ChannelId, GuildId, Id, MessageId, RoleId, UserId};
+pub use id::{AttachmentId, ChannelId, EmojiId, GuildId, Id, MessageId, RoleId, StickerId, UserId};
 pub use money::Usd;
 pub use secret::Secret;
 

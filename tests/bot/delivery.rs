@@ -44,11 +44,11 @@ async fn a_post_appears_once_through_errors_rate_limits_and_a_hung_request() {
 #[tokio::test]
 async fn a_message_replayed_on_a_resume_is_answered_once() {
     let mut world = World::started(&[]).await;
-    let message = world.discord.say("once");
+    let message = world.discord.say("REPLAYED");
     world.reply().await;
     world.discord.state().gateway.cut();
     world.discord.state().publish("MESSAGE_CREATE", &message);
-    assert_eq!(world.ask("next").await.text().matches("once").count(), 1);
+    assert_eq!(world.ask("next").await.text().matches("REPLAYED").count(), 1);
     assert_eq!((world.claude.calls(), world.discord.state().gateway.connections), (2, 2));
 }
 

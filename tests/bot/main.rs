@@ -5,6 +5,7 @@
 mod stand_ins;
 mod world;
 
+mod attachments;
 mod conversation;
 mod delivery;
 mod model;

@@ -1,9 +1,14 @@
 //! Turns an answer into the posts that carry it.
 
+mod emojis;
 mod fences;
 mod split;
 
-use crate::chat::{CodeFile, Post};
+use super::turn::Answer;
+use crate::{
+    chat::{CodeFile, Permissions, Post, Server},
+    values::ChannelId,
+};
 use fences::{Code, Segment};
 use split::split;
 
@@ -12,9 +17,31 @@ const FILE_LINES: usize = 25;
 const FILE_CHARACTERS: usize = 1501;
 const FILES_PER_MESSAGE: usize = 10;
 const LONGEST_FILE_NAME: usize = 60;
+const CUT_SHORT_MARK: &str = " […]";
 
-/// The posts for an answer, with its long code blocks as files on the last one.
-pub fn with_files(answer: &str) -> Vec<Post> {
+pub fn posts(answer: &Answer, server: &Server, channel: ChannelId) -> Vec<Post> {
+    // Emojis first: it is their codes that count against the limit.
+    let mut text = emojis::expand(&answer.text, &server.usable_emojis());
+    for remark in [
+        answer.is_cut_short.then(|| CUT_SHORT_MARK.to_owned()),
+        answer.web.sources_line().map(|line| format!("\n{line}")),
+    ]
+    .into_iter()
+    .flatten()
+    {
+        text = with_remark(&text, &remark);
+    }
+    let mut posts = if server.bot_may(channel, Permissions::ATTACH_FILES) {
+        with_files(&text)
+    } else {
+        without_files(&text)
+    };
+    posts.iter_mut().for_each(|post| post.hides_previews = answer.web.is_used());
+    posts
+}
+
+/// The long code blocks go as files on the last post.
+fn with_files(answer: &str) -> Vec<Post> {
     let mut text = String::new();
     let mut files = Vec::new();
     for segment in fences::segments(answer) {
@@ -39,7 +66,7 @@ pub fn without_files(answer: &str) -> Vec<Post> {
 }
 
 /// Adds a remark after a text, outside any code block that the text leaves open.
-pub fn with_remark(text: &str, remark: &str) -> String {
+fn with_remark(text: &str, remark: &str) -> String {
     match fences::segments(text).iter().rfind(|segment| !segment.source().is_empty()) {
         Some(Segment::Code(code)) if !code.closed => format!("{text}\n{}{remark}", code.fence),
         _ => format!("{text}{remark}"),

@@ -5,7 +5,9 @@ use chrono_tz::Tz;
 
 use super::history::{self, Entry, Line};
 use crate::{
+    attachments::Reading,
     chat::{
+        Emoji,
         markup::DATE_FORMAT,
         quoting::{element, escape, note},
     },
@@ -15,11 +17,14 @@ use crate::{
 };
 
 const RULES: &str = include_str!("rules.txt");
+const EMOJIS: &str = "The server's emojis, to write exactly like this: ";
+const SEARCHED: &str = "You used the web for this answer.";
 
 pub struct Prompt<'a> {
     pub personality: &'a str,
     pub name: &'a str,
     pub language: Language,
+    pub emojis: Vec<&'a Emoji>,
     pub past: Past,
     pub new: &'a [Line],
     pub now: DateTime<Tz>,
@@ -36,19 +41,33 @@ pub enum Past {
 }
 
 impl Prompt<'_> {
-    pub fn into_request(self) -> Request {
+    pub fn request(&self, files: &[Reading]) -> Request {
         let mut request = Request::default();
         let rules = RULES.replace("{language}", self.language.english_name());
         let rules = rules.replace("{name}", &escape(&text::one_line(self.name)));
-        request.system.push(Block::text(format!("{}\n\n{rules}", self.personality)).cached());
+        let names: Vec<String> =
+            self.emojis.iter().map(|emoji| format!(":{}:", emoji.name)).collect();
+        let emojis = if names.is_empty() {
+            String::new()
+        } else {
+            format!("{EMOJIS}{}\n", escape(&names.join(" ")))
+        };
+        request
+            .system
+            .push(Block::text(format!("{}\n\n{rules}{emojis}", self.personality)).cached());
 
         let new = Block::text(render(self.new));
         match &self.past {
             Past::History(entries) => {
                 for entry in entries {
                     match entry {
-                        Entry::User { lines, .. } => {
-                            request.push(Role::User, [Block::text(render(lines))])
+                        Entry::User { lines, web } => {
+                            // A block of its own, so that the lines stay as they were cached.
+                            let searched = web.then(|| Block::text(note(SEARCHED)));
+                            request.push(
+                                Role::User,
+                                [Block::text(render(lines))].into_iter().chain(searched),
+                            );
                         }
                         Entry::Assistant(parts) => {
                             request.push(Role::Assistant, [Block::text(history::text_of(parts))])
@@ -64,8 +83,12 @@ impl Prompt<'_> {
             }
         }
 
+        request.push(Role::User, files.iter().flat_map(Reading::blocks));
         let now = format!("Now: {} {}.", self.now.format("%A"), self.now.format(DATE_FORMAT));
-        request.push(Role::User, [Block::text(note(&[vec![now], self.notes].concat().join(" ")))]);
+        request.push(
+            Role::User,
+            [Block::text(note(&[vec![now], self.notes.clone()].concat().join(" ")))],
+        );
         request
     }
 }

@@ -9,7 +9,9 @@ use parking_lot::Mutex;
 use tokio::time::Instant;
 
 use crate::{
-    chat::{ChatError, ChatReader, ChatWriter, Member, Message, Post, Server, fixtures},
+    chat::{
+        ChatError, ChatReader, ChatWriter, DownloadError, Member, Message, Post, Server, fixtures,
+    },
     values::{ChannelId, MessageId},
 };
 
@@ -127,6 +129,12 @@ impl ChatReader for FakeChat {
         let mut page: Vec<_> = wanted.rev().take(limit).cloned().collect();
         page.reverse();
         Ok(page)
+    }
+
+    /// A file's address is its text, and takes as many seconds to download as it has bytes.
+    async fn download(&self, url: &str, _: usize) -> Result<Vec<u8>, DownloadError> {
+        tokio::time::sleep(std::time::Duration::from_secs(url.len() as u64)).await;
+        Ok(url.into())
     }
 }
 

@@ -12,6 +12,7 @@ use tokio_util::task::AbortOnDropHandle;
 
 use super::*;
 use crate::{
+    attachments::FileReader,
     chat::{Member, Message, fixtures::*},
     claude::fake::FakeModel,
     config::{self, Personality},
@@ -64,6 +65,7 @@ impl Bot {
         let responder = Responder {
             settings: settings.conversation,
             personality: Personality::new(folder.file("personality.txt")),
+            files: FileReader::new(settings.files),
             model: self.model.clone(),
             reader: self.chat.clone(),
         };

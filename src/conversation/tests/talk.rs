@@ -4,7 +4,7 @@ use serde_json::Value;
 use tokio::sync::oneshot;
 
 use super::*;
-use crate::chat::{Forward, Permissions, Quote};
+use crate::chat::{Attachment, ChatError, Forward, Permissions, Quote};
 
 #[tokio::test(start_paused = true)]
 async fn the_pause_groups_a_burst_and_is_not_extended_by_it() {
@@ -183,4 +183,66 @@ async fn nothing_is_paid_for_where_it_may_not_post() {
     bot.mention(THREAD, bob(), "hello").await;
     bot.mention(GENERAL, bob(), "hello").await;
     assert_eq!((bot.calls(), bot.chat.posted(0).0.channel), (1, GENERAL));
+}
+
+fn with_file(mut message: Message, name: &str, text: &str) -> Message {
+    let id = crate::values::Id::new(message.body.attachments.len() as u64);
+    message.body.attachments.push(Attachment {
+        id,
+        name: name.to_owned(),
+        url: text.to_owned(),
+        ..Attachment::default()
+    });
+    message
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_message_deleted_during_its_download_costs_no_call() {
+    let bot = Bot::start("").await;
+    let regret =
+        bot.publish(with_file(bot.chat.write(HOME, bob(), "look"), "a.txt", "SECRET")).await;
+    bot.delete(&regret).await;
+    pass(60).await;
+    assert_eq!((bot.calls(), bot.chat.said().len()), (0, 0));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_download_that_never_ends_does_not_hold_the_answer() {
+    let bot = Bot::start("").await;
+    let message = with_file(bot.chat.write(HOME, bob(), "look"), "quick.txt", "QUICK");
+    bot.publish(with_file(message, "slow.txt", &"x".repeat(9999))).await;
+    pass(91).await;
+    assert!(
+        bot.last_prompt().contains("QUICK") && bot.last_prompt().contains("it can be sent again")
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_gif_link_waits_three_seconds_at_most_for_discords_copy() {
+    let bot = Bot::start("").await;
+    bot.say("https://tenor.com/view/cat").await;
+    pass(2).await;
+    assert_eq!(bot.calls(), 0);
+    pass(1).await;
+    assert_eq!(bot.calls(), 1);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_lone_sticker_gets_a_spare_when_one_is_refused_and_words_when_there_is_none() {
+    let bot = Bot::start("").await;
+    let sticker = || {
+        let mut message = bot.chat.write(HOME, bob(), "");
+        message.body.stickers.push("wave".to_owned());
+        message
+    };
+    bot.chat.fail_posts(1, ChatError::Refused("50081".to_owned()), false);
+    bot.publish(sticker()).await;
+    assert_eq!((bot.calls(), bot.chat.posted(0).1.stickers.len()), (0, 1));
+
+    bot.chat.0.lock().server.stickers.clear();
+    bot.chat.0.lock().server.emojis.clear();
+    bot.publish(sticker()).await;
+    bot.say("👍").await;
+    assert_eq!(bot.chat.said()[1..], ["answer 1", "answer 2"]);
+    assert!(bot.last_prompt().contains("[sticker: wave]"));
 }

@@ -16,6 +16,7 @@ use axum::{
     response::{IntoResponse, Response},
     routing::{get, post},
 };
+use base64::{Engine, prelude::BASE64_STANDARD};
 use futures::{StreamExt, stream};
 use parking_lot::{Mutex, MutexGuard};
 use serde_json::{Value, json};
@@ -48,6 +49,8 @@ pub enum Answer {
     Blocks(Vec<Value>, &'static str),
     /// An HTTP status, with `retry-after` in seconds.
     Error(u16, u32),
+    /// A 400 with this message.
+    Invalid(&'static str),
     /// The connection closes in the middle of the text.
     Truncated,
     /// The stream starts, then nothing more comes.
@@ -109,6 +112,10 @@ impl Request {
     pub fn blocks(&self, kind: &str) -> Vec<&Value> {
         blocks(&self.body).filter(|block| block["type"] == kind).collect()
     }
+}
+
+fn decoded(source: &Value) -> Vec<u8> {
+    BASE64_STANDARD.decode(source["data"].as_str().unwrap()).unwrap()
 }
 
 fn list(value: &Value) -> &[Value] {
@@ -177,6 +184,10 @@ async fn messages(
     let thought = json!({"type": "thinking", "thinking": "PRIVATE-THOUGHT", "signature": signature(&body, usize::MAX)});
     let mut events = match &answer {
         Answer::Error(status, retry_after) => return error(*status, *retry_after),
+        Answer::Invalid(message) => {
+            return (StatusCode::BAD_REQUEST, Json(json!({"error": {"message": message}})))
+                .into_response();
+        }
         Answer::Blocks(content, stop) => events(&[vec![thought], content.clone()].concat(), stop),
         _ => events(&[json!({"type": "text", "text": "HALF-WRITTEN"})], ""),
     };
@@ -265,6 +276,25 @@ fn check(body: &Value, headers: &HeaderMap) -> Result<(), &'static str> {
         blocks(body).filter(|it| it.get("cache_control").is_some()).count() <= 4,
         "over four cache marks",
     )?;
+
+    for source in blocks(body).filter_map(|block| block.get("source")) {
+        let bytes = decoded(source);
+        let is_plain_pdf = || {
+            lopdf::Document::load_mem(&bytes)
+                .is_ok_and(|pdf| !pdf.is_encrypted() && !pdf.was_encrypted())
+        };
+        let is_that_image = |kind| {
+            image::guess_format(&bytes).is_ok_and(|it| it.to_mime_type() == kind)
+                && bytes.len() <= 3_750_000
+        };
+        match source["media_type"].as_str().unwrap() {
+            "application/pdf" => require(is_plain_pdf(), "a bad PDF")?,
+            kind @ ("image/jpeg" | "image/png" | "image/gif" | "image/webp") => {
+                require(is_that_image(kind), "a bad image")?
+            }
+            _ => return Err("a refused media type"),
+        }
+    }
 
     let turns = list(&body["messages"]);
     let ids = |turn: &Value, kind, key| -> Vec<Value> {

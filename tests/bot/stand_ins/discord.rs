@@ -23,6 +23,8 @@ pub struct State {
     pub channels: Vec<Value>,
     pub messages: BTreeMap<u64, Value>,
     pub posts: Vec<Sent>,
+    /// By the path of their link.
+    pub files: HashMap<String, Vec<u8>>,
     pub commands: Value,
     pub command_syncs: usize,
     /// What each interaction shows, by its token.
@@ -95,6 +97,14 @@ impl Discord {
         state
             .gateway
             .dispatch(if ids.len() == 1 { "MESSAGE_DELETE" } else { "MESSAGE_DELETE_BULK" }, event);
+    }
+
+    pub fn attachment(&self, name: &str, bytes: &[u8]) -> Value {
+        let mut state = self.state();
+        let id = state.next_id();
+        state.files.insert(format!("/files/{id}"), bytes.to_vec());
+        let url = format!("{}/files/{id}?ex=1", state.url);
+        json!({"id": id.to_string(), "filename": name, "size": bytes.len(), "url": url, "proxy_url": url})
     }
 
     pub fn fail(&self, request: &str, failure: Failure) {

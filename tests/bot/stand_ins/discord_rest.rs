@@ -26,6 +26,20 @@ pub async fn handle(
 ) -> Response {
     let line =
         format!("{} {}", request.method(), request.uri().path().trim_start_matches("/api/v10"));
+    if line.starts_with("GET /files/") {
+        let mut state = discord.state();
+        let _ = require(
+            &mut state,
+            !request.headers().contains_key("authorization"),
+            "the token went to the file host",
+        );
+        return state
+            .files
+            .get(request.uri().path())
+            .cloned()
+            .ok_or(StatusCode::NOT_FOUND)
+            .into_response();
+    }
     let is_known = request
         .headers()
         .get("authorization")

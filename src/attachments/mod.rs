@@ -1,0 +1,86 @@
+//! The files that come with messages, turned into content blocks for one turn.
+
+mod child;
+mod kinds;
+mod pdf;
+mod picture;
+mod reader;
+mod text;
+mod weight;
+
+pub use child::{Job, serve_job};
+pub use reader::{FileReader, Reading};
+pub use weight::Weight;
+
+use serde::{Deserialize, Serialize};
+
+const IMAGES_PER_MESSAGE: usize = 4;
+/// The API's smallest limit for an image is 5 MB, after base64.
+const LARGEST_IMAGE_SENT: usize = 3_750_000;
+const LARGEST_PDF: usize = 20_000_000;
+const TEXT_BYTES_PER_MESSAGE: usize = 100_000;
+
+/// Why a file was not read, in words for the model to pass on.
+#[derive(Debug, Clone, PartialEq, thiserror::Error, Serialize, Deserialize)]
+pub enum Unreadable {
+    #[error("this type of file is not supported")]
+    Unsupported,
+    #[error("it is damaged, or is not what its name says")]
+    Damaged,
+    #[error("it is not a JPEG, PNG, GIF, WebP, BMP or TIFF image")]
+    UnknownImage,
+    #[error("it is empty")]
+    Empty,
+    #[error("it is over the limit of {0} bytes")]
+    TooLarge(usize),
+    #[error("it has over {0} million pixels")]
+    TooManyPixels(u64),
+    #[error("it takes too much time or memory to open")]
+    TooComplex,
+    #[error("it needs a password")]
+    Password,
+    #[error("it has {pages} pages, and the limit is {limit}")]
+    TooManyPages { pages: usize, limit: usize },
+    #[error("PDFs are turned off")]
+    PdfOff,
+    #[error("only {IMAGES_PER_MESSAGE} images are read per message")]
+    ExtraImage,
+    #[error("only one PDF is read per message")]
+    ExtraPdf,
+    #[error("the text files of a message are limited to 100 KB together")]
+    TooMuchText,
+    #[error("with the other files it is too heavy; it can be sent again on its own")]
+    TooHeavy,
+    #[error("its download failed; it can be sent again")]
+    Download,
+    #[error("it is not hosted by Discord")]
+    NotOnDiscord,
+    #[error("the model's service refused it")]
+    Rejected,
+}
+
+/// A file in a form that the API takes.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+struct Prepared {
+    form: Form,
+    /// Empty when the original can go as it is.
+    #[serde(skip)]
+    bytes: Vec<u8>,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+enum Form {
+    /// With several `frames`, they are laid out in a grid.
+    Image {
+        media_type: String,
+        frames: usize,
+    },
+    Pdf {
+        pages: usize,
+    },
+}
+
+#[cfg(test)]
+fn fixture(name: &str) -> Vec<u8> {
+    std::fs::read(format!("{}/tests/fixtures/files/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}

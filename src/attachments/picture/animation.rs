@@ -1,0 +1,79 @@
+//! An animation as a grid of a few frames, because the model sees only the first of a GIF.
+
+use std::io::Cursor;
+
+use image::{
+    AnimationDecoder, Frames, ImageDecoder, ImageFormat, Rgb, RgbImage,
+    codecs::{gif::GifDecoder, webp::WebPDecoder},
+    imageops,
+};
+
+use super::{Unreadable, damaged, decode::check_size, pixels};
+
+const FRAMES_SHOWN: usize = 6;
+const COLUMNS: usize = 3;
+const CELL_SIDE: u32 = 512;
+const GAP: u32 = 4;
+/// Of a longer animation, only the start is sampled.
+const PIXELS_DECODED: u64 = 300_000_000;
+const FRAMES_DECODED: u64 = 2000;
+
+/// The grid and its number of frames, or `None` for a still image.
+pub fn contact_sheet(
+    bytes: &[u8],
+    format: ImageFormat,
+) -> Result<Option<(RgbImage, usize)>, Unreadable> {
+    let frames = match format {
+        ImageFormat::Gif => sample(GifDecoder::new(Cursor::new(bytes)).map_err(damaged)?)?,
+        ImageFormat::WebP => match WebPDecoder::new(Cursor::new(bytes)).map_err(damaged)? {
+            decoder if decoder.has_animation() => sample(decoder)?,
+            _ => Vec::new(),
+        },
+        _ => Vec::new(),
+    };
+    Ok((frames.len() > 1).then(|| (grid(&frames), frames.len())))
+}
+
+fn sample<'a>(
+    decoder: impl ImageDecoder + AnimationDecoder<'a>,
+) -> Result<Vec<RgbImage>, Unreadable> {
+    let (width, height) = decoder.dimensions();
+    check_size((width, height))?;
+    let most = (PIXELS_DECODED / (u64::from(width) * u64::from(height))).min(FRAMES_DECODED);
+    evenly_spaced(decoder.into_frames(), most as usize)
+}
+
+/// The length is not known ahead, so every other kept frame is dropped whenever there are too many.
+fn evenly_spaced(frames: Frames, most: usize) -> Result<Vec<RgbImage>, Unreadable> {
+    let (mut kept, mut stride) = (Vec::new(), 1);
+    for (index, frame) in frames.take(most).map_while(Result::ok).enumerate() {
+        if index % stride == 0 {
+            kept.push(pixels::shrink(pixels::opaque(frame.into_buffer().into()), CELL_SIDE)?);
+        }
+        if kept.len() > 4 * FRAMES_SHOWN {
+            (kept, stride) = (kept.into_iter().step_by(2).collect(), stride * 2);
+        }
+    }
+    if kept.len() <= FRAMES_SHOWN {
+        return Ok(kept);
+    }
+    Ok((0..FRAMES_SHOWN)
+        .map(|place| kept[place * (kept.len() - 1) / (FRAMES_SHOWN - 1)].clone())
+        .collect())
+}
+
+fn grid(frames: &[RgbImage]) -> RgbImage {
+    let (width, height) =
+        frames.first().map_or((0, 0), |frame| (frame.width() + GAP, frame.height() + GAP));
+    let (columns, rows) = (frames.len().min(COLUMNS) as u32, frames.len().div_ceil(COLUMNS) as u32);
+    let mut sheet = RgbImage::from_pixel(columns * width - GAP, rows * height - GAP, Rgb([255; 3]));
+    for (place, frame) in (0..).zip(frames) {
+        imageops::replace(
+            &mut sheet,
+            frame,
+            (place % columns * width).into(),
+            (place / columns * height).into(),
+        );
+    }
+    sheet
+}

@@ -1,0 +1,261 @@
+//! Downloads the files of a batch, within their limits, and lays them out for the model.
+
+use std::{collections::HashSet, sync::Arc, time::Duration};
+
+use tokio::{
+    sync::Semaphore,
+    time::{self, Instant},
+};
+use tracing::warn;
+
+use super::{
+    Form, IMAGES_PER_MESSAGE, LARGEST_PDF, TEXT_BYTES_PER_MESSAGE, Unreadable,
+    child::{self, Job},
+    kinds::{self, Kind},
+    text,
+};
+use crate::{
+    chat::{
+        Attachment, ChatReader, DownloadError, Message,
+        quoting::{element, escape, note},
+    },
+    claude::Block,
+    config::FileSettings,
+    values::MessageId,
+};
+
+/// With its base64 and the rest of the prompt, this stays under the smallest limit on a request.
+const BYTES_PER_REQUEST: usize = 22_000_000;
+/// Files that are not downloaded by then are left out, so that the answer still comes.
+const DOWNLOADS_DEADLINE: Duration = Duration::from_secs(90);
+const BATCHES_AT_ONCE: usize = 3;
+
+pub struct FileReader {
+    settings: FileSettings,
+    batches: Semaphore,
+    decoder: Semaphore,
+}
+
+/// One file, read or not.
+pub struct Reading {
+    /// The message of the batch that brought it, and the one that it is attached to.
+    pub sources: [MessageId; 2],
+    name: String,
+    sender: String,
+    content: Result<Content, Unreadable>,
+}
+
+enum Content {
+    Text(String),
+    Media { block: Block, frames: usize },
+}
+
+/// What the current message, and the request, may still take.
+struct Allowance {
+    images: usize,
+    pdfs: usize,
+    text_bytes: usize,
+    request_bytes: usize,
+}
+
+struct Source<'a> {
+    reader: &'a dyn ChatReader,
+    holder: &'a Message,
+    file: &'a Attachment,
+    deadline: Instant,
+}
+
+impl FileReader {
+    pub fn new(settings: FileSettings) -> Self {
+        Self { settings, batches: Semaphore::new(BATCHES_AT_ONCE), decoder: Semaphore::new(1) }
+    }
+
+    pub fn settings(&self) -> FileSettings {
+        self.settings
+    }
+
+    /// A message's own files come first, then those that it forwards, then those that it quotes.
+    pub async fn read(&self, reader: &dyn ChatReader, messages: &[Arc<Message>]) -> Vec<Reading> {
+        if !messages.iter().any(|message| message.has_files()) {
+            return Vec::new();
+        }
+        let _batch = self.batches.acquire().await;
+        let deadline = Instant::now() + DOWNLOADS_DEADLINE;
+        let (mut readings, mut seen, mut request_bytes) =
+            (Vec::new(), HashSet::new(), BYTES_PER_REQUEST);
+        for message in messages {
+            let mut allowance = Allowance {
+                images: IMAGES_PER_MESSAGE,
+                pdfs: 1,
+                text_bytes: TEXT_BYTES_PER_MESSAGE,
+                request_bytes,
+            };
+            let holders = [&**message].into_iter().chain(message.quoted());
+            for (holder, file) in holders
+                .flat_map(|holder| holder.own_files().map(move |file| (holder, file)))
+                .collect::<Vec<_>>()
+            {
+                if !seen.insert((holder.id, file.id)) {
+                    continue;
+                }
+                let content = self
+                    .read_file(&Source { reader, holder, file, deadline }, &mut allowance)
+                    .await;
+                if let Err(reason) = &content {
+                    warn!("a file of message {} was not read: {reason}", holder.id);
+                }
+                readings.push(Reading {
+                    sources: [message.id, holder.id],
+                    name: file.name.clone(),
+                    sender: holder.author.label(),
+                    content,
+                });
+            }
+            request_bytes = allowance.request_bytes;
+        }
+        readings
+    }
+
+    async fn read_file(
+        &self,
+        source: &Source<'_>,
+        allowance: &mut Allowance,
+    ) -> Result<Content, Unreadable> {
+        let announced = kinds::announced(source.file);
+        let (limit, too_large) = self.room_for(announced, allowance)?;
+        let bytes = source.download(limit, too_large).await?;
+        let kind = kinds::actual(announced, &bytes);
+        let (limit, too_large) = match self.room_for(kind, allowance) {
+            _ if bytes.is_empty() => return Err(Unreadable::Empty),
+            Err(Unreadable::Unsupported) if announced == Kind::Image => {
+                return Err(Unreadable::UnknownImage);
+            }
+            room => room?,
+        };
+        if bytes.len() > limit {
+            return Err(too_large);
+        }
+        if kind == Kind::Text {
+            let text = text::decode(&bytes)?;
+            allowance.text_bytes -= bytes.len();
+            return Ok(Content::Text(text));
+        }
+
+        let job = if kind == Kind::Pdf {
+            Job::Pdf { pages: self.settings.pdf_pages }
+        } else {
+            Job::Image
+        };
+        let prepared = {
+            let _one_at_a_time = self.decoder.acquire().await;
+            child::run(job, &bytes).await?
+        };
+        let bytes = if prepared.bytes.is_empty() { bytes } else { prepared.bytes };
+        allowance.request_bytes =
+            allowance.request_bytes.checked_sub(bytes.len()).ok_or(Unreadable::TooHeavy)?;
+        Ok(match prepared.form {
+            Form::Image { media_type, frames } => {
+                allowance.images -= 1;
+                Content::Media { block: Block::image(&media_type, &bytes), frames }
+            }
+            Form::Pdf { pages } => {
+                allowance.pdfs -= 1;
+                Content::Media { block: Block::pdf(&bytes, pages), frames: 1 }
+            }
+        })
+    }
+
+    /// The size up to which a file of this kind is taken, and what to say of a larger one.
+    fn room_for(
+        &self,
+        kind: Kind,
+        allowance: &Allowance,
+    ) -> Result<(usize, Unreadable), Unreadable> {
+        let up_to = |limit| Ok((limit, Unreadable::TooLarge(limit)));
+        match kind {
+            Kind::Image if allowance.images == 0 => Err(Unreadable::ExtraImage),
+            Kind::Image => up_to(self.settings.largest_image),
+            Kind::Pdf if self.settings.pdf_pages == 0 => Err(Unreadable::PdfOff),
+            Kind::Pdf if allowance.pdfs == 0 => Err(Unreadable::ExtraPdf),
+            Kind::Pdf => up_to(LARGEST_PDF),
+            Kind::Text => Ok((allowance.text_bytes, Unreadable::TooMuchText)),
+            Kind::Unknown => Ok((LARGEST_PDF, Unreadable::Unsupported)),
+            Kind::Unsupported => Err(Unreadable::Unsupported),
+        }
+    }
+}
+
+impl Source<'_> {
+    /// The announced size is checked first, and the real one as the bytes come.
+    async fn download(&self, limit: usize, too_large: Unreadable) -> Result<Vec<u8>, Unreadable> {
+        if self.file.size > limit {
+            return Err(too_large);
+        }
+        match time::timeout_at(self.deadline, self.fetch(limit))
+            .await
+            .map_err(|_| Unreadable::Download)?
+        {
+            Ok(bytes) => Ok(bytes),
+            Err(DownloadError::TooLarge) => Err(too_large),
+            Err(DownloadError::Foreign) => Err(Unreadable::NotOnDiscord),
+            Err(cause) => {
+                warn!("a download failed: {cause}");
+                Err(Unreadable::Download)
+            }
+        }
+    }
+
+    /// Links expire. Reading the message again gives fresh ones.
+    async fn fetch(&self, limit: usize) -> Result<Vec<u8>, DownloadError> {
+        match self.reader.download(&self.file.url, limit).await {
+            Err(DownloadError::Expired) => {
+                let fresh = self
+                    .reader
+                    .message(self.holder.channel, self.holder.id)
+                    .await
+                    .map_err(|_| DownloadError::Expired)?;
+                let file = fresh
+                    .own_files()
+                    .find(|file| file.id == self.file.id || fresh.own_files().count() == 1);
+                self.reader.download(&file.ok_or(DownloadError::Expired)?.url, limit).await
+            }
+            outcome => outcome,
+        }
+    }
+}
+
+impl Reading {
+    pub fn is_media(&self) -> bool {
+        matches!(self.content, Ok(Content::Media { .. }))
+    }
+
+    /// For a second try, after the API refused an image or a PDF without saying which.
+    pub fn reject_media(&mut self) {
+        if self.is_media() {
+            self.content = Err(Unreadable::Rejected);
+        }
+    }
+
+    pub fn blocks(&self) -> Vec<Block> {
+        let file = |inner: &str| {
+            Block::text(
+                element("file", &[("name", &self.name), ("from", &self.sender)], inner) + "\n",
+            )
+        };
+        match &self.content {
+            Ok(Content::Text(text)) => vec![file(&format!("\n{}\n", escape(text)))],
+            Ok(Content::Media { block, frames: 1 }) => {
+                vec![file(&note("Shown next.")), block.clone()]
+            }
+            Ok(Content::Media { block, frames }) => {
+                vec![
+                    file(&note(&format!(
+                        "An animation, shown next as {frames} frames in reading order."
+                    ))),
+                    block.clone(),
+                ]
+            }
+            Err(reason) => vec![file(&note(&format!("Not read: {reason}. Tell the member.")))],
+        }
+    }
+}

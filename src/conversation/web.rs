@@ -1,0 +1,141 @@
+//! Searching and reading the web, which the API does on its side, and the sources to show for it.
+
+use reqwest::Url;
+use serde_json::{Value, json};
+
+use crate::claude::Response;
+
+/// Discord's small print.
+const SOURCES_PREFIX: &str = "-# 🔗 ";
+const SOURCES_SHOWN: usize = 5;
+const UNCITED_RESULTS_SHOWN: usize = 2;
+const LONGEST_LINK: usize = 300;
+const TOKENS_PER_PAGE_READ: usize = 10_000;
+const TOOLS: [&str; 2] = ["web_search", "web_fetch"];
+
+/// What the web tools have done so far in one answer.
+#[derive(Debug, Default, PartialEq)]
+pub struct WebUse {
+    uses: [usize; 2],
+    /// Cited, or read whole.
+    sources: Vec<String>,
+    results: Vec<String>,
+}
+
+/// The versions that are called directly, with no code run around them.
+pub fn definitions(max_uses: usize) -> [Value; 2] {
+    [
+        json!({"type": "web_search_20250305", "name": TOOLS[0], "max_uses": max_uses}),
+        json!({"type": "web_fetch_20250910", "name": TOOLS[1], "max_uses": max_uses, "max_content_tokens": TOKENS_PER_PAGE_READ}),
+    ]
+}
+
+/// In the history, the list would teach the model to write one of its own.
+pub fn without_sources(text: &str) -> &str {
+    text.rsplit_once(SOURCES_PREFIX).map_or(text, |(words, _)| words.trim_end())
+}
+
+impl WebUse {
+    pub fn note(&mut self, response: &Response) {
+        let urls = |list: &Value| -> Vec<String> {
+            let items = list.as_array().into_iter().flatten();
+            items.filter_map(|item| Some(item["url"].as_str()?.to_owned())).collect()
+        };
+        for block in &response.content {
+            match block["type"].as_str().unwrap_or_default() {
+                "server_tool_use" => {
+                    TOOLS
+                        .iter()
+                        .zip(&mut self.uses)
+                        .for_each(|(name, uses)| *uses += usize::from(block["name"] == *name));
+                }
+                "web_search_tool_result" => self.results.extend(urls(&block["content"])),
+                "web_fetch_tool_result" => {
+                    self.sources.extend(block["content"]["url"].as_str().map(str::to_owned))
+                }
+                _ => self.sources.extend(urls(&block["citations"])),
+            }
+        }
+    }
+
+    pub fn is_used(&self) -> bool {
+        self.uses != [0; 2]
+    }
+
+    /// The API counts within one request. An answer can take several.
+    pub fn has_reached(&self, max_uses: usize) -> bool {
+        self.uses.iter().any(|uses| *uses >= max_uses)
+    }
+
+    /// One line of links named after their sites, or nothing.
+    pub fn sources_line(&self) -> Option<String> {
+        let (urls, most) = if self.sources.is_empty() {
+            (&self.results, UNCITED_RESULTS_SHOWN)
+        } else {
+            (&self.sources, SOURCES_SHOWN)
+        };
+        let mut links: Vec<String> = Vec::new();
+        for link in urls.iter().filter_map(|url| link(url)) {
+            if links.len() < most && !links.contains(&link) {
+                links.push(link);
+            }
+        }
+        (!links.is_empty()).then(|| format!("{SOURCES_PREFIX}{}", links.join(" · ")))
+    }
+}
+
+/// The angle brackets keep Discord from adding a preview. Parsing encodes any in the address.
+fn link(url: &str) -> Option<String> {
+    let url = Url::parse(url).ok().filter(|url| matches!(url.scheme(), "http" | "https"))?;
+    let site = url.domain()?.trim_start_matches("www.");
+    let target = if url.as_str().len() <= LONGEST_LINK {
+        url.to_string()
+    } else {
+        url.origin().ascii_serialization()
+    };
+    Some(format!("[{site}](<{target}>)"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn line(content: Value) -> Option<String> {
+        let mut used = WebUse::default();
+        used.note(&Response::from_message(json!({"content": content})));
+        used.sources_line()
+    }
+
+    #[test]
+    fn cited_and_read_pages_are_listed_once_and_cannot_break_out_of_their_link() {
+        let citations =
+            ["https://www.a.invalid/x>)", "javascript:alert(1)", "https://www.a.invalid/x>)"]
+                .map(|url| json!({"url": url}));
+        let content = json!([
+            {"type": "web_search_tool_result", "content": [{"url": "https://unused.invalid"}]},
+            {"type": "web_fetch_tool_result", "content": {"url": "https://b.invalid/page"}},
+            {"type": "text", "text": "x", "citations": citations}]);
+        assert_eq!(
+            line(content).unwrap(),
+            "-# 🔗 [b.invalid](<https://b.invalid/page>) · [a.invalid](<https://www.a.invalid/x%3E)>)"
+        );
+    }
+
+    #[test]
+    fn without_citations_the_first_results_stand_in_and_an_error_lists_nothing() {
+        let results = ["a", "b", "c"].map(|site| json!({"url": format!("https://{site}.invalid")}));
+        assert_eq!(
+            line(json!([{"type": "web_search_tool_result", "content": results}]))
+                .unwrap()
+                .matches("](<")
+                .count(),
+            2
+        );
+        assert_eq!(
+            line(
+                json!([{"type": "web_search_tool_result", "content": {"error_code": "unavailable"}}])
+            ),
+            None
+        );
+    }
+}

@@ -1,0 +1,215 @@
+//! Files, emojis, stickers and the web, with the real downloads and the real decoding process.
+
+use serde_json::{Value, json};
+
+use crate::{
+    stand_ins::{
+        claude::{Answer, Request, says},
+        discord::{forward_of, merged, reply_to},
+        guild::*,
+    },
+    world::World,
+};
+
+fn fixture(name: &str) -> Vec<u8> {
+    std::fs::read(format!("{}/tests/fixtures/files/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+fn files(world: &World, names: &[&str]) -> Value {
+    json!({"attachments": names.iter().map(|name| world.discord.attachment(name, &fixture(name))).collect::<Vec<_>>()})
+}
+
+async fn show(world: &mut World, extra: Value) -> Request {
+    world.discord.send(BOB, HOME, "look", extra);
+    world.prompt().await
+}
+
+/// Whether the prompt says this of the file with that name.
+fn tells(request: &Request, name: &str, what: &str) -> bool {
+    request
+        .text()
+        .lines()
+        .any(|line| line.starts_with(&format!("<file name=\"{name}\"")) && line.contains(what))
+}
+
+#[tokio::test]
+async fn a_file_is_sent_after_the_cache_marks_and_only_its_name_remains() {
+    let mut world = World::started(&[]).await;
+    let sent = files(
+        &world,
+        &["small.bmp", "animated.gif", "locked-aes256.pdf", "shift-jis.csv", "utf-16.log"],
+    );
+    let request = show(&mut world, sent).await;
+    assert_eq!((request.blocks("image").len(), request.blocks("document").len()), (2, 1));
+    assert!(
+        request.text().contains("シャノン,7")
+            && request.text().contains("Noël")
+            && tells(&request, "animated.gif", "6 frames")
+    );
+    let marks = request.body["messages"][0]["content"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|block| block.get("cache_control"));
+    assert!(marks.skip(1).all(|mark| mark.is_none()));
+
+    let next = world.ask("and then?").await;
+    assert!(next.blocks("image").is_empty() && next.text().contains("[file: shift-jis.csv]"));
+    assert!(!(next.text() + &world.stored("")).contains("シャノン"));
+}
+
+#[tokio::test]
+async fn the_model_is_told_which_file_was_not_read_and_why() {
+    let mut world = World::started(&[("PDF_MAX_PAGES", "2"), ("MAX_IMAGE_SIZE", "20000")]).await;
+    let mut sent = files(&world, &["bomb.png", "photo.jpg", "password.pdf", "three.pdf"]);
+    let made = |name, bytes: &[u8], extra| merged(world.discord.attachment(name, bytes), extra);
+    sent["attachments"].as_array_mut().unwrap().extend([
+        made("clip.mp4", b"x", json!({"content_type": "video/mp4"})),
+        made("cut.png", &fixture("small.png")[..60], json!({})),
+        made("liar.txt", &[b'x'; 100_001], json!({"size": 1})),
+        made("first.txt", &[b'x'; 60_000], json!({})),
+        made("second.txt", &[b'x'; 40_001], json!({})),
+        made("away.png", b"", json!({"url": world.claude.state().url})),
+    ]);
+    let request = show(&mut world, sent).await;
+    for (name, why) in [
+        ("bomb.png", "40 million pixels"),
+        ("photo.jpg", "20000 bytes"),
+        ("password.pdf", "password"),
+        ("three.pdf", "3 pages"),
+        ("clip.mp4", "not supported"),
+        ("cut.png", "damaged"),
+        ("liar.txt", "100 KB"),
+        ("second.txt", "100 KB"),
+        ("away.png", "not hosted by Discord"),
+    ] {
+        assert!(tells(&request, name, why), "{name}");
+    }
+    assert!(request.blocks("image").is_empty() && !tells(&request, "first.txt", "Not read"));
+}
+
+#[tokio::test]
+async fn its_own_images_come_before_the_quoted_ones_up_to_four() {
+    let mut world = World::started(&[]).await;
+    let old = files(&world, &["small.gif", "small.webp", "three.pdf"]);
+    let old = world.discord.state().write(CHLOE, GENERAL, "old", old);
+    let own = files(&world, &["small.png", "small.jpg", "small.tif", "locked-rc4.pdf"]);
+    world.discord.send(BOB, GENERAL, &format!("<@{BOT}>"), merged(own, reply_to(&old)));
+    let request = world.prompt().await;
+    assert!(request.blocks("image").len() == 4 && tells(&request, "small.gif", "Chloé"));
+    assert!(
+        tells(&request, "small.webp", "only 4 images")
+            && tells(&request, "three.pdf", "only one PDF")
+    );
+
+    world.discord.send(BOB, HOME, "", forward_of(&old));
+    assert_eq!(world.prompt().await.blocks("image").len(), 2);
+}
+
+#[tokio::test]
+async fn an_expired_link_is_refreshed_and_a_dead_one_is_reported() {
+    let mut world = World::started(&[]).await;
+    let fresh = files(&world, &["small.png", "small.jpg"]);
+    let mut stale = world.discord.state().write(BOB, HOME, "look", fresh);
+    stale["attachments"][1]["url"] = format!("{}/files/expired", world.discord.state().url).into();
+    world.discord.state().publish("MESSAGE_CREATE", &stale);
+    assert_eq!(world.prompt().await.blocks("image").len(), 2);
+
+    assert!(tells(
+        &show(&mut world, json!({"attachments": stale["attachments"]})).await,
+        "small.jpg",
+        "sent again"
+    ));
+}
+
+#[tokio::test]
+async fn a_gif_from_the_picker_is_seen_through_the_copy_that_discord_adds_later() {
+    let mut world = World::started(&[]).await;
+    let link = "https://tenor.com/view/cat";
+    let mut message = world.discord.say(link);
+    let copy = world.discord.attachment("cat.gif", &fixture("animated.gif"))["url"].take();
+    message["embeds"] = json!([{"type": "gifv", "url": link, "thumbnail": {"url": "https://tenor.invalid/cat.gif", "proxy_url": copy}}]);
+    world.discord.state().publish("MESSAGE_UPDATE", &message);
+    let request = world.prompt().await;
+    assert!(request.blocks("image").len() == 1 && !request.text().contains("edited"));
+}
+
+#[tokio::test]
+async fn a_heavy_batch_gets_several_answers_each_replying_to_its_message() {
+    let mut world = World::started(&[("REPLY_PAUSE", "1"), ("PDF_MAX_PAGES", "60")]).await;
+    let sent =
+        [(); 2].map(|()| world.discord.send(BOB, HOME, "look", files(&world, &["three.pdf"])));
+    for message in sent {
+        assert_eq!(world.reply().await.body["message_reference"]["message_id"], message["id"]);
+    }
+    assert!(
+        world.claude.state().requests.iter().all(|request| request.blocks("document").len() == 1)
+    );
+}
+
+#[tokio::test]
+async fn an_image_is_dropped_only_when_the_refusal_is_about_it() {
+    let mut world = World::started(&[]).await;
+    let sent = files(&world, &["small.png"]);
+    world.claude.will([Answer::Invalid("Could not process image")]);
+    assert!(tells(&show(&mut world, sent.clone()).await, "small.png", "refused it"));
+    world.claude.will([Answer::Invalid("effort: invalid value")]);
+    show(&mut world, sent).await;
+    assert_eq!((world.replies()[0].text().as_str(), world.claude.calls()), ("answer 2", 3));
+}
+
+#[tokio::test]
+async fn new_emojis_and_stickers_count_at_once() {
+    let mut world = World::started(&[]).await;
+    let emojis = json!([{"id": "61", "name": "party", "animated": true}, {"id": "62", "name": "lost", "available": false}]);
+    let sticker = |id, available| json!({"id": id, "name": "hi", "tags": "x", "type": 2, "format_type": 1, "available": available});
+    let update = json!({"guild_id": GUILD, "emojis": emojis, "stickers": [sticker("71", false), sticker("72", true)]});
+    for event in ["GUILD_EMOJIS_UPDATE", "GUILD_STICKERS_UPDATE"] {
+        world.discord.state().gateway.dispatch(event, update.clone());
+    }
+    world.claude.will([says(":party: :lost:")]);
+    let prompt = world.ask("hello").await.text();
+    assert!(prompt.contains(":party:") && !prompt.contains(":lost:"));
+    assert_eq!(world.replies()[0].text(), "<a:party:61> :lost:");
+
+    world.discord.say("👍🏽");
+    assert_eq!(world.reply().await.text(), "<a:party:61>");
+    world.discord.send(BOB, HOME, "", json!({"sticker_items": [sticker("9", true)]}));
+    assert_eq!(
+        (world.reply().await.body["sticker_ids"].clone(), world.claude.calls()),
+        (json!(["72"]), 1)
+    );
+    assert!(world.ask("again").await.text().contains(":party: :lost:"));
+}
+
+#[tokio::test]
+async fn a_search_is_continued_cited_and_paid_for() {
+    let mut world = World::started(&[("WEB_SEARCH", "on"), ("WEB_MAX_USES", "2")]).await;
+    let source = json!({"url": "https://weather.invalid/paris", "encrypted_content": "x"});
+    let text = |text, citations| json!({"type": "text", "text": text, "citations": citations});
+    let search =
+        json!({"type": "server_tool_use", "id": "srvtoolu_1", "name": "web_search", "input": {}});
+    let found =
+        json!({"type": "web_search_tool_result", "tool_use_id": "srvtoolu_1", "content": [source]});
+    world.claude.will([
+        Answer::Blocks(vec![text("Looking.", json!([])), search], "pause_turn"),
+        Answer::Blocks(
+            vec![
+                found,
+                text("It is ", json!([])),
+                text("sunny", json!([source])),
+                text(".", json!([])),
+            ],
+            "end_turn",
+        ),
+    ]);
+    assert_eq!(world.ask("weather?").await.body["tools"][1]["max_uses"], 2);
+    assert_eq!(
+        world.replies()[0].text(),
+        "It is sunny.\n-# 🔗 [weather.invalid](<https://weather.invalid/paris>)"
+    );
+    assert_eq!(world.replies()[0].body["flags"], 4);
+    world.logs("1 searches, $0.02000").await;
+    let next = world.ask("thanks").await.text();
+    assert!(next.contains("used the web") && !next.contains("weather.invalid"));
+}
