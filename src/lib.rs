@@ -11,6 +11,7 @@ mod conversation;
 mod tools;
 
 mod attachments;
+mod memory;
 
 mod claude;
 

@@ -1,5 +1,6 @@
 //! What the bot knows of a chat, in types of its own, and the two traits that reach one.
 
+mod audience;
 mod emojis;
 #[cfg(test)]
 pub mod fixtures;

@@ -32,6 +32,8 @@ pub struct Channel {
     /// Set for a thread, which takes its permissions from that channel.
     pub thread_of: Option<ChannelId>,
     pub overwrites: Vec<Overwrite>,
+    /// A private thread or an age-restricted channel: permissions do not tell who can read it.
+    pub has_own_gate: bool,
     /// As it was when the connection was made.
     pub last_message: Option<MessageId>,
 }
@@ -81,7 +83,7 @@ impl Server {
         )
     }
 
-    fn overwrites(&self, channel: ChannelId) -> Option<&[Overwrite]> {
+    pub(super) fn overwrites(&self, channel: ChannelId) -> Option<&[Overwrite]> {
         let governing = self.channels.get(&channel)?.thread_of.unwrap_or(channel);
         Some(&self.channels.get(&governing)?.overwrites)
     }

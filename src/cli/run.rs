@@ -2,6 +2,7 @@
 
 use std::{path::Path, process::ExitCode, sync::Arc, time::Duration};
 
+use futures::future::OptionFuture;
 use tokio::{sync::mpsc, time};
 use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 use tracing::{error, info, warn};
@@ -14,6 +15,7 @@ use crate::{
     conversation::{Conversation, Records, Responder},
     discord::{Commands, Discord, Listener},
     locale::{Language, text},
+    memory::{Availability, Memory},
     spending::Ledger,
     storage::{self, DataFolder, FileError, FolderError},
     values::http,
@@ -31,6 +33,7 @@ pub fn main() -> ExitCode {
     let language = settings.owner_language;
     claude::check_settings(&settings.claude, language, &mut findings);
     let folder = open_folder(&settings, &mut findings);
+    check_memory_folder(&settings, &mut findings);
     let _log = logging::start(&settings, open_log(&settings, &mut findings));
     findings.warnings.iter().for_each(|warning| warn!("{warning}"));
 
@@ -79,10 +82,12 @@ async fn run(settings: Settings, folder: &DataFolder) -> Result<(), Problems> {
     let personality = Personality::new(settings.personality_file.clone());
     // Read once now, so that a fault is in the log before the first message.
     personality.current();
+    let memory = Availability::open(settings.memory.as_ref()).await;
     let responder = Responder {
         settings: settings.conversation.clone(),
         personality,
         files: FileReader::new(settings.files),
+        memory: memory.get().cloned(),
         model: claude,
         reader: discord.clone(),
     };
@@ -92,6 +97,7 @@ async fn run(settings: Settings, folder: &DataFolder) -> Result<(), Problems> {
     let commands = Commands {
         discord: discord.clone(),
         language,
+        memory: memory.clone(),
         triggers: triggers.clone(),
         hash_file: folder.file(Commands::HASH_FILE),
     };
@@ -112,7 +118,11 @@ async fn run(settings: Settings, folder: &DataFolder) -> Result<(), Problems> {
             () = signals.next() => warn!("asked again: stopping now"),
             () = time::sleep(settings.claude.timeout + TIME_TO_POST) => warn!("an answer is left for the next start"),
         }
-        tokio::join!(conversation.save(), ledger.save());
+        tokio::join!(
+            conversation.save(),
+            ledger.save(),
+            OptionFuture::from(memory.get().map(Memory::save))
+        );
     };
     tokio::join!(listening, talking).0.map_err(|fatal| vec![fatal.explain(owner_language)])
 }
@@ -124,6 +134,14 @@ fn open_folder(settings: &Settings, findings: &mut Findings) -> Option<DataFolde
         FolderError::Unwritable(cause) => unwritable("HISTORY_FILE", path, &cause, language),
     };
     DataFolder::open(path).map_err(|error| findings.problems.push(explain(error))).ok()
+}
+
+fn check_memory_folder(settings: &Settings, findings: &mut Findings) {
+    let Some(path) = settings.memory.as_ref().map(|memory| &memory.folder) else { return };
+    if let Err(cause) = storage::create_folder(path).and_then(|()| DataFolder::check_writable(path))
+    {
+        findings.problems.push(unwritable("MEMORY_DIR", path, &cause, settings.owner_language));
+    }
 }
 
 fn open_log(settings: &Settings, findings: &mut Findings) -> Option<LogFile> {

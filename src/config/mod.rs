@@ -1,6 +1,7 @@
 //! Settings: read from `.env` and the environment, checked, and explained when they are wrong.
 
 mod env_file;
+mod memory;
 mod personality;
 mod reader;
 mod settings;
@@ -9,6 +10,7 @@ mod tests;
 
 use std::{collections::BTreeMap, path::Path};
 
+pub use memory::{LARGEST_MEMORY_FILE, MemorySettings};
 pub use personality::Personality;
 pub use settings::{
     Budget, ClaudeSettings, ConversationSettings, DiscordSettings, Effort, FileSettings, Settings,

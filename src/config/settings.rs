@@ -9,7 +9,10 @@ use chrono_tz::Tz;
 use reqwest::Url;
 use tracing::Level;
 
-use super::reader::{Reader, absolute, is_off};
+use super::{
+    MemorySettings,
+    reader::{Reader, absolute, is_off},
+};
 use crate::{
     locale::{Language, text},
     values::{ChannelId, Secret, Usd},
@@ -23,6 +26,7 @@ pub struct Settings {
     pub claude: ClaudeSettings,
     pub conversation: ConversationSettings,
     pub files: FileSettings,
+    pub memory: Option<MemorySettings>,
     pub budget: Budget,
     pub log: LogSettings,
     pub history_file: PathBuf,
@@ -114,6 +118,8 @@ impl Settings {
     pub(super) fn read(reader: &mut Reader) -> Self {
         reader.require("DISCORD_TOKEN", "help-discord-token");
         reader.require("CHANNEL_ID", "help-channel-id");
+        let conversation = ConversationSettings::read(reader);
+        let history_file = reader.path("HISTORY_FILE", "conversation_history.json");
         let settings = Self {
             owner_language: reader.language,
             discord: DiscordSettings {
@@ -121,7 +127,8 @@ impl Settings {
                 api_url: reader.url("DISCORD_API_URL"),
             },
             claude: ClaudeSettings::read(reader),
-            conversation: ConversationSettings::read(reader),
+            memory: MemorySettings::read(reader, &history_file, &conversation),
+            conversation,
             files: FileSettings {
                 largest_image: reader
                     .integer("MAX_IMAGE_SIZE", 1..=UNBOUNDED)
@@ -133,10 +140,11 @@ impl Settings {
                 monthly: reader.ceiling("MONTHLY_BUDGET_USD", Usd::cents(5000)),
             },
             log: LogSettings::read(reader),
-            history_file: reader.path("HISTORY_FILE", "conversation_history.json"),
+            history_file,
             personality_file: reader.path("PERSONALITY_FILE", "personality_prompt.txt"),
         };
         settings.check_together(reader);
+        settings.memory.iter().for_each(|memory| memory.check_room(&settings.claude, reader));
         settings
     }
 

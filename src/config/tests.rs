@@ -47,6 +47,8 @@ fn each_bad_value_is_named_and_all_are_listed_together() {
         "MAX_TOKENS=64001",
         "PDF_MAX_PAGES=101",
         "WEB_MAX_USES=11",
+        "MEMORY_MAX_OPERATIONS=21",
+        "MEMORY_MEMBER_LIMIT=199",
         "MAX_IMAGE_SIZE=0",
         "MAX_HISTORY_LENGTH=1",
         "THINKING=maybe",
@@ -109,6 +111,13 @@ fn a_near_miss_gets_a_warning_and_an_old_key_does_not() {
 fn a_timeout_too_short_for_the_token_limit_gets_a_warning() {
     assert!(with("MAX_TOKENS=6000").findings.warnings[0].contains("at least 75"));
     assert!(with("MAX_TOKENS=6000\nWEB_SEARCH=on").findings.warnings[0].contains("at least 115"));
+}
+
+#[test]
+fn too_few_tokens_to_rewrite_a_memory_file_get_a_warning() {
+    assert_eq!(with("MEMORY=on").findings.warnings, [""; 0]);
+    assert!(with("MEMORY=on\nMAX_TOKENS=3999").findings.warnings[0].contains("4000"));
+    assert!(with("MEMORY=on\nTHINKING=on\nEFFORT=high").findings.warnings[0].contains("8000"));
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::journal::Waiting;
 use crate::{
     attachments::Weight,
-    chat::Message,
+    chat::{Member, Message},
     config::FileSettings,
     values::{MessageId, UserId},
 };
@@ -42,6 +42,19 @@ impl Batch {
 
     pub fn ids(&self) -> Vec<MessageId> {
         self.messages.iter().map(|message| message.id).collect()
+    }
+
+    /// Those who are quoted or mentioned, in order of appearance.
+    pub fn cited(&self) -> impl Iterator<Item = &Member> {
+        self.messages.iter().flat_map(|message| {
+            message.quoted().map(|quoted| &quoted.author).into_iter().chain(&message.body.mentions)
+        })
+    }
+
+    /// What the authors wrote, quoted and forwarded.
+    pub fn text(&self) -> String {
+        let bodies = self.messages.iter().flat_map(|message| message.bodies());
+        bodies.map(|body| body.text.as_str()).collect::<Vec<_>>().join("\n")
     }
 
     /// Each once, in the order in which they first wrote.

@@ -17,8 +17,9 @@ use crate::{
     chat::{ChatError, ChatReader, Message, PAGE, Server},
     claude::Model,
     config::{ConversationSettings, Personality},
+    memory::{Company, Memory},
     spending::{Payer, Purpose},
-    tools::Toolbox,
+    tools::{MemoryTool, Recall, Tool, Toolbox},
 };
 
 const LATE: &str = "You were offline when these messages came, so your reply is late.";
@@ -27,6 +28,7 @@ pub struct Responder {
     pub settings: ConversationSettings,
     pub personality: Personality,
     pub files: FileReader,
+    pub memory: Option<Memory>,
     pub model: Arc<dyn Model>,
     pub reader: Arc<dyn ChatReader>,
 }
@@ -41,6 +43,12 @@ impl Responder {
         };
         let (mut files, context) =
             tokio::join!(self.files.read(&*self.reader, &batch.messages), context);
+
+        let company = self.company(batch, &server);
+        let briefing = match &self.memory {
+            Some(memory) => Some(memory.brief(channel, company.clone(), batch.text()).await),
+            None => None,
+        };
 
         // Read after the waiting, so that what was edited or deleted in the meantime is not sent.
         let history =
@@ -58,6 +66,7 @@ impl Responder {
             name: server.bot.display_name(),
             language: self.settings.language,
             emojis: server.usable_emojis(),
+            memory: briefing.as_ref(),
             past: context.unwrap_or_else(history),
             new: &new,
             now: Utc::now().with_timezone(&self.settings.timezone),
@@ -70,7 +79,7 @@ impl Responder {
         let turn = || Turn {
             model: &*self.model,
             payer: &payer,
-            tools: Toolbox::new(Vec::new()),
+            tools: self.tools(&company),
             web_uses: self.settings.web_uses,
         };
         match turn().run(prompt.request(&files)).await {
@@ -83,6 +92,27 @@ impl Responder {
             }
             outcome => outcome,
         }
+    }
+
+    /// Who takes part. Their names are brought up to date on the way.
+    fn company(&self, batch: &Batch, server: &Server) -> Company {
+        let Some(memory) = &self.memory else { return Company::default() };
+        let authors = batch.messages.iter().map(|message| &message.author);
+        batch.cited().chain(authors).for_each(|member| memory.see(member));
+        Company::new(
+            batch.authors(),
+            batch.cited().map(|member| member.id).collect(),
+            server.is_open_to_readers_of(batch.last.channel, self.settings.home),
+        )
+    }
+
+    fn tools(&self, company: &Company) -> Toolbox {
+        let mut tools: Vec<Arc<dyn Tool>> = Vec::new();
+        if let Some(memory) = &self.memory {
+            tools.push(Arc::new(MemoryTool { memory: memory.clone(), company: company.clone() }));
+            tools.push(Arc::new(Recall { memory: memory.clone(), company: company.clone() }));
+        }
+        Toolbox::new(tools)
     }
 
     async fn context(&self, records: &Records, server: &Server, batch: &Batch) -> Past {

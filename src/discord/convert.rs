@@ -146,6 +146,7 @@ pub fn channel(channel: &api::GuildChannel) -> Channel {
         name: channel.name.clone(),
         thread_of: channel.thread_metadata.and(channel.parent_id).map(id),
         overwrites: overwrites.collect(),
+        has_own_gate: channel.nsfw || channel.kind == api::ChannelType::PrivateThread,
         last_message: channel.last_message_id.map(id),
     }
 }

@@ -44,6 +44,7 @@ setting-bad-secret = { $name } holds a space or a special character. Copy it aga
 setting-is-folder = { $name } names the folder { $path }. Add a file name at the end.
 setting-set-twice = { $name } has one value in .env and another in the environment: the one in .env is used.
 setting-unknown = { $name } is not a setting, and is ignored. Did you mean { $known }?
+setting-few-tokens = With MEMORY=on, MAX_TOKENS is too low to rewrite a full memory file and answer: set it to at least { $tokens }.
 setting-short-timeout = API_TIMEOUT may cut long answers short: with this MAX_TOKENS, set it to at least { $seconds }.
 expected-switch = on or off
 expected-choice = one of: { $choices }
@@ -78,3 +79,65 @@ permission-view = View Channel
 permission-send = Send Messages
 permission-threads = Send Messages in Threads
 permission-history = Read Message History
+
+## Memory
+
+memory-name = memory
+memory-description = Turn on, read, edit or erase what the bot remembers about you
+memory-option-name = member
+memory-option-description = For administrators: the member whose sheet to open
+memory-server-name = server-memory
+memory-server-description = Read, edit or erase what the bot remembers about the server
+memory-off = Memory is not in use on this server: I note nothing and read no sheet. My owner can start it with MEMORY=on.
+memory-damaged = Memory is cut off: the file registre.json cannot be read. Nothing was erased. My owner has to repair it, then restart me.
+memory-bot = I keep no sheet on bots.
+memory-only-its-member = Only that member can make this choice, as long as they are on the server.
+memory-explanation =
+    Your memory is **off**: I note nothing about you. If you turn it on:
+    • **What I keep.** A sheet (tastes, projects, habits) and dated episodes, with no time limit. I also note what others say about you, naming the source, even from a channel that you cannot see.
+    • **What is sensitive.** I avoid confidences and judgements. Health, beliefs, address or money are noted only if you tell me yourself, on a [privé] line that I read only when answering you alone. I can misjudge what is sensitive, so check your sheet now and then.
+    • **Who sees it.** You, the administrators (who can read, edit and erase it, private lines included) and whoever hosts me. These notes are sent to my AI provider (Anthropic by default), and I use them in conversation.
+    • **You decide.** With /memoire you can read, correct, export or erase all of it, and stop whenever you like.
+memory-own-on = This is what I remember about you. Administrators can read, edit and erase it too. Start a line with [privé] and I will read it only when answering you alone.
+memory-other-on = The memory of { $name }. Your opening it is recorded in the bot's log.
+memory-other-off = Memory is off for { $name }, and nobody else can turn it on for them.
+memory-server-intro = This is what I remember about the server. I read it for each of my answers.
+memory-leftover = Some old notes remain, below. I do not read them, but they will be used again if memory is turned on without erasing them.
+memory-damaged-file = ⚠️ One of these files is damaged: I will not write to it until my owner saves it again as UTF-8. It can still be erased.
+memory-sheet-title = Sheet ({ $size }/{ $limit } characters)
+memory-server-title = Server file ({ $size }/{ $limit } characters)
+memory-empty = Nothing yet.
+memory-episodes-title = Latest episodes ({ $count } in all)
+memory-episodes-page = Episodes, page { $page } of { $pages }
+memory-episodes-intro = The episodes of { $name }, oldest first. I read them only when a conversation touches on them.
+memory-field-first = One fact per line; [privé] first hides it
+memory-field-server = One fact per line
+memory-field-next = Continued
+memory-confirm-erase = Erase the sheet and the episodes of { $name } for good? If memory is on, it stays on. Recent messages remain in the conversation's history.
+memory-confirm-erase-server = Erase the server file for good? Members' sheets and the conversation's history remain.
+memory-confirm-disable = Turn memory off for { $name }? The sheet and the episodes will be erased for good, and this name will become "un membre" wherever it is a source. Lines of the server file that name it will go if there are three at most. Recent messages remain in the conversation's history.
+memory-enabled = Memory is on.
+memory-enabled-unsaved = Memory is on, but I could not save that to my disk. I keep trying; tell an administrator.
+memory-disabled = **Memory is off: the sheet and the episodes are erased.**
+memory-disabled-unfinished = **Memory is off and I no longer read these notes, but I could not save everything to my disk.** I will finish erasing as soon as I can; tell an administrator.
+memory-remains = What remains: recent messages in the conversation's history, the Discord names in my list of members, and what others' sheets say of this member other than as a source.
+memory-remains-server = Lines of the server file that still hold this name: { $lines }. An administrator can remove them with /memoire-serveur.
+memory-remains-shared-name = One of these names is also another member's, so I left it wherever it is spelt out.
+memory-remains-damaged = A damaged file still holds this name: my owner has to correct it by hand.
+memory-saved = Saved.
+memory-erased = Erased.
+memory-unsaved = I could not write to my disk. Tell an administrator, then try again.
+memory-stale = Nothing was saved: these notes changed while you were typing.
+memory-too-long = Nothing was saved: that makes { $size } characters, and the limit is { $limit }.
+memory-turned-off = Nothing was saved: this memory is off.
+memory-text-attached = Your text is attached.
+memory-not-editable = These notes cannot be opened in a form, so here they are as a file.
+button-enable = Turn on
+button-edit = Edit
+button-episodes = Episodes
+button-export = Export
+button-erase = Erase
+button-disable = Turn off
+button-confirm = Confirm
+button-cancel = Cancel
+button-back = Back

@@ -44,6 +44,7 @@ setting-bad-secret = { $name } contient un espace ou un caractère spécial. Cop
 setting-is-folder = { $name } désigne le dossier { $path }. Ajoute un nom de fichier à la fin.
 setting-set-twice = { $name } a une valeur dans .env et une autre dans l'environnement : celle de .env l'emporte.
 setting-unknown = { $name } n'est pas un réglage, et il est ignoré. Voulais-tu dire { $known } ?
+setting-few-tokens = Avec MEMORY=on, MAX_TOKENS est trop bas pour réécrire un fichier de mémoire plein puis répondre : mets au moins { $tokens }.
 setting-short-timeout = API_TIMEOUT risque de couper les longues réponses : avec ce MAX_TOKENS, mets au moins { $seconds }.
 expected-switch = on ou off
 expected-choice = l'une de ces valeurs : { $choices }
@@ -78,3 +79,65 @@ permission-view = Voir le salon (View Channel)
 permission-send = Envoyer des messages (Send Messages)
 permission-threads = Envoyer des messages dans les fils (Send Messages in Threads)
 permission-history = Voir les anciens messages (Read Message History)
+
+## Memory
+
+memory-name = memoire
+memory-description = Active, consulte, modifie ou efface ce que le bot retient de toi
+memory-option-name = membre
+memory-option-description = Pour les administrateurs : le membre dont tu ouvres la fiche
+memory-server-name = memoire-serveur
+memory-server-description = Consulte, modifie ou efface ce que le bot retient du serveur
+memory-off = La mémoire n'est pas en service sur ce serveur : je ne note rien et je ne lis aucune fiche. Mon propriétaire peut la mettre en route avec MEMORY=on.
+memory-damaged = La mémoire est coupée : le fichier registre.json est illisible. Rien n'a été effacé. Mon propriétaire doit le réparer, puis me redémarrer.
+memory-bot = Je ne tiens pas de fiche sur les bots.
+memory-only-its-member = Seul ce membre peut faire ce choix, tant qu'il est sur le serveur.
+memory-explanation =
+    Ta mémoire est **désactivée** : je ne note rien sur toi. Si tu l'actives :
+    • **Ce que je garde.** Une fiche (goûts, projets, habitudes) et des souvenirs datés, sans limite de durée. J'y note aussi ce que d'autres racontent sur toi, en nommant la source, même depuis un salon que tu ne vois pas.
+    • **Ce qui est sensible.** J'évite les confidences et les jugements. Santé, croyances, adresse ou argent ne sont notés que si tu m'en parles toi-même, sur une ligne [privé] que je ne relis qu'en répondant à toi seul. Je peux mal juger ce qui est sensible : relis ta fiche de temps en temps.
+    • **Qui le voit.** Toi, les administrateurs (qui peuvent lire, modifier et effacer, lignes privées comprises) et la personne qui m'héberge. Ces notes sont envoyées au fournisseur de mon IA (Anthropic par défaut), et je m'en sers dans les conversations.
+    • **Tu décides.** Avec /memoire, tu peux tout relire, corriger, exporter ou effacer, et arrêter quand tu veux.
+memory-own-on = Voici ce que je retiens de toi. Les administrateurs peuvent aussi le lire, le modifier et l'effacer. Commence une ligne par [privé] pour que je ne la relise qu'en répondant à toi seul.
+memory-other-on = Mémoire de { $name }. Cette ouverture est notée dans le journal du bot.
+memory-other-off = La mémoire est désactivée pour { $name }, et personne d'autre ne peut faire ce choix à sa place.
+memory-server-intro = Voici ce que je retiens du serveur. Je le relis à chacune de mes réponses.
+memory-leftover = Il reste d'anciennes notes, ci-dessous. Je ne les lis pas, mais elles resserviront si la mémoire est remise en route sans les effacer.
+memory-damaged-file = ⚠️ Un de ces fichiers est abîmé : je n'y écris plus tant que mon propriétaire ne l'a pas réenregistré en UTF-8. Il peut quand même être effacé.
+memory-sheet-title = Fiche ({ $size }/{ $limit } caractères)
+memory-server-title = Fichier du serveur ({ $size }/{ $limit } caractères)
+memory-empty = Rien pour l'instant.
+memory-episodes-title = Derniers souvenirs ({ $count } en tout)
+memory-episodes-page = Souvenirs, page { $page } sur { $pages }
+memory-episodes-intro = Les souvenirs de { $name }, du plus ancien au plus récent. Je ne les relis que lorsqu'une conversation s'y rapporte.
+memory-field-first = Un fait par ligne ; [privé] en tête le cache
+memory-field-server = Un fait par ligne
+memory-field-next = Suite
+memory-confirm-erase = Effacer pour de bon la fiche et les souvenirs de { $name } ? Si la mémoire est activée, elle le reste. Les derniers messages restent dans l'historique de la conversation.
+memory-confirm-erase-server = Effacer pour de bon le fichier du serveur ? Les fiches des membres et l'historique de la conversation restent.
+memory-confirm-disable = Désactiver la mémoire de { $name } ? La fiche et les souvenirs seront effacés pour de bon, et ce nom sera remplacé par « un membre » là où il sert de source. Les lignes du fichier du serveur qui le citent seront retirées s'il y en a trois au plus. Les derniers messages restent dans l'historique de la conversation.
+memory-enabled = C'est activé.
+memory-enabled-unsaved = C'est activé, mais je n'ai pas pu l'enregistrer sur mon disque. Je réessaie ; préviens un administrateur.
+memory-disabled = **La mémoire est désactivée : la fiche et les souvenirs sont effacés.**
+memory-disabled-unfinished = **La mémoire est désactivée et je ne lis plus ces notes, mais je n'ai pas pu tout enregistrer sur mon disque.** Je finirai d'effacer dès que possible ; préviens un administrateur.
+memory-remains = Il reste : les derniers messages dans l'historique de la conversation, les noms Discord dans ma liste des membres, et ce que les fiches des autres disent de ce membre autrement que comme source.
+memory-remains-server = Lignes du fichier du serveur qui citent encore ce nom : { $lines }. Un administrateur peut les retirer avec /memoire-serveur.
+memory-remains-shared-name = Un de ces noms est aussi celui d'un autre membre : je l'ai laissé là où il est écrit en toutes lettres.
+memory-remains-damaged = Un fichier abîmé cite encore ce nom : mon propriétaire doit le corriger à la main.
+memory-saved = C'est enregistré.
+memory-erased = C'est effacé.
+memory-unsaved = Je n'ai pas pu écrire sur mon disque. Préviens un administrateur, puis réessaie.
+memory-stale = Rien n'est enregistré : ces notes ont changé pendant que tu écrivais.
+memory-too-long = Rien n'est enregistré : cela fait { $size } caractères, pour { $limit } au plus.
+memory-turned-off = Rien n'est enregistré : cette mémoire est désactivée.
+memory-text-attached = Ton texte est en pièce jointe.
+memory-not-editable = Ces notes ne peuvent pas s'ouvrir dans une fenêtre : les voici en pièce jointe.
+button-enable = Activer
+button-edit = Modifier
+button-episodes = Souvenirs
+button-export = Exporter
+button-erase = Effacer
+button-disable = Désactiver
+button-confirm = Confirmer
+button-cancel = Annuler
+button-back = Retour

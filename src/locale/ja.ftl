@@ -44,6 +44,7 @@ setting-bad-secret = { $name } に空白か特殊な文字が入っています�
 setting-is-folder = { $name } がフォルダー { $path } を指しています。末尾にファイル名を付けてください。
 setting-set-twice = { $name } の値が .env と環境変数で異なります。.env の値を使います。
 setting-unknown = { $name } という設定はないため無視されます。{ $known } の間違いではありませんか？
+setting-few-tokens = MEMORY=on の場合、MAX_TOKENS が小さすぎて記憶ファイルを書き直せません。{ $tokens } 以上にしてください。
 setting-short-timeout = 長い返事が API_TIMEOUT で打ち切られるおそれがあります。この MAX_TOKENS なら { $seconds } 以上にしてください。
 expected-switch = on か off
 expected-choice = { $choices } のいずれか
@@ -78,3 +79,65 @@ permission-view = チャンネルを見る（View Channel）
 permission-send = メッセージを送信（Send Messages）
 permission-threads = スレッドでメッセージを送信（Send Messages in Threads）
 permission-history = メッセージ履歴を読む（Read Message History）
+
+## Memory
+
+memory-name = 記憶
+memory-description = ボットがあなたについて覚える内容を、有効化・確認・編集・消去します
+memory-option-name = メンバー
+memory-option-description = 管理者向け：メモを開くメンバー
+memory-server-name = サーバーの記憶
+memory-server-description = ボットがサーバーについて覚えている内容を確認・編集・消去します
+memory-off = このサーバーでは記憶機能は使われていません。何も記録せず、メモも読みません。ボットの所有者が MEMORY=on で開始できます。
+memory-damaged = registre.json が読めないため、記憶機能を停止しています。何も消去されていません。所有者がファイルを修復し、再起動する必要があります。
+memory-bot = ボットのメモは作りません。
+memory-only-its-member = サーバーにいる間は、本人だけがこれを選べます。
+memory-explanation =
+    あなたの記憶は**オフ**で、何も記録していません。オンにすると：
+    • **残すもの**　メモ（好み・計画・習慣）と日付つきの思い出を、期限なく残します。ほかの人があなたについて話したことも、あなたが見られないチャンネルの分を含め、情報源の名前つきで記録します。
+    • **デリケートな情報**　打ち明け話や評価は避けます。健康・信条・住所・お金の話は、本人から聞いたときだけ [privé] の行に記録し、あなた一人に返事するときだけ読みます。判断を誤ることもあるので、ときどきメモを確認してください。
+    • **見られる人**　あなた、管理者（非公開の行も含めて閲覧・編集・消去できます）、ボットの運用者です。内容はAIの提供元（既定ではAnthropic）に送られ、会話に使われます。
+    • **決めるのはあなた**　/memoire でいつでも確認・修正・書き出し・消去・停止ができます。
+memory-own-on = あなたについて覚えている内容です。管理者も閲覧・編集・消去できます。行の先頭に [privé] をつけると、あなた一人に返事するときだけ読みます。
+memory-other-on = { $name } の記憶です。開いたことはボットのログに記録されます。
+memory-other-off = { $name } の記憶はオフです。本人以外はオンにできません。
+memory-server-intro = サーバーについて覚えている内容です。返事のたびに読みます。
+memory-leftover = 以前の記録が下に残っています。今は読みませんが、消去せずにオンにすると再び使われます。
+memory-damaged-file = ⚠️ ファイルの一つが壊れています。所有者がUTF-8で保存し直すまで書き込みません。消去はできます。
+memory-sheet-title = メモ（{ $size }/{ $limit } 文字）
+memory-server-title = サーバーのメモ（{ $size }/{ $limit } 文字）
+memory-empty = まだ何もありません。
+memory-episodes-title = 最近の思い出（全 { $count } 件）
+memory-episodes-page = 思い出 { $page }/{ $pages } ページ
+memory-episodes-intro = { $name } の思い出（古い順）です。会話に関係があるときだけ読みます。
+memory-field-first = 1行に1つ。先頭の [privé] で非公開
+memory-field-server = 1行に1つ
+memory-field-next = 続き
+memory-confirm-erase = { $name } のメモと思い出を完全に消去しますか？記憶がオンの場合はオンのままです。最近のメッセージは会話の履歴に残ります。
+memory-confirm-erase-server = サーバーのメモを完全に消去しますか？メンバーのメモと会話の履歴は残ります。
+memory-confirm-disable = { $name } の記憶をオフにしますか？メモと思い出は完全に消去され、情報源としての名前は「un membre」に置き換わります。サーバーのメモで名前が出る行は、3行以下なら削除されます。最近のメッセージは会話の履歴に残ります。
+memory-enabled = オンにしました。
+memory-enabled-unsaved = オンにしましたが、ディスクに保存できませんでした。再試行を続けます。管理者に伝えてください。
+memory-disabled = **記憶をオフにし、メモと思い出を消去しました。**
+memory-disabled-unfinished = **記憶をオフにし、もう読みませんが、ディスクへの保存が一部失敗しました。** できしだい消去を終えます。管理者に伝えてください。
+memory-remains = 残るもの：会話の履歴にある最近のメッセージ、メンバー一覧のDiscord名、ほかの人のメモで情報源以外として書かれた内容。
+memory-remains-server = サーバーのメモに名前が残っている行：{ $lines }。管理者が /memoire-serveur で削除できます。
+memory-remains-shared-name = ほかのメンバーと同じ名前があるため、その名前が直接書かれた箇所は残しました。
+memory-remains-damaged = 壊れたファイルに名前が残っています。所有者が手で直す必要があります。
+memory-saved = 保存しました。
+memory-erased = 消去しました。
+memory-unsaved = ディスクに書き込めませんでした。管理者に伝えてから、もう一度試してください。
+memory-stale = 入力中に内容が変わったため、保存しませんでした。
+memory-too-long = { $size } 文字あり、上限の { $limit } 文字を超えるため保存しませんでした。
+memory-turned-off = 記憶がオフのため、保存しませんでした。
+memory-text-attached = 入力した文章を添付しました。
+memory-not-editable = この内容はフォームで開けないため、ファイルで添付します。
+button-enable = オンにする
+button-edit = 編集
+button-episodes = 思い出
+button-export = 書き出す
+button-erase = 消去
+button-disable = オフにする
+button-confirm = 確定
+button-cancel = キャンセル
+button-back = 戻る

@@ -41,6 +41,26 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     written.map(|()| sync_folder_of(path))
 }
 
+/// Deletes a file, if there is one, and whatever an interrupted write left of it.
+pub fn remove(path: &Path) -> io::Result<()> {
+    for path in [&with_suffix(path, "tmp"), path] {
+        match fs::remove_file(path) {
+            Ok(()) => sync_folder_of(path),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(())
+}
+
+pub fn report_damage(path: &Path, cause: &str) {
+    error!("{} cannot be read ({cause}), and is left as it is", path.display());
+}
+
+pub fn report_unsaved(path: &Path, cause: &io::Error) {
+    error!("{} cannot be saved: {cause}", path.display());
+}
+
 /// Options for writing a file that only its owner can read.
 pub fn private_file() -> OpenOptions {
     let mut options = OpenOptions::new();

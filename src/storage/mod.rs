@@ -6,8 +6,8 @@ mod folder;
 mod store;
 
 pub use files::{
-    FileError, back_up, create_folder, load, load_versioned, private_file, read_if_present,
-    write_atomically,
+    FileError, back_up, create_folder, load, load_versioned, private_file, read_if_present, remove,
+    report_damage, report_unsaved, write_atomically,
 };
 pub use folder::{DataFolder, FolderError, user_id};
 pub use store::{Document, Store};

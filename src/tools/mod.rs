@@ -1,10 +1,15 @@
 //! What the model can do besides writing. Each tool is one file behind the [`Tool`] trait.
 
+mod memory;
+
 use std::{sync::Arc, time::Duration};
 
 use async_trait::async_trait;
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tracing::debug;
+
+pub use memory::{MemoryTool, Recall};
 
 use crate::{
     chat::quoting,
@@ -37,6 +42,8 @@ pub trait Tool: Send + Sync {
 pub struct Toolbox {
     tools: Vec<(usize, Arc<dyn Tool>)>,
     calls_made: usize,
+    /// A tool was called again after its last allowed call.
+    is_overdrawn: bool,
 }
 
 impl Toolbox {
@@ -44,6 +51,7 @@ impl Toolbox {
         Self {
             tools: tools.into_iter().map(|tool| (tool.calls_allowed(), tool)).collect(),
             calls_made: 0,
+            is_overdrawn: false,
         }
     }
 
@@ -56,7 +64,7 @@ impl Toolbox {
     /// Whether it is time to ask for words.
     pub fn is_spent(&self) -> bool {
         let allowed: usize = self.tools.iter().map(|(_, tool)| tool.calls_allowed()).sum();
-        self.calls_made >= allowed.max(CALLS_WITHOUT_TOOLS)
+        self.is_overdrawn || self.calls_made >= allowed.max(CALLS_WITHOUT_TOOLS)
     }
 
     /// Runs a call. Whatever happens, the model gets a result.
@@ -64,7 +72,10 @@ impl Toolbox {
         self.calls_made += 1;
         let outcome = match self.tools.iter_mut().find(|(_, tool)| tool.name() == call.name) {
             None => Err("There is no such tool.".to_owned()),
-            Some((0, _)) => Err("No more calls to this tool in this answer.".to_owned()),
+            Some((0, _)) => {
+                self.is_overdrawn = true;
+                Err("No more calls to this tool in this answer.".to_owned())
+            }
             Some((calls_left, tool)) => {
                 *calls_left -= 1;
                 let timed = tokio::time::timeout(DEADLINE, tool.call(call.input)).await;
@@ -80,4 +91,8 @@ impl Toolbox {
             outcome.is_err(),
         )
     }
+}
+
+fn parse<T: DeserializeOwned>(input: &Value) -> Result<T, String> {
+    T::deserialize(input).map_err(|error| format!("The input is not valid: {error}."))
 }

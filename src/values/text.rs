@@ -1,5 +1,8 @@
 //! Measuring and shortening text without cutting a character.
 
+use std::ops::Range;
+
+use unicode_normalization::UnicodeNormalization;
 use unicode_segmentation::UnicodeSegmentation;
 
 /// Length in UTF-16 units: never less than what Discord counts against its limits.
@@ -29,6 +32,33 @@ pub fn shorten(text: &str, limit: usize) -> String {
 pub fn one_line(text: &str) -> String {
     let words = text.split(|c: char| c.is_whitespace() || c.is_control());
     words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+/// Groups lines, in order, into runs at most `limit` wide. A wider line is a run of its own.
+pub fn pack(lines: &[impl AsRef<str>], limit: usize) -> Vec<Range<usize>> {
+    let (mut runs, mut used): (Vec<Range<usize>>, _) = (Vec::new(), 0);
+    for (index, line) in lines.iter().enumerate() {
+        let width = width(line.as_ref());
+        used += 1 + width;
+        match runs.last_mut() {
+            Some(run) if used <= limit => run.end += 1,
+            _ => {
+                runs.push(index..index + 1);
+                used = width;
+            }
+        }
+    }
+    runs
+}
+
+/// For comparing names: fancy and full-width letters become plain, in lower case.
+pub fn caseless(text: &str) -> String {
+    text.nfkc().flat_map(char::to_lowercase).collect()
+}
+
+/// Kana and kanji, which are written without spaces between words.
+pub fn is_unspaced(c: char) -> bool {
+    matches!(c, '々' | 'ぁ'..='ヿ' | '\u{3400}'..='\u{9fff}' | '\u{20000}'..='\u{323af}')
 }
 
 /// Characters that take no room on screen: they come with pasted text, or hide inside a word.

@@ -8,5 +8,6 @@ mod world;
 mod attachments;
 mod conversation;
 mod delivery;
+mod memory;
 mod model;
 mod start;

@@ -14,7 +14,7 @@ use tempfile::TempDir;
 use crate::stand_ins::{
     claude::{self, Claude, Request},
     discord::{self, Discord, Sent},
-    guild::HOME,
+    guild::{BOT, CATEGORY, HOME},
 };
 
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -169,6 +169,20 @@ impl World {
             json!({"type": 2, "data": {"id": "1", "name": name, "type": 1}}),
         )
         .await
+    }
+
+    pub async fn click(&self, author: &str, screen: &Sent, label: &str) -> Sent {
+        let data = json!({"custom_id": screen.button(label).unwrap(), "component_type": 2});
+        let message = self.discord.state().write(BOT, CATEGORY, "", json!({}));
+        self.interact(author, HOME, json!({"type": 3, "data": data, "message": message})).await
+    }
+
+    /// Sends a form back with `text` in its first field.
+    pub async fn submit(&self, author: &str, form: &Sent, text: &str) -> Sent {
+        let mut rows = form.body["components"].clone();
+        rows[0]["components"][0]["value"] = text.into();
+        let data = json!({"custom_id": form.body["custom_id"], "components": rows});
+        self.interact(author, HOME, json!({"type": 5, "data": data})).await
     }
 
     /// Waits past a deferral, for what the member ends up seeing.

@@ -13,10 +13,12 @@ use crate::{
     },
     claude::{Block, Request, Role},
     locale::Language,
+    memory::Briefing,
     values::text,
 };
 
 const RULES: &str = include_str!("rules.txt");
+const MEMORY_RULES: &str = include_str!("memory.txt");
 const EMOJIS: &str = "The server's emojis, to write exactly like this: ";
 const SEARCHED: &str = "You used the web for this answer.";
 
@@ -25,6 +27,8 @@ pub struct Prompt<'a> {
     pub name: &'a str,
     pub language: Language,
     pub emojis: Vec<&'a Emoji>,
+    /// `None` when memory is off.
+    pub memory: Option<&'a Briefing>,
     pub past: Past,
     pub new: &'a [Line],
     pub now: DateTime<Tz>,
@@ -43,19 +47,7 @@ pub enum Past {
 impl Prompt<'_> {
     pub fn request(&self, files: &[Reading]) -> Request {
         let mut request = Request::default();
-        let rules = RULES.replace("{language}", self.language.english_name());
-        let rules = rules.replace("{name}", &escape(&text::one_line(self.name)));
-        let names: Vec<String> =
-            self.emojis.iter().map(|emoji| format!(":{}:", emoji.name)).collect();
-        let emojis = if names.is_empty() {
-            String::new()
-        } else {
-            format!("{EMOJIS}{}\n", escape(&names.join(" ")))
-        };
-        request
-            .system
-            .push(Block::text(format!("{}\n\n{rules}{emojis}", self.personality)).cached());
-
+        request.system = self.system();
         let new = Block::text(render(self.new));
         match &self.past {
             Past::History(entries) => {
@@ -84,12 +76,33 @@ impl Prompt<'_> {
         }
 
         request.push(Role::User, files.iter().flat_map(Reading::blocks));
+        request.push(Role::User, self.memory.map(|memory| Block::text(&memory.passing)));
         let now = format!("Now: {} {}.", self.now.format("%A"), self.now.format(DATE_FORMAT));
         request.push(
             Role::User,
             [Block::text(note(&[vec![now], self.notes.clone()].concat().join(" ")))],
         );
         request
+    }
+
+    /// Three cache marks at most, each ending a part that changes more often than the one before.
+    fn system(&self) -> Vec<Block> {
+        let mut rules = RULES.replace("{language}", self.language.english_name());
+        rules = rules.replace("{name}", &escape(&text::one_line(self.name)));
+        rules.extend(self.memory.map(|_| MEMORY_RULES));
+        if !self.emojis.is_empty() {
+            let names: Vec<_> = self.emojis.iter().map(|it| format!(":{}:", it.name)).collect();
+            rules += &format!("{EMOJIS}{}\n", escape(&names.join(" ")));
+        }
+        let mut blocks = vec![Block::text(format!("{}\n\n{rules}", self.personality)).cached()];
+        if let Some(memory) = self.memory.filter(|memory| !memory.shared.is_empty()) {
+            blocks.push(Block::text(&memory.shared).cached());
+            // A block each, so that those already there are still read from the cache when one joins.
+            if let Some((last, earlier)) = memory.sheets.split_last() {
+                blocks.extend(earlier.iter().map(Block::text).chain([Block::text(last).cached()]));
+            }
+        }
+        blocks
     }
 }
 

@@ -66,6 +66,7 @@ impl Bot {
             settings: settings.conversation,
             personality: Personality::new(folder.file("personality.txt")),
             files: FileReader::new(settings.files),
+            memory: None,
             model: self.model.clone(),
             reader: self.chat.clone(),
         };

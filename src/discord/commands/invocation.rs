@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use serenity::all::{self as api, Interaction};
 use tokio::time;
 
-use super::screen::{Audience, Screen};
+use super::screen::{Audience, Form, Screen};
 use crate::{
     chat::Member,
     discord::{
@@ -28,6 +28,9 @@ const ACKNOWLEDGE_AFTER: Duration = Duration::from_secs(1);
 /// Callback types: <https://discord.com/developers/docs/interactions/receiving-and-responding>.
 const NEW_MESSAGE: u8 = 4;
 const DEFERRED_MESSAGE: u8 = 5;
+const DEFERRED_UPDATE: u8 = 6;
+const UPDATE: u8 = 7;
+const FORM: u8 = 9;
 
 pub struct Invocation<'a> {
     pub server: Option<GuildId>,
@@ -42,7 +45,19 @@ pub struct Invocation<'a> {
 }
 
 pub enum Input {
-    Command { name: String },
+    /// `member` is the value of its one option, if it has one.
+    Command {
+        name: String,
+        member: Option<Member>,
+    },
+    Click {
+        id: String,
+    },
+    /// Each field's id and text.
+    Form {
+        id: String,
+        fields: Vec<(String, String)>,
+    },
 }
 
 impl<'a> Invocation<'a> {
@@ -54,8 +69,26 @@ impl<'a> Invocation<'a> {
                 it.guild_id,
                 it.user,
                 it.member.map(|member| *member),
-                Input::Command { name: it.data.name },
+                Input::Command { member: chosen_member(&it.data.resolved), name: it.data.name },
             ),
+            Interaction::Component(it) => {
+                (it.guild_id, it.user, it.member, Input::Click { id: it.data.custom_id })
+            }
+            Interaction::Modal(it) => {
+                let components = it.data.components.into_iter().flat_map(|row| row.components);
+                let fields = components.filter_map(|component| match component {
+                    api::ActionRowComponent::InputText(field) => {
+                        Some((field.custom_id, field.value.unwrap_or_default()))
+                    }
+                    _ => None,
+                });
+                (
+                    it.guild_id,
+                    it.user,
+                    it.member,
+                    Input::Form { id: it.data.custom_id, fields: fields.collect() },
+                )
+            }
             _ => return None,
         };
         Some(Self {
@@ -73,7 +106,12 @@ impl<'a> Invocation<'a> {
         })
     }
 
+    /// As a new message, unless Discord has been told to wait for one.
     pub async fn show(&self, screen: Screen) -> anyhow::Result<()> {
+        self.send(NEW_MESSAGE, screen).await
+    }
+
+    async fn send(&self, kind: u8, screen: Screen) -> anyhow::Result<()> {
         let audience = screen.audience;
         let mut payload = screen.into_payload();
         if self.acknowledged.load(Ordering::Relaxed) {
@@ -86,22 +124,35 @@ impl<'a> Invocation<'a> {
             return Ok(());
         }
         let mut data = payload.json.take().unwrap_or_default();
-        data["flags"] = audience.flags().into();
-        self.respond(NEW_MESSAGE, data, payload).await
+        if kind == NEW_MESSAGE {
+            data["flags"] = audience.flags().into();
+        }
+        self.respond(kind, data, payload).await
     }
 
-    /// For work that may be slow: if it is, Discord is first told to wait.
+    /// It has to be the first response.
+    pub async fn ask(&self, form: &Form) -> anyhow::Result<()> {
+        self.respond(FORM, form.to_json(), Payload::default()).await
+    }
+
+    /// For work that may be slow: if it is, Discord is first told to wait. After a click or a form,
+    /// the result takes the place of the screen that they came from.
     pub async fn show_when_ready(
         &self,
         audience: Audience,
         work: impl Future<Output = anyhow::Result<Screen>>,
     ) -> anyhow::Result<()> {
+        let (at_once, later, data) = match self.input {
+            Input::Command { .. } => {
+                (NEW_MESSAGE, DEFERRED_MESSAGE, json!({"flags": audience.flags()}))
+            }
+            _ => (UPDATE, DEFERRED_UPDATE, json!({})),
+        };
         let mut work = std::pin::pin!(work);
         if let Ok(screen) = time::timeout(ACKNOWLEDGE_AFTER, &mut work).await {
-            return self.show(screen?).await;
+            return self.send(at_once, screen?).await;
         }
-        let acknowledge =
-            self.respond(DEFERRED_MESSAGE, json!({"flags": audience.flags()}), Payload::default());
+        let acknowledge = self.respond(later, data, Payload::default());
         let (acknowledged, screen) = tokio::join!(acknowledge, work);
         acknowledged?;
         self.show(screen?).await
@@ -116,11 +167,17 @@ impl<'a> Invocation<'a> {
     }
 }
 
+fn chosen_member(resolved: &api::CommandDataResolved) -> Option<Member> {
+    let user = resolved.users.values().next()?;
+    Some(convert::member(user, resolved.members.get(&user.id).map(|member| &member.nick)))
+}
+
 /// For the log, so it holds nothing that a member typed.
 impl fmt::Display for Input {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Command { name, .. } => write!(f, "/{name}"),
+            Self::Click { id } | Self::Form { id, .. } => write!(f, "{id:?}"),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Slash commands: what is registered with Discord, and who answers each one.
 
 mod invocation;
+mod memory;
 mod registration;
 mod reset;
 mod screen;
@@ -16,6 +17,7 @@ use super::Discord;
 use crate::{
     chat::{ChatReader, Trigger},
     locale::{Language, text},
+    memory::Availability,
 };
 use invocation::{Input, Invocation};
 use screen::Screen;
@@ -23,6 +25,7 @@ use screen::Screen;
 pub struct Commands {
     pub discord: Arc<Discord>,
     pub language: Language,
+    pub memory: Availability,
     pub triggers: mpsc::Sender<Trigger>,
     pub hash_file: PathBuf,
 }
@@ -51,8 +54,10 @@ impl Commands {
             Input::Command { name, .. } => match name.as_str() {
                 reset::NAME if invocation.is_admin => reset::run(self, invocation).await,
                 reset::NAME => self.refuse(invocation).await,
+                memory::NAME | memory::SERVER_NAME => memory::run(self, invocation).await,
                 _ => invocation.show(self.private("command-unknown")).await,
             },
+            Input::Click { .. } | Input::Form { .. } => memory::run(self, invocation).await,
         }
     }
 

@@ -9,12 +9,14 @@ use serenity::all::ApplicationId;
 use sha2::{Digest, Sha256};
 use tracing::{info, warn};
 
-use super::{Commands, reset};
+use super::{Commands, memory, reset};
 use crate::{
     discord::rest::Payload,
     locale::{Language, text},
     storage::{encoding::decode_leniently, write_atomically},
 };
+
+const USER_OPTION: u8 = 6;
 
 impl Commands {
     /// A failure only means that the next start tries again.
@@ -37,19 +39,35 @@ impl Commands {
     }
 
     fn definitions(&self) -> Value {
-        json!([for_administrators(self.definition(reset::NAME, "reset-name", "reset-description"))])
+        let mut member = self.named("membre", "memory-option-name", "memory-option-description");
+        member["type"] = USER_OPTION.into();
+        let mut own_memory = self.command(memory::NAME, "memory-name", "memory-description");
+        own_memory["options"] = json!([member]);
+        json!([
+            own_memory,
+            for_administrators(self.command(
+                memory::SERVER_NAME,
+                "memory-server-name",
+                "memory-server-description"
+            )),
+            for_administrators(self.command(reset::NAME, "reset-name", "reset-description")),
+        ])
+    }
+
+    fn command(&self, name: &str, name_key: &str, description_key: &str) -> Value {
+        let mut command = self.named(name, name_key, description_key);
+        (command["contexts"], command["integration_types"]) = (json!([0]), json!([0]));
+        command
     }
 
     /// The name is the French one. Members whose Discord is in another language see theirs.
-    fn definition(&self, name: &str, name_key: &str, description_key: &str) -> Value {
+    fn named(&self, name: &str, name_key: &str, description_key: &str) -> Value {
         let (english, japanese) =
             (text!(Language::English, name_key), text!(Language::Japanese, name_key));
         json!({
             "name": name,
             "name_localizations": {"en-US": english, "en-GB": english, "ja": japanese},
             "description": text!(self.language, description_key),
-            "contexts": [0],
-            "integration_types": [0],
         })
     }
 }

@@ -178,6 +178,13 @@ impl Sent {
         parts.iter().filter_map(|part| part.as_str()).collect::<Vec<_>>().join("\n")
     }
 
+    /// The id of the button with this label.
+    pub fn button(&self, label: &str) -> Option<&Value> {
+        let rows = self.body["components"].as_array()?.iter();
+        let mut buttons = rows.flat_map(|row| row["components"].as_array().unwrap());
+        buttons.find(|button| button["label"] == label).map(|button| &button["custom_id"])
+    }
+
     pub fn is_private(&self) -> bool {
         self.body["flags"].as_u64().is_some_and(|flags| flags & 64 != 0)
     }

@@ -1,0 +1,69 @@
+//! The settings of member memory.
+
+use std::path::{Path, PathBuf};
+
+use chrono_tz::Tz;
+
+use super::{
+    ClaudeSettings, ConversationSettings, Effort,
+    reader::{Reader, absolute},
+};
+use crate::locale::{Language, text};
+
+/// In characters: what the five fields of a modal hold.
+pub const LARGEST_MEMORY_FILE: usize = 20_000;
+const TOKENS_FOR_THE_ANSWER: usize = 2000;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct MemorySettings {
+    pub folder: PathBuf,
+    pub member_limit: usize,
+    pub server_limit: usize,
+    /// Calls to the `memory` tool in one answer.
+    pub operations: usize,
+    pub language: Language,
+    pub timezone: Tz,
+}
+
+impl MemorySettings {
+    /// `None` when memory is off.
+    pub(super) fn read(
+        reader: &mut Reader,
+        history_file: &Path,
+        conversation: &ConversationSettings,
+    ) -> Option<Self> {
+        let folder = reader.text("MEMORY_DIR").map(|folder| absolute(&folder));
+        let settings = Self {
+            folder: folder.unwrap_or_else(|| history_file.with_file_name("memories")),
+            member_limit: reader
+                .integer("MEMORY_MEMBER_LIMIT", 200..=LARGEST_MEMORY_FILE)
+                .unwrap_or(3000),
+            server_limit: reader
+                .integer("MEMORY_SERVER_LIMIT", 200..=LARGEST_MEMORY_FILE)
+                .unwrap_or(5000),
+            operations: reader.integer("MEMORY_MAX_OPERATIONS", 1..=20).unwrap_or(5),
+            language: conversation.language,
+            timezone: conversation.timezone,
+        };
+        reader.switch("MEMORY").unwrap_or(false).then_some(settings)
+    }
+
+    /// One call must have room to think, rewrite a full file, and answer.
+    pub(super) fn check_room(&self, claude: &ClaudeSettings, reader: &mut Reader) {
+        let thinking = match claude.effort {
+            _ if !claude.thinking => 0,
+            Some(Effort::Low | Effort::Medium) => 2000,
+            Some(Effort::High) | None => 4000,
+            Some(Effort::ExtraHigh | Effort::Max) => 8000,
+        };
+        let tokens =
+            self.member_limit.max(self.server_limit) * 2 / 5 + TOKENS_FOR_THE_ANSWER + thinking;
+        if claude.max_tokens < tokens {
+            reader.findings.warnings.push(text!(
+                reader.language,
+                "setting-few-tokens",
+                tokens = tokens
+            ));
+        }
+    }
+}

@@ -1,0 +1,247 @@
+//! What the model does to the memory through its tools.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use parking_lot::Mutex;
+use tracing::info;
+
+use super::{
+    Memory, State, Subject,
+    edit::{self, Edit, Editor, Refusal},
+    episodes::{self, MOST_PER_MEMBER},
+    naming::{self, Names},
+    notes,
+    shelf::File,
+};
+use crate::values::{UserId, text};
+
+const EPISODES_RECALLED: usize = 10;
+const LONGEST_EPISODE: usize = 500;
+/// Each one's episodes have to be loaded, and a message can mention anyone.
+const MOST_TAKING_PART: usize = 10;
+
+/// Who takes part in a turn, and where. It decides what the turn may read and write.
+#[derive(Debug, Clone, Default)]
+pub struct Company {
+    pub authors: Vec<UserId>,
+    /// Quoted or mentioned.
+    pub others: Vec<UserId>,
+    /// Whether all who read the dedicated channel can read this one.
+    pub is_in_the_open: bool,
+    /// How much of each file the turn found, so that several small cuts count as one.
+    sizes_at_first: Arc<Mutex<BTreeMap<Subject, usize>>>,
+}
+
+#[derive(Debug, Clone)]
+pub enum Act {
+    Read,
+    Edit(Edit),
+    Episode(String),
+}
+
+impl Company {
+    pub fn new(authors: Vec<UserId>, others: Vec<UserId>, is_in_the_open: bool) -> Self {
+        Self { authors, others, is_in_the_open, ..Self::default() }
+    }
+
+    /// The member whose private lines the turn may see.
+    pub(super) fn alone(&self) -> Option<UserId> {
+        if let [only] = self.authors[..] { Some(only) } else { None }
+    }
+
+    fn everyone(&self) -> impl Iterator<Item = UserId> {
+        self.authors.iter().chain(&self.others).copied()
+    }
+}
+
+impl Act {
+    /// From the tool's `action`, `text` and `old`.
+    pub fn named(action: &str, text: String, old: String) -> Option<Self> {
+        Some(match action {
+            "read" => Self::Read,
+            "add" => Self::Edit(Edit::Add(text)),
+            "replace" => Self::Edit(Edit::Replace { old, new: text }),
+            "rewrite" => Self::Edit(Edit::Rewrite(text)),
+            "episode" => Self::Episode(text),
+            _ => return None,
+        })
+    }
+}
+
+impl Memory {
+    /// Both the result and the refusal are for the model.
+    pub async fn act(
+        &self,
+        company: Company,
+        subject: Subject,
+        act: Act,
+        sensitive: bool,
+    ) -> Result<String, String> {
+        let outcome = self.locked(move |state| state.act(&company, subject, act, sensitive)).await;
+        outcome.unwrap_or(Err(Refusal::Unsaved)).map_err(|refusal| refusal.to_string())
+    }
+
+    pub async fn recall(&self, company: Company, query: String) -> Result<Vec<String>, String> {
+        let found = self.locked(move |state| {
+            let found = state.search(&company, &query, EPISODES_RECALLED);
+            found.iter().map(|(_, line)| state.show(line)).collect()
+        });
+        found.await.map_err(|_| "The episodes could not be read.".to_owned())
+    }
+
+    pub fn by_username(&self, name: &str) -> Option<UserId> {
+        self.registry.read(|registry| registry.by_username(name.trim().trim_start_matches('@')))
+    }
+}
+
+impl State {
+    /// Those of the company who have turned memory on, authors first.
+    pub(super) fn consenting(&self, company: &Company) -> Vec<UserId> {
+        let mut members = Vec::new();
+        for id in company.everyone().filter(|id| self.may_keep(Subject::Member(*id))) {
+            if !members.contains(&id) && members.len() < MOST_TAKING_PART {
+                members.push(id);
+            }
+        }
+        members
+    }
+
+    /// The best episodes of those taking part, each with its score, as stored and after its member.
+    pub(super) fn search(
+        &mut self,
+        company: &Company,
+        query: &str,
+        count: usize,
+    ) -> Vec<(f32, String)> {
+        // An episode holds the id of a member where the query has their name.
+        let named: String = self.registry.read(|registry| {
+            let words = query.split(|c: char| !c.is_alphanumeric());
+            words.flat_map(|word| registry.holders(word)).map(|id| format!(" {id}")).collect()
+        });
+        let members = self.consenting(company);
+        let found = self.episodes.search(
+            &mut self.shelf,
+            &members,
+            company.alone(),
+            &format!("{query}{named}"),
+            count,
+        );
+        let attributed = |found: episodes::Found| {
+            (
+                found.score,
+                format!("<@{}>: {}", found.member, text::shorten(&found.line, 2 * LONGEST_EPISODE)),
+            )
+        };
+        found.into_iter().map(attributed).collect()
+    }
+
+    fn act(
+        &mut self,
+        company: &Company,
+        subject: Subject,
+        act: Act,
+        sensitive: bool,
+    ) -> Result<String, Refusal> {
+        if !self.may_keep(subject) {
+            return Err(Refusal::NoConsent);
+        }
+        let is_shared_further = subject == Subject::Server || matches!(act, Act::Episode(_));
+        if is_shared_further && !company.is_in_the_open && !matches!(act, Act::Read) {
+            return Err(Refusal::ClosedChannel);
+        }
+        let is_author = subject.member().is_some_and(|id| company.authors.contains(&id));
+        if sensitive && !is_author && !matches!(act, Act::Read) {
+            return Err(Refusal::SecondHand);
+        }
+        let edit = match act {
+            Act::Episode(text) => return self.add_episode(company, subject, &text, sensitive),
+            Act::Edit(edit) => Some(edit),
+            Act::Read => None,
+        };
+
+        let content = self.shelf.read(subject);
+        let editor = Editor {
+            stored: &content.lines,
+            sees_private: is_author && company.alone().is_some(),
+            may_add_private: is_author,
+            show: &|stored| self.show(stored),
+            store: &|shown| self.stored_form(shown, company),
+        };
+        let Some(edit) = edit else {
+            let edited = self.shelf.edit_date(subject).map(|date| format!("(edited {date})\n"));
+            let lines = editor.visible();
+            let text =
+                if lines.is_empty() { "(empty)".to_owned() } else { self.show(&lines.join("\n")) };
+            return Ok(edited.unwrap_or_default() + &text);
+        };
+        if content.is_damaged {
+            return Err(Refusal::Damaged);
+        }
+        let lines = editor.apply(&edit, sensitive)?;
+        let (size, limit) = (notes::size(&lines), self.limit(subject));
+        edit::check_size(notes::size(&content.lines), size, limit)?;
+        let at_first =
+            *company.sizes_at_first.lock().entry(subject).or_insert(notes::size(&editor.visible()));
+        edit::check_loss(
+            at_first,
+            notes::size(&Editor { stored: &lines, ..editor }.visible()),
+            limit,
+        )?;
+        if lines != content.lines {
+            self.shelf.write(subject, &lines).map_err(|_| Refusal::Unsaved)?;
+        }
+        if subject == Subject::Server {
+            // Every member's answers depend on this file, so its changes can be traced.
+            let added: Vec<_> = lines.iter().filter(|line| !content.lines.contains(line)).collect();
+            info!("the model wrote {added:?} to the server file, answering {:?}", company.authors);
+        }
+        Ok(format!("Saved: {size} of {limit} characters."))
+    }
+
+    fn add_episode(
+        &mut self,
+        company: &Company,
+        subject: Subject,
+        text: &str,
+        sensitive: bool,
+    ) -> Result<String, Refusal> {
+        let id = subject.member().ok_or(Refusal::ServerEpisode)?;
+        let text = self.stored_form(&text::one_line(text), company);
+        let (date, text) = episodes::split_date(&text);
+        let size = text.chars().count();
+        edit::check_size(0, size, LONGEST_EPISODE)?;
+        if size == 0 {
+            return Err(Refusal::NoText);
+        }
+        if notes::is_private(text) && !company.authors.contains(&id) {
+            return Err(Refusal::SecondHand);
+        }
+        let text = if sensitive { notes::made_private(text) } else { text.to_owned() };
+        let line = format!("{} {text}", date.unwrap_or(self.now().date_naive()));
+
+        let mut content = self.shelf.read(File::Episodes(id));
+        if content.is_damaged {
+            return Err(Refusal::Damaged);
+        }
+        if content.lines.len() >= MOST_PER_MEMBER {
+            return Err(Refusal::TooManyEpisodes);
+        }
+        // A turn that a crash cut short is run again.
+        if !content.lines.contains(&line) {
+            content.lines.push(line);
+            self.episodes.drop_index(id);
+            self.shelf.write(File::Episodes(id), &content.lines).map_err(|_| Refusal::Unsaved)?;
+        }
+        Ok("Saved.".to_owned())
+    }
+
+    /// A source that is given by a bare name is recognised among those taking part.
+    fn stored_form(&self, shown: &str, company: &Company) -> String {
+        self.registry.read(|registry| {
+            let people = company.everyone().take(MOST_TAKING_PART);
+            people.fold(naming::with_ids(shown, registry), |text, id| {
+                Names::of(id, registry).replace_sources(&text, &format!("<@{id}>"))
+            })
+        })
+    }
+}

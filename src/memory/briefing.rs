@@ -1,0 +1,130 @@
+//! What one turn's prompt is given of the memory.
+
+use tokio::time::Instant;
+use tracing::error;
+
+use super::{
+    Company, Memory, State, Subject,
+    notes::{self, is_private},
+    registry::Registry,
+    seats::SEATS,
+};
+use crate::{
+    chat::quoting::{element, escape},
+    config::LARGEST_MEMORY_FILE,
+    values::{
+        ChannelId, UserId,
+        text::{caseless, one_line, shorten},
+    },
+};
+
+const MEMBERS_LISTED: usize = 200;
+const EPISODES_ATTACHED: usize = 5;
+/// An episode that scores far below the best one shares only a common word with the message.
+const WEAKEST_MATCH: f32 = 0.4;
+
+/// Prompt text, most stable first.
+#[derive(Debug, Default)]
+pub struct Briefing {
+    /// The member list and the server file.
+    pub shared: String,
+    pub sheets: Vec<String>,
+    /// For this turn only: private lines, episodes, and the sheets of authors who found no seat.
+    pub passing: String,
+}
+
+impl Memory {
+    /// `said` is the text of the new messages.
+    pub async fn brief(&self, channel: ChannelId, company: Company, said: String) -> Briefing {
+        let now = Instant::now();
+        self.finish_opt_outs().await;
+        let briefing = self.locked(move |state| state.brief(channel, &company, &said, now)).await;
+        briefing
+            .inspect_err(|cause| error!("answering without the memory: {cause}"))
+            .unwrap_or_default()
+    }
+}
+
+impl State {
+    fn brief(
+        &mut self,
+        channel: ChannelId,
+        company: &Company,
+        said: &str,
+        now: Instant,
+    ) -> Briefing {
+        let present = self.consenting(company);
+        let seated = self.seats.take(channel, &present, now);
+        let standing = present.iter().skip(SEATS).filter(|id| company.authors.contains(id));
+        let mut passing: String = standing.take(SEATS).filter_map(|id| self.sheet(*id)).collect();
+        let sheets = seated.into_iter().filter_map(|id| self.sheet(id)).collect();
+
+        if let Some(id) = company.alone().filter(|id| present.contains(id)) {
+            let private = self.shelf.read(Subject::Member(id)).lines;
+            passing += &self.framed("private", private.iter().filter(|line| is_private(line)));
+        }
+        let found = self.search(company, said, EPISODES_ATTACHED);
+        let best = found.first().map_or(0.0, |(score, _)| *score);
+        let close = found.iter().filter(|(score, _)| *score >= best * WEAKEST_MATCH);
+        passing += &self.framed("episodes", close.map(|(_, line)| line));
+
+        let members = self.registry.read(|registry| self.member_list(registry));
+        let shared =
+            self.framed("members", members.iter()) + &self.file("server", Subject::Server, &[]);
+        Briefing { shared, sheets, passing }
+    }
+
+    fn sheet(&mut self, id: UserId) -> Option<String> {
+        let label =
+            self.registry.read(|registry| registry.label(id).filter(|_| registry.consents(id)))?;
+        Some(self.file("sheet", Subject::Member(id), &[("of", &label), ("id", &id.to_string())]))
+    }
+
+    /// Without its private lines.
+    fn file(&mut self, tag: &str, subject: Subject, attributes: &[(&str, &str)]) -> String {
+        let lines = self.shelf.read(subject).lines;
+        let edited = self.shelf.edit_date(subject).map(|date| ("edited", date));
+        let attributes: Vec<_> = attributes.iter().copied().chain(edited).collect();
+        element(tag, &attributes, &self.inner(lines.iter().filter(|line| !notes::is_private(line))))
+            + "\n"
+    }
+
+    /// Nothing, when there are no lines.
+    fn framed<'a>(&self, tag: &str, lines: impl Iterator<Item = &'a String>) -> String {
+        match self.inner(lines) {
+            inner if inner.is_empty() => inner,
+            inner => element(tag, &[], &inner) + "\n",
+        }
+    }
+
+    /// A file that was filled on disk may be of any size.
+    fn inner<'a>(&self, lines: impl Iterator<Item = &'a String>) -> String {
+        let text = lines.map(String::as_str).collect::<Vec<_>>().join("\n");
+        escape(&self.show(&shorten(&text, 2 * LARGEST_MEMORY_FILE)))
+    }
+
+    /// A name that could pass for someone else's is left out.
+    fn member_list(&self, registry: &Registry) -> Vec<String> {
+        let listed = self.shelf.sheets.iter().filter(|(id, _)| registry.consents(**id));
+        let lines = listed.take(MEMBERS_LISTED).filter_map(|(id, nicknames)| {
+            let entry = registry.get(*id)?;
+            let (label, mut aliases) = (entry.label(), Vec::new());
+            for name in entry.all_names().chain(nicknames.iter().map(String::as_str)) {
+                let name = one_line(&name.replace(['(', ')', '（', '）', '<', '>', ','], " "));
+                let is_known =
+                    caseless(&format!(" {label} {} ", aliases.join(" ")).replace(['(', ')'], ""))
+                        .contains(&format!(" {} ", caseless(&name)));
+                if !is_known && !registry.is_anothers(&name, *id) {
+                    aliases.push(name);
+                }
+            }
+            let aliases = if aliases.is_empty() {
+                String::new()
+            } else {
+                format!(" aka {}", aliases.join(", "))
+            };
+            Some(format!("{id} {label}{aliases}"))
+        });
+        lines.collect()
+    }
+}

@@ -1,0 +1,192 @@
+//! What members and administrators see and change by hand. Their rights are the caller's to check.
+
+use std::{io, ops::Range};
+
+use sha2::{Digest, Sha256};
+
+use super::{Memory, State, Subject, edit, episodes, naming, notes, shelf::File};
+use crate::{chat::markup::DATE_FORMAT, values::text};
+
+/// Fits an embed, and one field of a modal with room to add to it.
+const PAGE_WIDTH: usize = 3500;
+/// What one field of a modal holds.
+const LONGEST_PAGE_OF_EPISODES: usize = 4000;
+
+/// All that is kept about a subject, as people read it.
+#[derive(Debug, Default)]
+pub struct View {
+    /// `Display name (username)`, or nothing for the server.
+    pub name: String,
+    pub is_on: bool,
+    pub notes: Page,
+    pub size: usize,
+    /// Oldest first.
+    pub episodes: Vec<Page>,
+    pub episode_count: usize,
+}
+
+/// Text that is edited in one piece.
+#[derive(Debug, Default, Clone)]
+pub struct Page {
+    pub text: String,
+    /// In characters.
+    pub limit: usize,
+    pub is_damaged: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Part {
+    Notes,
+    /// One page of them.
+    Episodes(usize),
+}
+
+/// How an edit by hand ended.
+#[derive(Debug, PartialEq)]
+pub enum Rewrite {
+    Saved,
+    /// The text is no longer the one that the editor was opened on.
+    Stale,
+    TooLong {
+        size: usize,
+        limit: usize,
+    },
+    Off,
+    Damaged,
+    Unsaved,
+}
+
+impl View {
+    pub fn part(&self, part: Part) -> Option<&Page> {
+        match part {
+            Part::Notes => Some(&self.notes),
+            Part::Episodes(page) => self.episodes.get(page),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.notes.text.is_empty() && self.episodes.is_empty() && !self.notes.is_damaged
+    }
+}
+
+impl Page {
+    /// Goes with the editor, and comes back with the edit.
+    pub fn version(&self) -> u64 {
+        version_of(&self.text)
+    }
+}
+
+impl Memory {
+    pub async fn view(&self, subject: Subject) -> io::Result<View> {
+        self.locked(move |state| state.view(subject)).await
+    }
+
+    pub async fn rewrite(
+        &self,
+        subject: Subject,
+        part: Part,
+        version: u64,
+        text: String,
+    ) -> Rewrite {
+        let outcome = self.locked(move |state| state.rewrite(subject, part, version, &text)).await;
+        outcome.unwrap_or(Rewrite::Unsaved)
+    }
+
+    /// The notes and the episodes. Memory stays on if it was.
+    pub async fn erase(&self, subject: Subject) -> io::Result<()> {
+        self.locked(move |state| state.erase(subject)).await?
+    }
+}
+
+impl State {
+    /// The model is shown this date, so that it does not note again what was removed.
+    pub(super) fn note_edit(&mut self, subject: Subject) {
+        self.shelf.set_edit_date(subject, self.now().format(DATE_FORMAT).to_string());
+    }
+
+    fn view(&mut self, subject: Subject) -> View {
+        let notes = self.shelf.read(subject);
+        let episodes =
+            subject.member().map(|id| self.shelf.read(File::Episodes(id))).unwrap_or_default();
+        let shown = self.shown(&episodes.lines);
+        let page = |range: Range<usize>| Page {
+            text: shown[range].join("\n"),
+            limit: LONGEST_PAGE_OF_EPISODES,
+            is_damaged: episodes.is_damaged,
+        };
+        View {
+            name: subject
+                .member()
+                .and_then(|id| self.registry.read(|it| it.label(id)))
+                .unwrap_or_default(),
+            is_on: self.may_keep(subject),
+            size: notes::size(&notes.lines),
+            notes: Page {
+                text: self.shown(&notes.lines).join("\n"),
+                limit: self.limit(subject),
+                is_damaged: notes.is_damaged,
+            },
+            episodes: text::pack(&shown, PAGE_WIDTH).into_iter().map(page).collect(),
+            episode_count: shown.len(),
+        }
+    }
+
+    fn rewrite(&mut self, subject: Subject, part: Part, version: u64, typed: &str) -> Rewrite {
+        let file = match (part, subject) {
+            _ if !self.may_keep(subject) => return Rewrite::Off,
+            (Part::Notes, _) => subject.into(),
+            (Part::Episodes(_), Subject::Member(id)) => File::Episodes(id),
+            (Part::Episodes(_), Subject::Server) => return Rewrite::Stale,
+        };
+        let mut content = self.shelf.read(file);
+        if content.is_damaged {
+            return Rewrite::Damaged;
+        }
+        let shown = self.shown(&content.lines);
+        let range = match part {
+            Part::Notes => 0..shown.len(),
+            Part::Episodes(page) => {
+                text::pack(&shown, PAGE_WIDTH).get(page).cloned().unwrap_or_default()
+            }
+        };
+        let (stored, shown) = (&content.lines[range.clone()], &shown[range.clone()]);
+        let as_stored =
+            |line: String| match shown.iter().position(|other| other.trim() == line.trim()) {
+                Some(unchanged) => stored[unchanged].clone(),
+                None => {
+                    let line = self.registry.read(|registry| naming::with_ids(&line, registry));
+                    let is_undated = part != Part::Notes && episodes::split_date(&line).0.is_none();
+                    if is_undated { format!("{} {line}", self.now().date_naive()) } else { line }
+                }
+            };
+        let lines: Vec<String> = notes::lines(typed).into_iter().map(as_stored).collect();
+        if lines == stored {
+            // Also a form that was submitted twice.
+            return Rewrite::Saved;
+        }
+        if version_of(&shown.join("\n")) != version {
+            return Rewrite::Stale;
+        }
+        let (size, limit) = (notes::size(&lines), self.limit(subject));
+        if part == Part::Notes && edit::check_size(notes::size(stored), size, limit).is_err() {
+            return Rewrite::TooLong { size, limit };
+        }
+        content.lines.splice(range, lines);
+        if let File::Episodes(id) = file {
+            self.episodes.drop_index(id);
+        }
+        if self.shelf.write(file, &content.lines).is_err() {
+            return Rewrite::Unsaved;
+        }
+        self.note_edit(subject);
+        Rewrite::Saved
+    }
+
+    fn shown(&self, lines: &[String]) -> Vec<String> {
+        lines.iter().map(|line| self.show(line)).collect()
+    }
+}
+
+fn version_of(text: &str) -> u64 {
+    Sha256::digest(text).iter().take(8).fold(0, |version, byte| version << 8 | u64::from(*byte))
+}

@@ -1,0 +1,237 @@
+//! The model's changes to a file, as plain functions from lines to lines.
+
+use super::notes::{self, gist, is_private, made_private};
+
+/// Losing this many characters is never taken for wiping a file.
+const HARMLESS_LOSS: usize = 200;
+
+#[derive(Debug, Clone)]
+pub enum Edit {
+    Add(String),
+    Replace { old: String, new: String },
+    Rewrite(String),
+}
+
+/// A file as one turn may see it and change it.
+pub struct Editor<'a> {
+    pub stored: &'a [String],
+    pub sees_private: bool,
+    /// Whether the member wrote in this turn.
+    pub may_add_private: bool,
+    pub show: &'a dyn Fn(&str) -> String,
+    pub store: &'a dyn Fn(&str) -> String,
+}
+
+/// In words for the model.
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum Refusal {
+    #[error("That member has not turned memory on, so nothing is kept about them.")]
+    NoConsent,
+    #[error("The file is damaged, and only the bot's owner can repair it.")]
+    Damaged,
+    #[error("The file could not be saved.")]
+    Unsaved,
+    #[error("`text` is empty.")]
+    NoText,
+    #[error("`old` must be a passage that appears exactly once; it appears {0} times.")]
+    NotOnce(usize),
+    #[error("A sensitive fact is kept only on the sheet of a member who is telling it themselves.")]
+    SecondHand,
+    #[error(
+        "The result would have {size} characters, and the limit is {limit}. Rewrite it shorter."
+    )]
+    TooLong { size: usize, limit: usize },
+    #[error("That would remove most of the file. Only /memoire can do so.")]
+    Wipe,
+    #[error("From a channel that not everyone can read, only sheets can be written.")]
+    ClosedChannel,
+    #[error("An episode is about one member.")]
+    ServerEpisode,
+    #[error("That member has too many episodes.")]
+    TooManyEpisodes,
+}
+
+impl Editor<'_> {
+    pub fn visible(&self) -> Vec<String> {
+        self.stored.iter().filter(|line| self.sees(line)).cloned().collect()
+    }
+
+    pub fn apply(&self, edit: &Edit, sensitive: bool) -> Result<Vec<String>, Refusal> {
+        let (Edit::Add(text) | Edit::Rewrite(text) | Edit::Replace { old: text, .. }) = edit;
+        if text.trim().is_empty() {
+            return Err(if matches!(edit, Edit::Replace { .. }) {
+                Refusal::NotOnce(0)
+            } else {
+                Refusal::NoText
+            });
+        }
+        let lines = match edit {
+            Edit::Add(text) => [self.stored.to_vec(), self.written(text, sensitive)?].concat(),
+            Edit::Rewrite(text) => {
+                let private = self.stored.iter().filter(|line| is_private(line)).cloned();
+                [self.written(text, sensitive)?, private.collect()].concat()
+            }
+            Edit::Replace { old, new } => self.replaced(old, new, sensitive)?,
+        };
+        Ok(without_repeats(lines))
+    }
+
+    fn sees(&self, line: &str) -> bool {
+        self.sees_private || !is_private(line)
+    }
+
+    /// Only the lines that the passage touches are rewritten.
+    fn replaced(&self, old: &str, new: &str, sensitive: bool) -> Result<Vec<String>, Refusal> {
+        let old = (self.show)(&(self.store)(notes::lines(old).join("\n").trim()));
+        let visible: Vec<usize> =
+            (0..self.stored.len()).filter(|at| self.sees(&self.stored[*at])).collect();
+        let shown: Vec<String> = visible.iter().map(|at| (self.show)(&self.stored[*at])).collect();
+        let whole = shown.join("\n");
+        let (before, _) = (whole.split_once(&old))
+            .filter(|(_, after)| !after.contains(&old))
+            .ok_or_else(|| Refusal::NotOnce(whole.matches(&old).count()))?;
+        let first = before.matches('\n').count();
+        let range = first..=first + old.matches('\n').count();
+        let (touched, passage) = (&visible[range.clone()], shown[range].join("\n"));
+        let was_private = touched.iter().any(|at| is_private(&self.stored[*at]));
+        let mut written =
+            self.written(&passage.replacen(&old, new, 1), sensitive || was_private)?;
+        let lines = self.stored.iter().enumerate().flat_map(|(at, line)| {
+            if touched.contains(&at) { std::mem::take(&mut written) } else { vec![line.clone()] }
+        });
+        Ok(lines.collect())
+    }
+
+    /// A line that was already there keeps its stored form.
+    fn written(&self, text: &str, sensitive: bool) -> Result<Vec<String>, Refusal> {
+        let known: Vec<_> =
+            self.visible().into_iter().map(|line| ((self.show)(&line), line)).collect();
+        let is_single = notes::lines(text).len() == 1;
+        let lines =
+            notes::lines(text).into_iter().filter(|line| !gist(line).is_empty()).map(|line| {
+                match known.iter().find(|(shown, _)| *shown == line) {
+                    Some((_, stored)) if !(sensitive && is_single) => Ok(stored.clone()),
+                    _ => match (self.store)(&line) {
+                        line if !sensitive && !is_private(&line) => Ok(line),
+                        line if self.may_add_private => Ok(made_private(&line)),
+                        _ => Err(Refusal::SecondHand),
+                    },
+                }
+            });
+        lines.collect()
+    }
+}
+
+/// A file that is over its limit may not grow.
+pub fn check_size(before: usize, after: usize, limit: usize) -> Result<(), Refusal> {
+    if after > limit && after > before {
+        Err(Refusal::TooLong { size: after, limit })
+    } else {
+        Ok(())
+    }
+}
+
+/// A file that is over its limit may always come down to it.
+pub fn check_loss(before: usize, after: usize, limit: usize) -> Result<(), Refusal> {
+    let before = before.min(limit);
+    if after * 2 < before && before - after > HARMLESS_LOSS { Err(Refusal::Wipe) } else { Ok(()) }
+}
+
+/// Of two lines that say the same, the private one stays, so that copying a line cannot expose it.
+fn without_repeats(lines: Vec<String>) -> Vec<String> {
+    let mut kept: Vec<(String, String)> = Vec::new();
+    for line in lines {
+        let said = gist(&line);
+        match kept.iter_mut().find(|(other, _)| *other == said) {
+            Some((_, twin)) if is_private(&line) && !is_private(twin) => *twin = line,
+            Some(_) => {}
+            None => kept.push((said, line)),
+        }
+    }
+    kept.into_iter().map(|(_, line)| line).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SHEET: &str = "habite Lyon\n[privé] est diabétique\naime le thé";
+
+    fn edited(edit: Edit, sensitive: bool, alone: bool) -> Result<String, Refusal> {
+        let (stored, same) = (notes::lines(SHEET), |text: &str| text.to_owned());
+        let editor = Editor {
+            stored: &stored,
+            sees_private: alone,
+            may_add_private: alone,
+            show: &same,
+            store: &same,
+        };
+        editor.apply(&edit, sensitive).map(|lines| lines.join("\n"))
+    }
+
+    fn replace(old: &str, new: &str) -> Edit {
+        Edit::Replace { old: old.to_owned(), new: new.to_owned() }
+    }
+
+    #[test]
+    fn a_private_line_survives_a_rewrite_and_cannot_be_made_public() {
+        for alone in [false, true] {
+            let rewritten = edited(Edit::Rewrite("habite Nantes".into()), false, alone);
+            assert_eq!(rewritten.unwrap(), "habite Nantes\n[privé] est diabétique");
+            assert_eq!(edited(Edit::Add("Est diabétique.".into()), false, alone).unwrap(), SHEET);
+        }
+        let unmarked =
+            edited(replace("[privé] est diabétique", "a un diabète\nde type 1"), false, true);
+        assert_eq!(
+            unmarked.unwrap(),
+            "habite Lyon\n[privé] a un diabète\n[privé] de type 1\naime le thé"
+        );
+    }
+
+    #[test]
+    fn a_private_line_can_be_found_and_removed_only_when_its_member_is_alone() {
+        assert_eq!(edited(replace("est diabétique", ""), false, false), Err(Refusal::NotOnce(0)));
+        assert_eq!(
+            edited(replace("est diabétique", ""), false, true).unwrap(),
+            "habite Lyon\naime le thé"
+        );
+        let across = edited(replace("Lyon\naime le thé", "Nantes"), false, false);
+        assert_eq!(across.unwrap(), "habite Nantes\n[privé] est diabétique");
+    }
+
+    #[test]
+    fn a_sensitive_note_needs_its_member_whether_it_is_flagged_or_marked() {
+        assert_eq!(edited(Edit::Add("vote vert".into()), true, false), Err(Refusal::SecondHand));
+        assert_eq!(
+            edited(Edit::Add("[privé] vote vert".into()), false, false),
+            Err(Refusal::SecondHand)
+        );
+        assert!(
+            edited(Edit::Add("vote vert".into()), true, true)
+                .unwrap()
+                .ends_with("thé\n[privé] vote vert")
+        );
+        assert!(
+            edited(Edit::Add("habite Lyon".into()), true, true)
+                .unwrap()
+                .starts_with("[privé] habite Lyon\n")
+        );
+    }
+
+    #[test]
+    fn an_empty_or_ambiguous_edit_is_refused() {
+        assert_eq!(edited(Edit::Rewrite(" \n".into()), false, true), Err(Refusal::NoText));
+        assert_eq!(edited(replace("i", "y"), false, false), Err(Refusal::NotOnce(2)));
+    }
+
+    #[test]
+    fn most_of_a_file_cannot_go_but_one_over_its_limit_can_shrink() {
+        assert_eq!(check_loss(1000, 499, 3000), Err(Refusal::Wipe));
+        assert!(
+            [(1000, 500), (200, 0), (9000, 1500)]
+                .iter()
+                .all(|(a, b)| check_loss(*a, *b, 3000).is_ok())
+        );
+        assert!(check_size(9000, 8000, 3000).is_ok() && check_size(3000, 3001, 3000).is_err());
+    }
+}

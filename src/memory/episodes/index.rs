@@ -1,0 +1,120 @@
+//! An inverted index of one member's episodes, and BM25 over several of them.
+
+use std::collections::HashMap;
+
+use chrono::NaiveDate;
+
+use super::{
+    dates, split_date,
+    terms::{self, Analyser},
+};
+use crate::memory::notes;
+
+/// BM25's usual constants: how fast repeats stop counting, and how much length matters.
+const K1: f32 = 1.2;
+const B: f32 = 0.75;
+
+#[derive(Default)]
+pub struct Index {
+    episodes: Vec<Episode>,
+    /// In terms. Apart from the episodes, so that scoring reads little memory.
+    lengths: Vec<f32>,
+    /// For each term, the episodes that hold it, in order, once per occurrence.
+    postings: HashMap<String, Vec<u32>>,
+}
+
+struct Episode {
+    line: String,
+    date: Option<NaiveDate>,
+    is_private: bool,
+}
+
+pub struct Hit<'a> {
+    /// Its place among the indexes that were searched.
+    pub index: usize,
+    pub line: &'a str,
+    pub score: f32,
+    date: Option<NaiveDate>,
+}
+
+impl Index {
+    pub fn new(lines: Vec<String>, analyser: &Analyser) -> Self {
+        let mut index = Self::default();
+        // Stemming is the slow part, and words repeat.
+        let mut known: HashMap<String, Option<String>> = HashMap::new();
+        for (number, line) in (0..).zip(lines) {
+            let ((date, text), is_private) = (split_date(&line), notes::is_private(&line));
+            let mut length = 0.0;
+            let mut add = |term: &str| {
+                length += 1.0;
+                match index.postings.get_mut(term) {
+                    Some(episodes) => episodes.push(number),
+                    None => drop(index.postings.insert(term.to_owned(), vec![number])),
+                }
+            };
+            date.into_iter().flat_map(dates::terms_of).for_each(|term| add(&term));
+            for word in terms::words(&terms::fold(&if is_private {
+                notes::gist(text)
+            } else {
+                text.to_owned()
+            })) {
+                if !known.contains_key(word) {
+                    known.insert(word.to_owned(), analyser.term(word));
+                }
+                known[word].iter().for_each(|term| add(term));
+            }
+            index.lengths.push(length);
+            index.episodes.push(Episode { line, date, is_private });
+        }
+        index
+    }
+
+    pub fn len(&self) -> usize {
+        self.episodes.len()
+    }
+
+    /// One run per episode that holds the term.
+    fn occurrences(&self, term: &str) -> impl Iterator<Item = &[u32]> {
+        self.postings.get(term).map_or(&[][..], Vec::as_slice).chunk_by(|a, b| a == b)
+    }
+}
+
+/// The `count` best, the newest first among equals. Each index comes with whether its private
+/// episodes may be returned.
+pub fn best<'a>(indexes: &[(&'a Index, bool)], terms: &[String], count: usize) -> Vec<Hit<'a>> {
+    let all = || indexes.iter().map(|(index, _)| index);
+    let total = all().map(|index| index.len()).sum::<usize>() as f32;
+    let mean_length = all().flat_map(|index| &index.lengths).sum::<f32>() / total;
+    let rarity = |term: &String| {
+        let holding = all().map(|index| index.occurrences(term).count()).sum::<usize>() as f32;
+        (1.0 + (total - holding + 0.5) / (holding + 0.5)).ln()
+    };
+    let rarities: Vec<f32> = terms.iter().map(rarity).collect();
+
+    let mut hits: Vec<Hit> = Vec::new();
+    for (place, (index, with_private)) in indexes.iter().enumerate() {
+        let mut scores = vec![0.0; index.len()];
+        for (term, rarity) in terms.iter().zip(&rarities) {
+            for run in index.occurrences(term) {
+                let (episode, repeats) = (run[0] as usize, run.len() as f32);
+                let norm = 1.0 - B + B * index.lengths[episode] / mean_length;
+                scores[episode] += rarity * repeats * (K1 + 1.0) / (repeats + K1 * norm);
+            }
+        }
+        for (score, episode) in scores.into_iter().zip(&index.episodes).rev() {
+            let beats = |hit: &Hit| (score, episode.date) > (hit.score, hit.date);
+            if score > 0.0
+                && (hits.len() < count || hits.last().is_some_and(beats))
+                && (*with_private || !episode.is_private)
+            {
+                let rank = hits.iter().position(beats).unwrap_or(hits.len());
+                hits.insert(
+                    rank,
+                    Hit { index: place, line: &episode.line, score, date: episode.date },
+                );
+                hits.truncate(count);
+            }
+        }
+    }
+    hits
+}

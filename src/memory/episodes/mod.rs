@@ -1,0 +1,190 @@
+//! Dated lines that stay out of the prompt until a search brings them back.
+
+mod dates;
+mod index;
+mod terms;
+
+use chrono::NaiveDate;
+
+use super::shelf::{File, Shelf, Stamp};
+use crate::{locale::Language, values::UserId};
+use index::Index;
+use terms::Analyser;
+
+pub const MOST_PER_MEMBER: usize = 200_000;
+/// Past either, the indexes that were used least recently are dropped.
+const EPISODES_HELD: usize = 200_000;
+const MEMBERS_HELD: usize = 100;
+
+/// The indexes in memory, least recently used first. Each is built when it is first needed.
+pub struct Episodes {
+    analyser: Analyser,
+    held: Vec<(UserId, Stamp, Index)>,
+}
+
+pub struct Found {
+    pub member: UserId,
+    pub line: String,
+    pub score: f32,
+}
+
+/// The date that a line starts with, and its text.
+pub fn split_date(line: &str) -> (Option<NaiveDate>, &str) {
+    match NaiveDate::parse_and_remainder(line.trim_start_matches(['-', '*', ' ']), "%Y-%m-%d") {
+        Ok((date, text)) => (Some(date), text.trim_start_matches([':', ' '])),
+        Err(_) => (None, line),
+    }
+}
+
+impl Episodes {
+    pub fn new(language: Language) -> Self {
+        Self { analyser: Analyser::new(language), held: Vec::new() }
+    }
+
+    /// Best first. Only `alone`'s private episodes can be found.
+    pub fn search(
+        &mut self,
+        shelf: &mut Shelf,
+        members: &[UserId],
+        alone: Option<UserId>,
+        query: &str,
+        count: usize,
+    ) -> Vec<Found> {
+        members.iter().for_each(|member| self.load(shelf, *member));
+        while self.held.len() > members.len()
+            && (self.held.len() > MEMBERS_HELD
+                || self.held.iter().map(|(_, _, index)| index.len()).sum::<usize>() > EPISODES_HELD)
+        {
+            self.held.remove(0);
+        }
+        let searched: Vec<_> =
+            self.held.iter().filter(|(member, ..)| members.contains(member)).collect();
+        if searched.is_empty() {
+            return Vec::new();
+        }
+        let indexes: Vec<_> =
+            searched.iter().map(|(member, _, index)| (index, Some(*member) == alone)).collect();
+        let hits = index::best(&indexes, &self.analyser.query(query), count);
+        hits.into_iter()
+            .map(|hit| Found {
+                member: searched[hit.index].0,
+                line: hit.line.to_owned(),
+                score: hit.score,
+            })
+            .collect()
+    }
+
+    pub fn drop_index(&mut self, member: UserId) {
+        self.held.retain(|(other, ..)| *other != member);
+    }
+
+    fn load(&mut self, shelf: &mut Shelf, member: UserId) {
+        let file = File::Episodes(member);
+        let stamp = shelf.stamp(file);
+        let held = self.held.extract_if(.., |(other, ..)| *other == member).next();
+        match held {
+            _ if stamp.is_none() => {}
+            Some(held) if held.1 == stamp => self.held.push(held),
+            _ => {
+                self.held.push((member, stamp, Index::new(shelf.read(file).lines, &self.analyser)))
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Instant;
+
+    use rand::{Rng, SeedableRng, rngs::StdRng};
+
+    use super::*;
+
+    fn first(language: Language, lines: &[&str], query: &str) -> Option<usize> {
+        let analyser = Analyser::new(language);
+        let index = Index::new(lines.iter().map(|line| (*line).to_owned()).collect(), &analyser);
+        let hits = index::best(&[(&index, false)], &analyser.query(query), 1);
+        hits.first().and_then(|hit| lines.iter().position(|line| *line == hit.line))
+    }
+
+    #[test]
+    fn french_is_found_across_inflections_accents_and_dates() {
+        let lines = [
+            "2025-07-14 a adopté deux tortues",
+            "2025-07-20 randonnée à l'île de Ré avec sa sœur",
+            "2024-08-03 a vu des chevaux",
+            "2026-01-02 [privé] opération du genou",
+        ];
+        for (query, expected) in [
+            ("l'ADOPTION... enfin, la tortue adoptée", Some(0)),
+            ("randonner sur une ile", Some(1)),
+            ("ta soeur", Some(1)),
+            ("un cheval", Some(2)),
+            ("en aout", Some(2)),
+            ("en 2024", Some(2)),
+            ("le 14 juillet", Some(0)),
+            ("le 14/07/2025", Some(0)),
+            ("2025-07-14", Some(0)),
+            ("2024-08", Some(2)),
+            ("mais tu as vu avec qui il est ?", None),
+            ("mon genou", None),
+        ] {
+            assert_eq!(first(Language::French, &lines, query), expected, "{query}");
+        }
+    }
+
+    #[test]
+    fn english_is_stemmed_and_may_is_not_always_a_month() {
+        let lines = ["2025-05-03 went running with the puppies", "2025-06-03 baked a cake"];
+        let found = ["my puppy runs", "baking", "on May 3rd", "in may", "may I have it?"]
+            .map(|query| first(Language::English, &lines, query));
+        assert_eq!(found, [Some(0), Some(1), Some(0), Some(0), None]);
+    }
+
+    #[test]
+    fn japanese_is_found_by_character_pairs() {
+        let lines = [
+            "2025-07-14 猫を飼い始めました",
+            "2025-08-01 京都でラーメンを食べました",
+            "2025-09-01 東京ですしを握った",
+        ];
+        let found = [
+            "うちの子猫の名前は？",
+            "ﾗｰﾒﾝ",
+            "東京",
+            "すし",
+            "２０２５年８月",
+            "そうでしたか、わかりました",
+        ]
+        .map(|query| first(Language::Japanese, &lines, query));
+        assert_eq!(found, [Some(0), Some(1), Some(2), Some(2), Some(1), None]);
+    }
+
+    /// `cargo test --release --lib -- --ignored --nocapture benchmark`
+    #[test]
+    #[ignore = "a benchmark"]
+    fn benchmark_of_100_000_episodes() {
+        let mut random = StdRng::seed_from_u64(1);
+        // Few words are common and most are rare, as in speech.
+        let mut words = |count| -> String {
+            (0..count)
+                .map(|_| format!(" mot{:x}", 20_000f64.powf(random.random()) as u32))
+                .collect()
+        };
+        let lines = (0..100_000)
+            .map(|n| format!("2025-{:02}-{:02}{}", n % 12 + 1, n % 28 + 1, words(10)))
+            .collect();
+        let (analyser, started) = (Analyser::new(Language::French), Instant::now());
+        let index = Index::new(lines, &analyser);
+        println!("indexing: {:.0?}", started.elapsed());
+        let mut times: Vec<_> = (0..1000)
+            .map(|_| {
+                let (query, started) = (format!("en juillet 2025{}", words(20)), Instant::now());
+                assert_eq!(index::best(&[(&index, true)], &analyser.query(&query), 10).len(), 10);
+                started.elapsed()
+            })
+            .collect();
+        times.sort();
+        println!("search: p50 {:.2?}, p99 {:.2?}", times[500], times[990]);
+    }
+}

@@ -1,0 +1,125 @@
+//! Turning memory on and off. An opt-out can be run again from any point, so a crash only delays it.
+
+use std::io;
+
+use tracing::warn;
+
+use super::{Memory, State, Subject, naming::Names, shelf::File};
+use crate::values::UserId;
+
+/// A name that is on more lines than this is probably also an ordinary word.
+const SERVER_LINES_REMOVED: usize = 3;
+
+/// What an opt-out leaves, for the member to be told.
+#[derive(Debug, Default, PartialEq)]
+pub struct Remains {
+    /// Lines of the server file that still name the member.
+    pub server_lines: usize,
+    /// A file that cites the member is damaged, and so was left untouched.
+    pub is_in_damaged_file: bool,
+    /// One of the member's names is also another's, and was left where it stands.
+    pub has_shared_name: bool,
+    /// The disk failed. The opt-out applies, and the rest is done as soon as it can be.
+    pub is_unfinished: bool,
+}
+
+impl Memory {
+    /// Says whether the choice is on disk. It applies either way.
+    pub async fn opt_in(&self, id: UserId) -> io::Result<bool> {
+        self.finish_opt_outs().await;
+        let is_clear = self.locked(move |state| {
+            state.registry.update(|registry| registry.set_consent(id, true));
+            state.shelf.read(Subject::Member(id));
+            state.shelf.end_opt_out(id).is_ok()
+        });
+        Ok(is_clear.await? & self.registry.save().await)
+    }
+
+    pub async fn opt_out(&self, id: UserId) -> io::Result<Remains> {
+        self.locked(move |state| {
+            state.shelf.begin_opt_out(id);
+            state.registry.update(|registry| registry.set_consent(id, false));
+            state.seats.leave(id);
+        })
+        .await?;
+        self.finish_opt_out(id).await
+    }
+
+    /// Those that a crash or a failing disk interrupted.
+    pub(super) async fn finish_opt_outs(&self) {
+        // If the lock is taken, the next turn looks again.
+        let unfinished = self.state.try_lock().map(|state| state.shelf.unfinished_opt_outs());
+        for id in unfinished.unwrap_or_default() {
+            let _ = self.finish_opt_out(id).await;
+        }
+    }
+
+    async fn finish_opt_out(&self, id: UserId) -> io::Result<Remains> {
+        let mut remains = self.locked(move |state| state.forget(id)).await?;
+        remains.is_unfinished |= !self.registry.save().await;
+        if !remains.is_unfinished {
+            self.locked(move |state| drop(state.shelf.end_opt_out(id))).await?;
+        }
+        Ok(remains)
+    }
+}
+
+impl State {
+    /// Deletes the sheet and the episodes, trying both whatever happens.
+    pub(super) fn erase(&mut self, subject: Subject) -> io::Result<()> {
+        let mut outcome = self.shelf.write(subject, &[]);
+        if let Subject::Member(id) = subject {
+            self.episodes.drop_index(id);
+            outcome = outcome.and(self.shelf.write(File::Episodes(id), &[]));
+        }
+        self.note_edit(subject);
+        outcome
+    }
+
+    fn forget(&mut self, id: UserId) -> Remains {
+        if self.may_keep(Subject::Member(id)) {
+            // The member has opted in again in the meantime.
+            return Remains::default();
+        }
+        let names = self.registry.read(|registry| Names::of(id, registry));
+        let mut remains = Remains {
+            is_unfinished: self.erase(Subject::Member(id)).is_err(),
+            has_shared_name: names.has_clash,
+            ..Remains::default()
+        };
+        if names.has_clash {
+            warn!(
+                "member {id} opted out, and shares a name with another member: that name is left where it stands"
+            );
+        }
+        for file in self.shelf.member_files().into_iter().chain([Subject::Server.into()]) {
+            let content = self.shelf.read(file);
+            let mut lines = content.lines.clone();
+            let naming =
+                |lines: &[String]| lines.iter().filter(|line| names.appear_in(line)).count();
+            let is_server = file == Subject::Server.into();
+            if is_server && naming(&lines) <= SERVER_LINES_REMOVED {
+                lines.retain(|line| !names.appear_in(line));
+            }
+            lines.iter_mut().for_each(|line| *line = names.anonymise(line));
+            if is_server {
+                remains.server_lines = naming(&lines);
+            }
+            if lines == content.lines {
+                continue;
+            }
+            if let File::Episodes(owner) = file {
+                self.episodes.drop_index(owner);
+            }
+            remains.is_in_damaged_file |= content.is_damaged;
+            remains.is_unfinished |= !content.is_damaged && self.shelf.write(file, &lines).is_err();
+        }
+        if remains.server_lines > 0 {
+            warn!(
+                "member {id} opted out, and {} lines of the server file still name them: check it with /memoire-serveur",
+                remains.server_lines
+            );
+        }
+        remains
+    }
+}

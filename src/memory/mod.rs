@@ -1,0 +1,200 @@
+//! What the bot remembers of the members who asked it to, and of the server.
+//!
+//! Consent is checked here, under the lock that every read and write of a file takes. Callers get
+//! only what they may show: [`Memory::brief`] for the prompt, [`Memory::act`] for the model's tool,
+//! and the methods of `control.rs` for `/memoire`.
+
+mod acts;
+mod briefing;
+mod control;
+mod forgetting;
+
+mod episodes;
+mod seats;
+mod shelf;
+
+mod edit;
+mod naming;
+mod notes;
+mod registry;
+
+#[cfg(test)]
+mod tests;
+
+use std::{fmt, io, str::FromStr, sync::Arc, time::Duration};
+
+use chrono::{DateTime, Utc};
+use chrono_tz::Tz;
+use parking_lot::Mutex;
+use tokio::{task, time};
+use tracing::error;
+
+pub use acts::{Act, Company};
+pub use briefing::Briefing;
+pub use control::{Part, Rewrite, View};
+pub use forgetting::Remains;
+
+use crate::{
+    chat::Member,
+    config::MemorySettings,
+    storage::{self, Store},
+    values::UserId,
+};
+use episodes::Episodes;
+use registry::Registry;
+use seats::Seats;
+use shelf::Shelf;
+
+/// A disk that hangs must not hold an answer or a command.
+const DEADLINE: Duration = Duration::from_secs(20);
+
+#[derive(Clone)]
+pub struct Memory {
+    registry: Arc<Store<Registry>>,
+    state: Arc<Mutex<State>>,
+    operations: usize,
+}
+
+/// Whether there is a memory to use.
+#[derive(Clone)]
+pub enum Availability {
+    Off,
+    /// Nobody's consent is known, so nothing is read or written.
+    Damaged,
+    On(Memory),
+}
+
+/// Whom a file is about.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Subject {
+    Member(UserId),
+    Server,
+}
+
+/// All that the lock covers.
+struct State {
+    settings: MemorySettings,
+    registry: Arc<Store<Registry>>,
+    shelf: Shelf,
+    episodes: Episodes,
+    seats: Seats,
+}
+
+impl Availability {
+    pub async fn open(settings: Option<&MemorySettings>) -> Self {
+        let Some(settings) = settings else { return Self::Off };
+        let mut shelf = Shelf::new(settings.folder.clone());
+        let path = settings.folder.join(registry::FILE);
+        let registry = match Registry::open(&path, |id| shelf.has_notes(id)) {
+            Ok(registry) => Arc::new(registry),
+            Err(cause) => {
+                storage::report_damage(&path, &format!("{cause:#}"));
+                error!(
+                    "memory is cut off: repair {}, or delete it to have every member opt in again, then restart",
+                    path.display()
+                );
+                return Self::Damaged;
+            }
+        };
+        for id in shelf.unfinished_opt_outs() {
+            registry.update(|registry| registry.set_consent(id, false));
+        }
+        for id in registry.read(Registry::consenting) {
+            shelf.read(Subject::Member(id));
+        }
+        let state = State {
+            episodes: Episodes::new(settings.language),
+            settings: settings.clone(),
+            registry: Arc::clone(&registry),
+            shelf,
+            seats: Seats::default(),
+        };
+        let memory = Memory {
+            registry,
+            state: Arc::new(Mutex::new(state)),
+            operations: settings.operations,
+        };
+        memory.finish_opt_outs().await;
+        Self::On(memory)
+    }
+
+    pub fn get(&self) -> Option<&Memory> {
+        if let Self::On(memory) = self { Some(memory) } else { None }
+    }
+}
+
+impl Memory {
+    /// Keeps the member's names up to date. It says nothing of their consent.
+    pub fn see(&self, member: &Member) {
+        self.registry.update_if(|registry| registry.see(member, Utc::now().date_naive()));
+    }
+
+    pub fn operations_allowed(&self) -> usize {
+        self.operations
+    }
+
+    pub async fn save(&self) {
+        self.registry.save().await;
+    }
+
+    /// Runs `work` under the lock, off the async thread.
+    async fn locked<R: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut State) -> R + Send + 'static,
+    ) -> io::Result<R> {
+        let state = Arc::clone(&self.state);
+        let work = task::spawn_blocking(move || {
+            state.try_lock_for(DEADLINE).map(|mut state| work(&mut state))
+        });
+        Ok(time::timeout(DEADLINE, work).await??.ok_or(io::ErrorKind::TimedOut)?)
+    }
+}
+
+impl State {
+    /// The server file needs nobody's consent.
+    fn may_keep(&self, subject: Subject) -> bool {
+        subject.member().is_none_or(|id| self.registry.read(|registry| registry.consents(id)))
+    }
+
+    fn limit(&self, subject: Subject) -> usize {
+        match subject {
+            Subject::Member(_) => self.settings.member_limit,
+            Subject::Server => self.settings.server_limit,
+        }
+    }
+
+    fn now(&self) -> DateTime<Tz> {
+        Utc::now().with_timezone(&self.settings.timezone)
+    }
+
+    /// Stored text as people and the model read it, with current names for ids.
+    fn show(&self, stored: &str) -> String {
+        self.registry.read(|registry| naming::with_names(stored, registry))
+    }
+}
+
+impl Subject {
+    pub fn member(self) -> Option<UserId> {
+        if let Self::Member(id) = self { Some(id) } else { None }
+    }
+}
+
+impl fmt::Display for Subject {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Member(id) => id.fmt(f),
+            Self::Server => f.write_str("server"),
+        }
+    }
+}
+
+impl FromStr for Subject {
+    type Err = std::num::ParseIntError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text.trim().trim_matches(['<', '@', '!', '>']) {
+            "server" | "serveur" => Ok(Self::Server),
+            id => id.parse().map(Self::Member),
+        }
+    }
+}

@@ -1,0 +1,204 @@
+//! Members' names in notes. They are stored as `<@id>`, and shown as they are today.
+
+use std::{cmp::Reverse, sync::LazyLock};
+
+use regex_lite::{Captures, Regex};
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::registry::Registry;
+use crate::{
+    chat::markup::regex,
+    values::{
+        UserId,
+        text::{caseless, is_unspaced},
+    },
+};
+
+/// Part of the stored format, like the folders' names, so it is not translated.
+pub const ANONYMOUS: &str = "un membre";
+/// A shorter name is too likely to be an ordinary word.
+const SHORTEST_NAME: usize = 3;
+
+static MENTION: LazyLock<Regex> = LazyLock::new(|| regex(r"<@!?(\d{1,20})>"));
+static IN_PARENTHESES: LazyLock<Regex> = LazyLock::new(|| regex(r"\(([\w.]{2,32})\)"));
+static AT_USERNAME: LazyLock<Regex> = LazyLock::new(|| regex(r"(^|[^\w@<])@([\w.]{2,32})"));
+static SOURCE: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"(?i)\b(d['’]apr(è|È|e\u{300}?)s|selon|according to)[\s\u{a0}]+"));
+
+/// The names that can only mean one member.
+pub struct Names {
+    id: UserId,
+    /// Caseless, longest first. `false` marks another member's name, which hides a shorter one.
+    candidates: Vec<(String, bool)>,
+    /// Whether a name was left out because someone else has or had it.
+    pub has_clash: bool,
+}
+
+pub fn with_names(stored: &str, registry: &Registry) -> String {
+    if !stored.contains("<@") {
+        return stored.to_owned();
+    }
+    let label = |code: &Captures| code[1].parse().ok().and_then(|id| registry.label(id));
+    let shown =
+        MENTION.replace_all(stored, |code: &Captures| label(code).unwrap_or(ANONYMOUS.to_owned()));
+    shown.into_owned()
+}
+
+/// Turns each `Display name (username)` and `@username` into an id.
+pub fn with_ids(shown: &str, registry: &Registry) -> String {
+    let mut text = shown.to_owned();
+    for id in IN_PARENTHESES.captures_iter(shown).filter_map(|it| registry.by_username(&it[1])) {
+        let (label, code) = (registry.label(id).unwrap_or_default(), format!("<@{id}>"));
+        text = text.replace(&format!("@{label}"), &code).replace(&label, &code);
+    }
+    let stored = AT_USERNAME.replace_all(&text, |found: &Captures| {
+        let name = &found[2];
+        let resolve = |name| Some((registry.by_username(name)?, name));
+        match resolve(name).or_else(|| resolve(name.trim_end_matches('.'))) {
+            Some((id, used)) => format!("{}<@{id}>{}", &found[1], name.trim_start_matches(used)),
+            None => found[0].to_owned(),
+        }
+    });
+    stored.into_owned()
+}
+
+impl Names {
+    /// Discord's names only: a sheet's nicknames are often ordinary words.
+    pub fn of(id: UserId, registry: &Registry) -> Self {
+        let mut names = Self { id, candidates: Vec::new(), has_clash: false };
+        let Some(entry) = registry.get(id) else { return names };
+        for name in entry.all_names() {
+            if registry.by_username(&entry.username) == Some(id) {
+                names.candidates.push((caseless(&format!("{name} ({})", entry.username)), true));
+            }
+            let shortest = SHORTEST_NAME - usize::from(name.starts_with(is_unspaced));
+            if registry.is_anothers(name, id) {
+                names.has_clash = true;
+            } else if name.chars().count() >= shortest {
+                names.candidates.push((caseless(name), true));
+                names
+                    .candidates
+                    .extend(registry.longer_names(name, id).map(|it| (it.clone(), false)));
+            }
+        }
+        names.candidates.sort_by_key(|(name, _)| Reverse(name.len()));
+        names
+    }
+
+    /// Whether the line holds the member's id, or one of the names as a whole word.
+    pub fn appear_in(&self, line: &str) -> bool {
+        let mut previous = None;
+        let mut starts = line
+            .char_indices()
+            .filter(|(_, c)| !previous.replace(*c).is_some_and(|previous| joins(previous, *c)));
+        MENTION.captures_iter(line).any(|code| code[1].parse() == Ok(self.id))
+            || starts.any(|(index, _)| self.strip_from(line.split_at(index).1).is_some())
+    }
+
+    /// Replaces the member's id anywhere, and their name where it is given as a source.
+    pub fn anonymise(&self, line: &str) -> String {
+        // The patterns are too slow to run on years of episodes.
+        let lower = line.to_lowercase();
+        if !["<@", "apr", "selon", "according"].iter().any(|cue| lower.contains(cue)) {
+            return line.to_owned();
+        }
+        let without_id = MENTION.replace_all(line, |code: &Captures| {
+            if code[1].parse() == Ok(self.id) { ANONYMOUS } else { &code[0] }.to_owned()
+        });
+        self.replace_sources(&without_id, ANONYMOUS)
+    }
+
+    pub fn replace_sources(&self, line: &str, replacement: &str) -> String {
+        let (mut written, mut rest) = (String::new(), line);
+        while let Some(found) = SOURCE.find(rest) {
+            let (before, after) = rest.split_at(found.end());
+            written += before;
+            rest = after;
+            if let Some(after_name) = self.strip_from(after.trim_start_matches('@')) {
+                written += replacement;
+                rest = after_name;
+            }
+        }
+        written + rest
+    }
+
+    /// What follows the name that `text` starts with.
+    fn strip_from<'a>(&self, text: &'a str) -> Option<&'a str> {
+        let (rest, is_own) = self
+            .candidates
+            .iter()
+            .find_map(|(name, is_own)| Some((after(name, text)?, *is_own)))?;
+        is_own.then_some(rest)
+    }
+}
+
+/// Compares piece by piece, because case and accents can change a name's length.
+fn after<'a>(name: &str, text: &'a str) -> Option<&'a str> {
+    let (mut wanted, mut graphemes) = (name, text.graphemes(true));
+    while !wanted.is_empty() {
+        wanted = wanted.strip_prefix(&caseless(graphemes.next()?))?;
+    }
+    let rest = graphemes.as_str();
+    let goes_on = name.chars().last().zip(rest.chars().next()).is_some_and(|(a, b)| joins(a, b));
+    (!goes_on).then_some(rest)
+}
+
+/// Whether two neighbours belong to the same word.
+fn joins(first: char, second: char) -> bool {
+    let is_katakana = |c| matches!(c, 'ァ'..='ー');
+    let is_spaced_letter =
+        |c: char| (c.is_alphanumeric() || matches!(c, '-' | '_')) && !is_unspaced(c);
+    [first, second].into_iter().all(is_spaced_letter)
+        || [first, second].into_iter().all(is_katakana)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chat::{Member, fixtures::*};
+
+    fn registry(members: &[Member]) -> Registry {
+        let mut registry = Registry::default();
+        members.iter().for_each(|member| _ = registry.see(member, Default::default()));
+        registry
+    }
+
+    #[test]
+    fn a_source_is_stored_by_id_and_follows_a_rename() {
+        let mut registry = registry(&[bob(), alice()]);
+        let stored = with_ids("@BOB. @Lili (alice), Bobby (bob), a@bob @eve", &registry);
+        assert_eq!(stored, "<@32>. <@31>, <@32>, a@bob @eve");
+        registry.see(&member(32, "rob", "Robert"), Default::default());
+        assert_eq!(with_names("<@!32>, <@9>", &registry), "Robert (rob), un membre");
+    }
+
+    #[test]
+    fn a_username_that_changes_hands_means_its_new_owner() {
+        let registry = registry(&[bob(), member(9, "bob", "Bobby")]);
+        assert_eq!(with_names("<@32>, <@9>", &registry), "Bobby (32), Bobby (bob)");
+        assert_eq!(with_ids("Bobby (32), Bobby (bob)", &registry), "<@32>, <@9>");
+    }
+
+    #[test]
+    fn only_the_members_own_names_are_anonymised_and_only_as_sources() {
+        let members =
+            [member(1, "zoe", "𝐙oé"), member(1, "zoe", "Jean"), member(2, "jp", "Jean Paul")];
+        let names = Names::of(UserId::new(1), &registry(&members));
+        for (line, expected) in [
+            ("x (D’APRÈS ZOÉ)", "x (D’APRÈS un membre)"),
+            ("selon Jean (zoe), selon @zoe.", "selon un membre, selon un membre."),
+            ("avec <@1> et <@2>", "avec un membre et <@2>"),
+            (
+                "selon Jeanne, selon Jean Paul, selon Jean-Luc, Jean",
+                "selon Jeanne, selon Jean Paul, selon Jean-Luc, Jean",
+            ),
+        ] {
+            assert_eq!(names.anonymise(line), expected);
+        }
+        assert_eq!(
+            ["l'idée de jean", "Jeanne", "Jean Paul", "Jeanは猫が好き"]
+                .map(|it| names.appear_in(it)),
+            [true, false, false, true]
+        );
+    }
+}

@@ -1,0 +1,104 @@
+//! The text of a sheet: one fact per line, some of them private, and a line of nicknames.
+
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+use crate::{
+    chat::markup::regex,
+    values::text::{caseless, is_invisible},
+};
+
+const PRIVATE: &str = "[privé]";
+const NICKNAMES_KEPT: usize = 5;
+const LONGEST_NICKNAME: usize = 32;
+
+/// However and wherever it was typed, and even in a broken encoding: a doubt keeps a line private.
+static PRIVATE_MARK: LazyLock<Regex> = LazyLock::new(|| {
+    regex(r"[\[【]\s*(priv(ate|ã.|[^a-df-z\]]{0,3})|非公開|プライベート)\s*[\]】]")
+});
+static NICKNAME_LINE: LazyLock<Regex> = LazyLock::new(|| {
+    regex(r"(?i)^[-*•\s]*(?:surnoms?|nicknames?|あだ名)[*\s\u{a0}\u{202f}]*[:：](.*)")
+});
+
+/// Without blank lines or spaces at their ends.
+pub fn lines(text: &str) -> Vec<String> {
+    let lines = text.split(['\n', '\r', '\u{b}', '\u{c}', '\u{85}', '\u{2028}', '\u{2029}']);
+    let lines = lines.map(|line| line.replace(['\0', '\u{feff}'], "").trim_end().to_owned());
+    lines.filter(|line| !line.is_empty()).collect()
+}
+
+/// In characters, as it is stored.
+pub fn size(lines: &[String]) -> usize {
+    lines.iter().map(|line| line.chars().count() + 1).sum::<usize>().saturating_sub(1)
+}
+
+pub fn is_private(line: &str) -> bool {
+    line.contains(['[', '［', '【']) && PRIVATE_MARK.is_match(&plain(line))
+}
+
+pub fn made_private(line: &str) -> String {
+    if is_private(line) { line.to_owned() } else { format!("{PRIVATE} {line}") }
+}
+
+/// What a line says, whether or not it is marked, to tell that two lines say the same.
+pub fn gist(line: &str) -> String {
+    PRIVATE_MARK.replace_all(&plain(line), "").trim_matches([' ', '-', '*', '•', '.']).to_owned()
+}
+
+pub fn nicknames(lines: &[String]) -> Vec<String> {
+    let lists = lines.iter().filter(|line| !is_private(line));
+    let lists = lists.filter_map(|line| Some(NICKNAME_LINE.captures(line)?.get(1)?.as_str()));
+    let mut kept: Vec<String> = Vec::new();
+    for name in lists.flat_map(|list| list.split([',', ';', '、'])) {
+        let name = name.trim_matches(|c: char| c.is_whitespace() || c == '*');
+        let is_new = !kept.iter().any(|other| caseless(other) == caseless(name));
+        if is_new && (1..=LONGEST_NICKNAME).contains(&name.chars().count()) {
+            kept.push(name.to_owned());
+        }
+        if kept.len() == NICKNAMES_KEPT {
+            break;
+        }
+    }
+    kept
+}
+
+fn plain(line: &str) -> String {
+    caseless(line).replace(is_invisible, "")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_private_mark_counts_however_it_is_typed() {
+        for line in [
+            "[privé] x",
+            "[PRIVÉ]x",
+            "- [prive] x",
+            "[prive\u{301}] x",
+            "**[ Privé ]** x",
+            "x [privée]",
+            "［privé］x",
+            "[private] x",
+            "【非公開】x",
+            "[priv\u{fffd}] x",
+            "[privÃ©] x",
+        ] {
+            assert!(is_private(line), "{line}");
+        }
+        for line in ["cours privé", "[privilège] x", "[x] privé"] {
+            assert!(!is_private(line), "{line}");
+        }
+    }
+
+    #[test]
+    fn nickname_lines_are_merged_in_any_form_up_to_five() {
+        let sheet = format!(
+            "aime le thé\n- surnom:Lili\n**Surnoms :** lili; Alou, {}\n[privé] Surnoms : Secret\n• **SURNOMS : a, b, c, d**",
+            "x".repeat(33)
+        );
+        assert_eq!(nicknames(&lines(&sheet)), ["Lili", "Alou", "a", "b", "c"]);
+    }
+}

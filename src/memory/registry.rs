@@ -1,0 +1,225 @@
+//! The members that the bot has seen: their names, and whether they turned memory on.
+
+use std::{
+    collections::{BTreeMap, BTreeSet, HashMap},
+    path::Path,
+};
+
+use anyhow::{Context, ensure};
+use chrono::NaiveDate;
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::{Map, Value};
+
+use crate::{
+    chat::{Member, Nickname},
+    storage::{self, Document, Store, encoding::decode_unicode},
+    values::{UserId, text::caseless},
+};
+
+pub const FILE: &str = "registre.json";
+const VERSION: u32 = 3;
+const FORMER_NAMES_KEPT: usize = 5;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Registry {
+    version: u32,
+    members: BTreeMap<UserId, Entry>,
+    /// Who has or had each name, in its caseless form.
+    #[serde(skip)]
+    holders: HashMap<String, BTreeSet<UserId>>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Entry {
+    /// The member's id, from the moment someone else takes their username until they are seen again.
+    pub username: String,
+    #[serde(default, deserialize_with = "or_default")]
+    global_name: Option<String>,
+    #[serde(default, deserialize_with = "or_default")]
+    nickname: Option<String>,
+    /// Oldest first.
+    #[serde(default, deserialize_with = "or_default")]
+    pub former_names: Vec<String>,
+    memory: bool,
+    #[serde(default)]
+    first_seen: Value,
+    #[serde(flatten)]
+    unknown: Map<String, Value>,
+}
+
+impl Registry {
+    /// An error leaves the file as it is.
+    pub fn open(path: &Path, has_sheet: impl Fn(UserId) -> bool) -> anyhow::Result<Store<Self>> {
+        let mut registry = match storage::read_if_present(path)? {
+            Some(bytes) => {
+                serde_json::from_str(&decode_unicode(&bytes).context("it is not UTF-8")?)?
+            }
+            None => Self::default(),
+        };
+        let found = std::mem::replace(&mut registry.version, VERSION);
+        ensure!(
+            (1..=VERSION).contains(&found),
+            "its version is {found}, and only 1 to 3 are known"
+        );
+        for (id, entry) in &mut registry.members {
+            // In version 1, memory was on for everyone who had not refused it.
+            entry.memory &= found > 1 || has_sheet(*id);
+            entry.unknown.remove("notified");
+            for name in entry.all_names() {
+                registry.holders.entry(caseless(name)).or_default().insert(*id);
+            }
+        }
+        if found < VERSION {
+            storage::back_up(path, &format!("v{found}"))?;
+        }
+        let store = Store::new(path.to_owned(), registry);
+        store.update_if(|_| found < VERSION);
+        Ok(store)
+    }
+
+    pub fn get(&self, id: UserId) -> Option<&Entry> {
+        self.members.get(&id)
+    }
+
+    pub fn consents(&self, id: UserId) -> bool {
+        self.get(id).is_some_and(|entry| entry.memory)
+    }
+
+    pub fn consenting(&self) -> Vec<UserId> {
+        self.members.keys().copied().filter(|id| self.consents(*id)).collect()
+    }
+
+    pub fn set_consent(&mut self, id: UserId, consents: bool) {
+        self.members.entry(id).and_modify(|entry| entry.memory = consents);
+    }
+
+    /// `Display name (username)`.
+    pub fn label(&self, id: UserId) -> Option<String> {
+        self.get(id).map(Entry::label)
+    }
+
+    /// The members who have or had this name.
+    pub fn holders(&self, name: &str) -> impl Iterator<Item = UserId> + use<'_> {
+        self.holders.get(&caseless(name)).into_iter().flatten().copied()
+    }
+
+    pub fn is_anothers(&self, name: &str, member: UserId) -> bool {
+        self.holders(name).any(|holder| holder != member)
+    }
+
+    /// The names of others that go on from this one, as "Jean Paul" does from "Jean".
+    pub fn longer_names(&self, name: &str, member: UserId) -> impl Iterator<Item = &String> {
+        let start = caseless(name);
+        let longer = self.holders.iter().filter(move |(name, holders)| {
+            name.len() > start.len() && name.starts_with(&start) && !holders.contains(&member)
+        });
+        longer.map(|(name, _)| name)
+    }
+
+    pub fn by_username(&self, username: &str) -> Option<UserId> {
+        let mut owners = self.owners_of(username);
+        owners.next().filter(|_| owners.next().is_none())
+    }
+
+    /// Says whether anything changed.
+    pub fn see(&mut self, member: &Member, today: NaiveDate) -> bool {
+        if member.is_bot {
+            return false;
+        }
+        // Usernames are unique, so whoever else is listed with this one has given it up.
+        let displaced: Vec<_> =
+            self.owners_of(&member.username).filter(|id| *id != member.id).collect();
+        for id in &displaced {
+            self.rename(*id, |entry| entry.username = id.to_string());
+        }
+        let first_seen = || Entry { first_seen: today.to_string().into(), ..Entry::default() };
+        self.members.entry(member.id).or_insert_with(first_seen);
+        let changed = self.rename(member.id, |entry| {
+            entry.username.clone_from(&member.username);
+            entry.global_name.clone_from(&member.global_name);
+            if let Nickname::Known(nickname) = &member.nickname {
+                entry.nickname.clone_from(nickname);
+            }
+        });
+        changed || !displaced.is_empty()
+    }
+
+    fn owners_of<'a>(&'a self, username: &'a str) -> impl Iterator<Item = UserId> + 'a {
+        let owns = |entry: &Entry| entry.username.eq_ignore_ascii_case(username);
+        self.holders(username).filter(move |id| self.get(*id).is_some_and(owns))
+    }
+
+    fn rename(&mut self, id: UserId, change: impl FnOnce(&mut Entry)) -> bool {
+        let Some(entry) = self.members.get_mut(&id) else { return false };
+        let before = entry.clone();
+        change(entry);
+        if *entry == before {
+            return false;
+        }
+        let mut former: Vec<String> = Vec::new();
+        for name in before.former_names.iter().map(String::as_str).chain(before.names()) {
+            let is_placeholder = name.is_empty() || name == id.to_string();
+            let is_listed =
+                entry.names().chain(former.iter().map(String::as_str)).any(|it| it == name);
+            if !is_placeholder && !is_listed {
+                former.push(name.to_owned());
+            }
+        }
+        entry.former_names = former.split_off(former.len().saturating_sub(FORMER_NAMES_KEPT));
+        for name in before.all_names().map(caseless) {
+            let holders = self.holders.entry(name.clone()).or_default();
+            holders.remove(&id);
+            if holders.is_empty() {
+                self.holders.remove(&name);
+            }
+        }
+        for name in entry.all_names() {
+            self.holders.entry(caseless(name)).or_default().insert(id);
+        }
+        true
+    }
+}
+
+impl Entry {
+    /// The current ones.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        [&self.username]
+            .into_iter()
+            .chain(&self.global_name)
+            .chain(&self.nickname)
+            .map(String::as_str)
+    }
+
+    pub fn all_names(&self) -> impl Iterator<Item = &str> {
+        self.names().chain(self.former_names.iter().map(String::as_str))
+    }
+
+    pub fn label(&self) -> String {
+        let member = Member {
+            username: self.username.clone(),
+            global_name: self.global_name.clone(),
+            nickname: Nickname::Known(self.nickname.clone()),
+            ..Member::default()
+        };
+        member.label()
+    }
+}
+
+impl Default for Registry {
+    fn default() -> Self {
+        Self { version: VERSION, members: BTreeMap::new(), holders: HashMap::new() }
+    }
+}
+
+impl Document for Registry {
+    fn encode(&self) -> serde_json::Result<Vec<u8>> {
+        serde_json::to_vec_pretty(self)
+    }
+}
+
+/// An odd name is no reason to cut everyone's memory off.
+fn or_default<'de, D: Deserializer<'de>, T: serde::de::DeserializeOwned + Default>(
+    deserializer: D,
+) -> Result<T, D::Error> {
+    Ok(T::deserialize(Value::deserialize(deserializer)?).unwrap_or_default())
+}

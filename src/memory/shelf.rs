@@ -1,0 +1,220 @@
+//! The files of the memory folder, in the Python bot's layout.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fs, io,
+    path::{Path, PathBuf},
+    time::SystemTime,
+};
+
+use serde_json::{Map, Value};
+use tracing::warn;
+
+use super::{Subject, notes};
+use crate::{
+    storage::{
+        self,
+        encoding::{decode_leniently, decode_unicode},
+    },
+    values::UserId,
+};
+
+const SHEETS: &str = "membres";
+const EPISODES: &str = "souvenirs";
+const SERVER: &str = "serveur.md";
+const EDIT_DATES: &str = "modifications.json";
+/// One empty file per opt-out under way: even a full disk usually has room for it.
+const OPT_OUTS: &str = "oublis";
+
+pub struct Shelf {
+    folder: PathBuf,
+    /// The sheets that have something public in them, as last read, each with its nicknames.
+    pub sheets: BTreeMap<UserId, Vec<String>>,
+    edit_dates: Map<String, Value>,
+    opt_outs: BTreeSet<UserId>,
+    /// Kept so that each is reported once.
+    damaged: BTreeSet<PathBuf>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum File {
+    Notes(Subject),
+    Episodes(UserId),
+}
+
+#[derive(Debug, Default)]
+pub struct Content {
+    pub lines: Vec<String>,
+    /// The lines are then a best guess, which must not be written back.
+    pub is_damaged: bool,
+}
+
+/// Changes when a file does.
+pub type Stamp = Option<(SystemTime, u64)>;
+
+impl From<Subject> for File {
+    fn from(subject: Subject) -> Self {
+        Self::Notes(subject)
+    }
+}
+
+impl File {
+    fn name(self) -> String {
+        match self {
+            Self::Notes(Subject::Member(id)) => format!("{SHEETS}/{id}.md"),
+            Self::Notes(Subject::Server) => SERVER.to_owned(),
+            Self::Episodes(id) => format!("{EPISODES}/{id}.md"),
+        }
+    }
+}
+
+impl Shelf {
+    pub fn new(folder: PathBuf) -> Self {
+        let mut shelf = Self {
+            opt_outs: ids_in(&folder.join(OPT_OUTS)),
+            folder,
+            sheets: BTreeMap::new(),
+            edit_dates: Map::new(),
+            damaged: BTreeSet::new(),
+        };
+        let path = shelf.folder.join(EDIT_DATES);
+        let read = || -> anyhow::Result<_> {
+            let bytes = storage::read_if_present(&path)?.unwrap_or_else(|| b"{}".into());
+            Ok(serde_json::from_str(&decode_leniently(&bytes))?)
+        };
+        match read() {
+            Ok(dates) => shelf.edit_dates = dates,
+            Err(cause) => shelf.note_damage(path, &cause.to_string()),
+        }
+        shelf
+    }
+
+    pub fn has_notes(&self, id: UserId) -> bool {
+        let bytes = storage::read_if_present(&self.path(Subject::Member(id).into()));
+        bytes.is_ok_and(|bytes| !decode_leniently(&bytes.unwrap_or_default()).trim().is_empty())
+    }
+
+    /// Always from the disk, so that an edit made there counts at once.
+    pub fn read(&mut self, file: impl Into<File>) -> Content {
+        let (file, mut content) = (file.into(), Content::default());
+        let path = self.path(file);
+        let fault = match storage::read_if_present(&path).map(Option::unwrap_or_default) {
+            Ok(bytes) => {
+                let text = decode_unicode(&bytes);
+                let fault = text.is_none().then(|| "it is not UTF-8".to_owned());
+                content.lines = notes::lines(&text.unwrap_or_else(|| decode_leniently(&bytes)));
+                fault
+            }
+            Err(cause) => Some(cause.to_string()),
+        };
+        content.is_damaged = fault.is_some();
+        match fault {
+            Some(cause) => self.note_damage(path, &cause),
+            None => drop(self.damaged.remove(&path)),
+        }
+        self.index(file, &content.lines);
+        content
+    }
+
+    /// No lines means no file.
+    pub fn write(&mut self, file: impl Into<File>, lines: &[String]) -> io::Result<()> {
+        let file = file.into();
+        let path = self.path(file);
+        let outcome = if lines.is_empty() {
+            storage::remove(&path)
+        } else {
+            create_parent(&path).and_then(|()| {
+                storage::write_atomically(&path, (lines.join("\n") + "\n").as_bytes())
+            })
+        };
+        outcome.inspect_err(|cause| storage::report_unsaved(&path, cause))?;
+        self.index(file, lines);
+        Ok(())
+    }
+
+    pub fn stamp(&self, file: File) -> Stamp {
+        let metadata = fs::metadata(self.path(file)).ok()?;
+        Some((metadata.modified().ok()?, metadata.len()))
+    }
+
+    /// Every sheet and list of episodes, whether or not its member has turned memory on.
+    pub fn member_files(&self) -> Vec<File> {
+        let sheets =
+            ids_in(&self.folder.join(SHEETS)).into_iter().map(|id| Subject::Member(id).into());
+        sheets.chain(ids_in(&self.folder.join(EPISODES)).into_iter().map(File::Episodes)).collect()
+    }
+
+    pub fn edit_date(&self, subject: Subject) -> Option<&str> {
+        self.edit_dates.get(&File::from(subject).name())?.as_str()
+    }
+
+    /// A date that cannot be saved still counts until the bot stops.
+    pub fn set_edit_date(&mut self, subject: Subject, date: String) {
+        self.edit_dates.insert(File::from(subject).name(), date.into());
+        let path = self.folder.join(EDIT_DATES);
+        let save = || -> anyhow::Result<()> {
+            if self.damaged.contains(&path) {
+                storage::back_up(&path, "corrompu")?;
+            }
+            Ok(storage::write_atomically(&path, &serde_json::to_vec_pretty(&self.edit_dates)?)?)
+        };
+        match save() {
+            Ok(()) => drop(self.damaged.remove(&path)),
+            Err(cause) => warn!("{} cannot be saved: {cause}", path.display()),
+        }
+    }
+
+    pub fn unfinished_opt_outs(&self) -> Vec<UserId> {
+        self.opt_outs.iter().copied().collect()
+    }
+
+    pub fn begin_opt_out(&mut self, id: UserId) {
+        self.opt_outs.insert(id);
+        let path = self.opt_out_path(id);
+        if let Err(cause) =
+            create_parent(&path).and_then(|()| storage::write_atomically(&path, b""))
+        {
+            storage::report_unsaved(&path, &cause);
+        }
+    }
+
+    pub fn end_opt_out(&mut self, id: UserId) -> io::Result<()> {
+        self.opt_outs.remove(&id);
+        storage::remove(&self.opt_out_path(id))
+    }
+
+    fn opt_out_path(&self, id: UserId) -> PathBuf {
+        self.folder.join(OPT_OUTS).join(id.to_string())
+    }
+
+    fn path(&self, file: File) -> PathBuf {
+        self.folder.join(file.name())
+    }
+
+    fn index(&mut self, file: File, lines: &[String]) {
+        let File::Notes(Subject::Member(id)) = file else { return };
+        if lines.iter().all(|line| notes::is_private(line)) {
+            self.sheets.remove(&id);
+        } else {
+            self.sheets.insert(id, notes::nicknames(lines));
+        }
+    }
+
+    fn note_damage(&mut self, path: PathBuf, cause: &str) {
+        if !self.damaged.contains(&path) {
+            storage::report_damage(&path, cause);
+            self.damaged.insert(path);
+        }
+    }
+}
+
+fn create_parent(path: &Path) -> io::Result<()> {
+    path.parent().map_or(Ok(()), storage::create_folder)
+}
+
+fn ids_in(folder: &Path) -> BTreeSet<UserId> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries
+        .filter_map(|entry| entry.file_name().to_str()?.trim_end_matches(".md").parse().ok())
+        .collect()
+}
