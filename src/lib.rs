@@ -12,6 +12,7 @@ mod tools;
 
 mod attachments;
 mod memory;
+mod presence;
 
 mod claude;
 

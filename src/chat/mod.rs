@@ -40,8 +40,27 @@ pub enum Trigger {
         channel: ChannelId,
         ids: Vec<MessageId>,
     },
+    /// A reason to speak that is not a message. The sender gets the id of the last post, if there
+    /// is one. Dropping the receiver calls it off.
+    Cue(Cue, oneshot::Sender<MessageId>),
     /// Forget the dedicated channel's history, then confirm.
     Reset(oneshot::Sender<()>),
+}
+
+#[derive(Debug, Clone)]
+pub struct Cue {
+    pub channel: ChannelId,
+    pub occasion: Occasion,
+    /// For the model.
+    pub situation: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Occasion {
+    /// Said only in the middle of a conversation.
+    Goodbye,
+    /// The model may find that it has nothing to say.
+    Opening,
 }
 
 /// One message to post. It never pings anyone.

@@ -24,7 +24,7 @@ use super::{
     stream::Assembly,
 };
 use crate::{
-    config::ClaudeSettings,
+    config::{ClaudeSettings, Effort},
     spending::{Ledger, Payer, Tokens},
     values::{Usd, error_chain, http},
 };
@@ -33,6 +33,7 @@ const API_VERSION: &str = "2023-06-01";
 const LOOK_UP_DEADLINE: Duration = Duration::from_secs(15);
 /// Pings keep a live stream busy, so silence means a dead one, however long API_TIMEOUT is.
 const LONGEST_SILENCE: Duration = Duration::from_secs(120);
+const QUICK_TOKENS: usize = 1000;
 const LARGEST_RESPONSE: usize = 64 << 20;
 const LARGEST_DESCRIPTION: usize = 1 << 20;
 
@@ -92,7 +93,7 @@ impl Claude {
             Ok((status, _)) => warn!("CLAUDE_MODEL {model} could not be checked: HTTP {status}"),
             Err(cause) => warn!("CLAUDE_MODEL {model} could not be checked: {cause}"),
         }
-        info!("model {model}, called with {}", serde_json::json!(self.parameters()));
+        info!("model {model}, called with {}", serde_json::json!(self.parameters(false)));
         Ok(())
     }
 
@@ -112,13 +113,13 @@ impl Claude {
         Ok((status, info))
     }
 
-    fn parameters(&self) -> Parameters {
+    fn parameters(&self, is_quick: bool) -> Parameters {
         let ClaudeSettings { thinking, effort, max_tokens, .. } = self.settings;
-        self.capabilities
-            .get()
-            .cloned()
-            .unwrap_or_default()
-            .parameters(thinking, effort, max_tokens)
+        let capabilities = self.capabilities.get().cloned().unwrap_or_default();
+        if is_quick {
+            return capabilities.parameters(false, Some(Effort::Low), max_tokens.min(QUICK_TOKENS));
+        }
+        capabilities.parameters(thinking, effort, max_tokens)
     }
 
     fn request(&self, method: Method, path: &str) -> RequestBuilder {
@@ -186,7 +187,7 @@ impl Model for Claude {
             // The API was down at the start. If it still is, the call below reports it.
             let _ = self.look_up().await;
         }
-        let parameters = self.parameters();
+        let parameters = self.parameters(request.is_quick);
         let body =
             Body { model: &self.settings.model, stream: true, parameters: &parameters, request };
         let body = Bytes::from(

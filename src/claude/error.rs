@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::retry;
 use crate::{
     spending::Ceiling,
-    values::{error_chain, text},
+    values::{clock, error_chain, text},
 };
 
 const LONGEST_DETAIL: usize = 500;
@@ -95,7 +95,7 @@ impl Failure {
             retry_after: retry::asked_delay(
                 header("retry-after-ms"),
                 header("retry-after"),
-                chrono::Utc::now(),
+                clock::now(),
             ),
             may_be_billed: false,
             error,

@@ -15,6 +15,8 @@ pub struct Request {
     messages: Vec<Turn>,
     #[serde(skip_serializing_if = "Option::is_none")]
     tool_choice: Option<Value>,
+    #[serde(skip)]
+    pub(super) is_quick: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
@@ -47,6 +49,11 @@ const TOKENS_PER_IMAGE: u64 = 3200;
 const TOKENS_PER_PAGE: u64 = 4000;
 
 impl Request {
+    /// For a few words: no thinking, low effort and few tokens, whatever the settings.
+    pub fn quick() -> Self {
+        Self { is_quick: true, ..Self::default() }
+    }
+
     /// Adds blocks to the conversation, in the last turn if it has the same role.
     pub fn push(&mut self, role: Role, blocks: impl IntoIterator<Item = Block>) {
         let mut content: Vec<Block> =

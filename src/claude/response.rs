@@ -51,6 +51,10 @@ impl Response {
         Self { content: content.unwrap_or_default(), stop, tokens }
     }
 
+    pub fn text(&self) -> String {
+        self.content.iter().filter_map(|block| block["text"].as_str()).collect()
+    }
+
     /// The calls that the bot has to run. The server runs its own tools.
     pub fn tool_calls(&self) -> impl Iterator<Item = ToolCall<'_>> {
         self.content.iter().filter(|block| block["type"] == "tool_use").filter_map(|block| {

@@ -3,7 +3,8 @@
 use std::{path::Path, process::ExitCode, sync::Arc, time::Duration};
 
 use futures::future::OptionFuture;
-use tokio::{sync::mpsc, time};
+use rand::{SeedableRng, rngs::StdRng};
+use tokio::{sync::mpsc, task::JoinSet, time};
 use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 use tracing::{error, info, warn};
 
@@ -12,10 +13,11 @@ use crate::{
     attachments::FileReader,
     claude::{self, Claude, StartError},
     config::{self, Findings, Loaded, Personality, Settings},
-    conversation::{Conversation, Records, Responder},
+    conversation::{Conversation, Mind, Records, Responder},
     discord::{Commands, Discord, Listener},
     locale::{Language, text},
     memory::{Availability, Memory},
+    presence::{Life, Sources, Writer},
     spending::Ledger,
     storage::{self, DataFolder, FileError, FolderError},
     values::http,
@@ -61,7 +63,7 @@ async fn run(settings: Settings, folder: &DataFolder) -> Result<(), Problems> {
     let ledger = Ledger::open(folder, settings.budget, settings.conversation.timezone)
         .map_err(unreadable)?;
     let claude = Arc::new(Claude::new(http.clone(), settings.claude.clone(), ledger.clone()));
-    let discord = Arc::new(Discord::new(http, &settings.discord));
+    let discord = Arc::new(Discord::new(http.clone(), &settings.discord));
 
     let checks = async {
         tokio::join!(discord.find_home(settings.conversation.home, owner_language), claude.check())
@@ -79,25 +81,44 @@ async fn run(settings: Settings, folder: &DataFolder) -> Result<(), Problems> {
 
     let records = Records::open(folder, &settings.history_file, settings.conversation.clone())
         .map_err(unreadable)?;
-    let personality = Personality::new(settings.personality_file.clone());
+    let personality = Arc::new(Personality::new(settings.personality_file.clone()));
     // Read once now, so that a fault is in the log before the first message.
     personality.current();
+    let (triggers, inbox) = mpsc::channel(TRIGGERS_BUFFERED);
+    let mut tasks = JoinSet::new();
     let memory = Availability::open(settings.memory.as_ref()).await;
+    let mut mind = Mind::new(settings.conversation.clone(), personality.clone(), claude.clone());
+    mind.memory = memory.get().cloned();
+    if let Some(life_settings) = &settings.presence {
+        let (life, presence) =
+            Life::open(folder, life_settings.clone(), triggers.clone()).map_err(unreadable)?;
+        let writer = Writer {
+            model: claude,
+            personality,
+            language,
+            timezone: settings.conversation.timezone,
+        };
+        tasks.spawn(life.run(
+            Sources::new(http, life_settings),
+            writer,
+            discord.clone(),
+            StdRng::from_os_rng(),
+        ));
+        mind.presence = Some(presence);
+    }
+    let presence = mind.presence.clone();
     let responder = Responder {
-        settings: settings.conversation.clone(),
-        personality,
+        mind: Arc::new(mind),
         files: FileReader::new(settings.files),
-        memory: memory.get().cloned(),
-        model: claude,
         reader: discord.clone(),
     };
     let (stop, hang_up) = (CancellationToken::new(), CancellationToken::new());
     let conversation = Conversation::new(records, responder, discord.clone(), stop.clone());
-    let (triggers, inbox) = mpsc::channel(TRIGGERS_BUFFERED);
     let commands = Commands {
         discord: discord.clone(),
         language,
         memory: memory.clone(),
+        presence,
         triggers: triggers.clone(),
         hash_file: folder.file(Commands::HASH_FILE),
     };
@@ -112,6 +133,7 @@ async fn run(settings: Settings, folder: &DataFolder) -> Result<(), Problems> {
         let talk = AbortOnDropHandle::new(tokio::spawn(Arc::clone(&conversation).run(inbox)));
         stop.run_until_cancelled(signals.next()).await;
         stop.cancel();
+        tasks.abort_all();
         info!("stopping, once the answers in progress are out");
         tokio::select! {
             _ = talk => {}

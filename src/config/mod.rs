@@ -3,6 +3,7 @@
 mod env_file;
 mod memory;
 mod personality;
+mod presence;
 mod reader;
 mod settings;
 #[cfg(test)]
@@ -12,6 +13,7 @@ use std::{collections::BTreeMap, path::Path};
 
 pub use memory::{LARGEST_MEMORY_FILE, MemorySettings};
 pub use personality::Personality;
+pub use presence::{Night, PresenceSettings, SourceSettings, StatusKind};
 pub use settings::{
     Budget, ClaudeSettings, ConversationSettings, DiscordSettings, Effort, FileSettings, Settings,
 };

@@ -154,6 +154,29 @@ impl Reader {
         self.parsed(name, |language| text!(language, "expected-id"), parse)
     }
 
+    /// Items between commas or spaces. `expected` is the key of the text that describes them.
+    pub fn list<T>(
+        &mut self,
+        name: &'static str,
+        expected: &str,
+        parse: impl Fn(&str) -> Option<T>,
+    ) -> Vec<T> {
+        let parse_all = |value: &str| {
+            value.split([',', ';', ' ', '、']).filter(|item| !item.is_empty()).map(parse).collect()
+        };
+        self.parsed(name, |language| text!(language, expected), parse_all).unwrap_or_default()
+    }
+
+    /// For a setting that does nothing without another.
+    pub fn warn_needs(&mut self, name: &str, needed: &str) {
+        self.findings.warnings.push(text!(
+            self.language,
+            "setting-needs",
+            name = name,
+            needed = needed
+        ));
+    }
+
     pub fn url(&mut self, name: &'static str) -> Option<Url> {
         let parse = |value: &str| {
             Url::parse(value).ok().filter(|url| matches!(url.scheme(), "http" | "https"))

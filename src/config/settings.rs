@@ -10,7 +10,7 @@ use reqwest::Url;
 use tracing::Level;
 
 use super::{
-    MemorySettings,
+    MemorySettings, PresenceSettings,
     reader::{Reader, absolute, is_off},
 };
 use crate::{
@@ -27,6 +27,7 @@ pub struct Settings {
     pub conversation: ConversationSettings,
     pub files: FileSettings,
     pub memory: Option<MemorySettings>,
+    pub presence: Option<PresenceSettings>,
     pub budget: Budget,
     pub log: LogSettings,
     pub history_file: PathBuf,
@@ -128,6 +129,7 @@ impl Settings {
             },
             claude: ClaudeSettings::read(reader),
             memory: MemorySettings::read(reader, &history_file, &conversation),
+            presence: PresenceSettings::read(reader, &conversation),
             conversation,
             files: FileSettings {
                 largest_image: reader
@@ -153,7 +155,12 @@ impl Settings {
     }
 
     pub fn secrets(&self) -> Vec<Secret> {
-        vec![self.discord.token.clone(), self.claude.key.clone()]
+        let steam = self.presence.as_ref().and_then(|presence| presence.sources.steam_key.as_ref());
+        [Some(&self.discord.token), Some(&self.claude.key), steam]
+            .into_iter()
+            .flatten()
+            .cloned()
+            .collect()
     }
 
     fn check_together(&self, reader: &mut Reader) {

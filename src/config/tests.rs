@@ -47,6 +47,14 @@ fn each_bad_value_is_named_and_all_are_listed_together() {
         "MAX_TOKENS=64001",
         "PDF_MAX_PAGES=101",
         "WEB_MAX_USES=11",
+        "PRESENCE_SPEED=100000",
+        "PRESENCE_SPEED=0",
+        "PRESENCE_NIGHT=3-3",
+        "PRESENCE_NIGHT=22-24",
+        "PRESENCE_WEIGHTS=nuit=1",
+        "PRESENCE_WEIGHTS=jeu=-1",
+        "PRESENCE_WEIGHTS=anime=0,musique=0,pensee=0,jeu=0,en_ligne=0,ne_pas_deranger=0,absent=0",
+        "DEEZER_PLAYLISTS=top",
         "MEMORY_MAX_OPERATIONS=21",
         "MEMORY_MEMBER_LIMIT=199",
         "MAX_IMAGE_SIZE=0",
@@ -118,6 +126,15 @@ fn too_few_tokens_to_rewrite_a_memory_file_get_a_warning() {
     assert_eq!(with("MEMORY=on").findings.warnings, [""; 0]);
     assert!(with("MEMORY=on\nMAX_TOKENS=3999").findings.warnings[0].contains("4000"));
     assert!(with("MEMORY=on\nTHINKING=on\nEFFORT=high").findings.warnings[0].contains("8000"));
+}
+
+#[test]
+fn weights_keep_their_defaults_and_tolerate_stray_commas_and_repeats() {
+    let Loaded { settings, findings } = with("PRESENCE_WEIGHTS=Jeu = 1,,pensée=0, jeu=7,");
+    let presence = settings.presence.unwrap();
+    let weights =
+        [StatusKind::Game, StatusKind::Thought, StatusKind::Anime].map(|it| presence.weight(it));
+    assert_eq!((weights, findings.problems.len(), findings.warnings.len()), ([7, 0, 20], 0, 1));
 }
 
 #[test]

@@ -7,7 +7,7 @@ use crate::{
     attachments::Weight,
     chat::{Member, Message},
     config::FileSettings,
-    values::{MessageId, UserId},
+    values::MessageId,
 };
 
 /// Never empty, oldest first.
@@ -58,11 +58,12 @@ impl Batch {
     }
 
     /// Each once, in the order in which they first wrote.
-    pub fn authors(&self) -> Vec<UserId> {
-        let mut authors = Vec::new();
+    pub fn authors(&self) -> Vec<Member> {
+        let mut authors: Vec<Member> = Vec::new();
         for message in &self.messages {
-            if !authors.contains(&message.author.id) {
-                authors.push(message.author.id);
+            match authors.iter_mut().find(|author| author.id == message.author.id) {
+                Some(author) => author.clone_from(&message.author),
+                None => authors.push(message.author.clone()),
             }
         }
         authors

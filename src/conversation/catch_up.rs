@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, time::Duration};
 
-use chrono::{TimeDelta, Utc};
+use chrono::TimeDelta;
 use futures::{StreamExt, stream};
 use tokio::time::{self, Instant};
 use tracing::warn;
@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     chat::{ChatError, ChatReader, Message, Permissions, Server},
-    values::{Backoff, ChannelId, MessageId},
+    values::{Backoff, ChannelId, MessageId, clock},
 };
 
 pub const OLDEST_WORTH_ANSWERING: TimeDelta = TimeDelta::hours(6);
@@ -36,12 +36,12 @@ impl CatchUp<'_> {
         let newest = server.channels.values().filter_map(|channel| channel.last_message).max();
         let Some(watermark) = self.records.journal.read(|journal| journal.seen.watermark()) else {
             // On a first run nothing old is ours to answer, and the history is taken as it is.
-            let start = newest.unwrap_or_else(|| MessageId::at(Utc::now()));
+            let start = newest.unwrap_or_else(|| MessageId::at(clock::now()));
             self.records.journal.update(|journal| journal.seen.resume(start));
             self.records.journal.save().await;
             return after_each_pass();
         };
-        let since = watermark.max(MessageId::at(Utc::now() - OLDEST_WORTH_ANSWERING));
+        let since = watermark.max(MessageId::at(clock::now() - OLDEST_WORTH_ANSWERING));
         let busy = self.records.journal.read(Journal::busy_channels);
         let moved = server.channels.iter().filter(|(id, channel)| {
             **id != self.home
@@ -99,7 +99,7 @@ impl CatchUp<'_> {
         for message in &stretch.messages {
             self.records.refresh(message, server);
             let is_recent =
-                message.id > since && Utc::now() - message.sent_at < OLDEST_WORTH_ANSWERING;
+                message.id > since && clock::now() - message.sent_at < OLDEST_WORTH_ANSWERING;
             if is_recent && !has_reply(message, &stretch.messages, server) {
                 self.records.accept(message, server, Arrival::Missed);
             }

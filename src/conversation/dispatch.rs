@@ -10,7 +10,7 @@ use std::{
 use tokio::{
     sync::{Notify, mpsc},
     task::{self, JoinError, JoinSet},
-    time,
+    time::{self, Instant},
 };
 use tokio_util::task::AbortOnDropHandle;
 use tracing::error;
@@ -22,10 +22,15 @@ use super::{
     records::Arrival,
     worker::Worker,
 };
-use crate::{chat::Trigger, values::ChannelId};
+use crate::{
+    chat::{Occasion, Trigger},
+    values::ChannelId,
+};
 
 /// Turns wait for catching up so that a channel gets one answer, but not for a slow Discord.
 const LONGEST_WAIT_FOR_CATCH_UP: Duration = Duration::from_secs(10);
+
+const MID_CONVERSATION: Duration = Duration::from_secs(180);
 
 pub struct Dispatcher {
     conversation: Arc<Conversation>,
@@ -33,6 +38,8 @@ pub struct Dispatcher {
     running: HashMap<ChannelId, (task::Id, Arc<Notify>)>,
     catching_up: Option<AbortOnDropHandle<()>>,
     caught_something: Arc<Notify>,
+    /// In the dedicated channel.
+    last_heard: Option<Instant>,
 }
 
 impl Dispatcher {
@@ -43,6 +50,7 @@ impl Dispatcher {
             running: HashMap::new(),
             catching_up: None,
             caught_something: Arc::default(),
+            last_heard: None,
         }
     }
 
@@ -79,6 +87,9 @@ impl Dispatcher {
             }
             Trigger::Message(message) => {
                 if records.accept(&message, &reader.server(), Arrival::Live) {
+                    if message.channel == conversation.responder.mind.settings.home {
+                        self.last_heard = Some(Instant::now());
+                    }
                     self.wake(message.channel);
                 }
             }
@@ -93,6 +104,18 @@ impl Dispatcher {
             }
             Trigger::Deleted { channel, ids } => {
                 ids.into_iter().for_each(|id| records.delete(channel, id))
+            }
+            Trigger::Cue(cue, done) => {
+                let is_talking =
+                    self.last_heard.is_some_and(|heard| heard.elapsed() <= MID_CONVERSATION);
+                if is_talking || cue.occasion != Occasion::Goodbye {
+                    let channel = cue.channel;
+                    records.update_queue(channel, |queue| {
+                        queue.cues.retain(|(_, done)| !done.is_closed());
+                        queue.cues.push_back((cue, done));
+                    });
+                    self.wake(channel);
+                }
             }
             Trigger::Reset(done) => {
                 records.reset();
@@ -156,7 +179,8 @@ async fn catch_up(conversation: Arc<Conversation>, caught_something: Arc<Notify>
         caught_up.send_replace(true);
         caught_something.notify_one();
     };
-    let catch_up = CatchUp { home: responder.settings.home, records, reader: &*responder.reader };
+    let catch_up =
+        CatchUp { home: responder.mind.settings.home, records, reader: &*responder.reader };
     let mut run = std::pin::pin!(catch_up.run(release));
     if time::timeout(LONGEST_WAIT_FOR_CATCH_UP, &mut run).await.is_err() {
         release();

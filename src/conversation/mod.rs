@@ -1,7 +1,7 @@
 //! What gets an answer, and when.
 //!
 //! ```text
-//! trigger -> dispatch -> records -> worker -> responder -> turn
+//! trigger -> dispatch -> records -> worker -> responder -> mind -> turn
 //!                        (on disk)    `-> outbox -> chat, history
 //! ```
 
@@ -15,6 +15,8 @@ mod in_kind;
 mod outbox;
 mod responder;
 mod typing;
+
+mod mind;
 
 mod prompt;
 mod reading;
@@ -35,6 +37,7 @@ use std::sync::Arc;
 use tokio::sync::{Semaphore, mpsc, watch};
 use tokio_util::sync::CancellationToken;
 
+pub use mind::Mind;
 pub use records::Records;
 pub use responder::Responder;
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use chrono::{TimeDelta, Utc};
+use chrono::TimeDelta;
 use tokio::time::{self, Instant};
 use tokio_util::sync::CancellationToken;
 use tracing::{error, warn};
@@ -10,7 +10,7 @@ use tracing::{error, warn};
 use super::{journal::Parcel, layout, reading, records::Records};
 use crate::{
     chat::{ChatError, ChatReader, ChatWriter, Message, Post, markup::emojis_by_name},
-    values::{Backoff, ChannelId, MessageId},
+    values::{Backoff, ChannelId, MessageId, clock},
 };
 
 /// Discord remembers a nonce for "a few minutes". Past this, its word is not taken for it.
@@ -27,8 +27,10 @@ pub struct Courier<'a> {
 }
 
 impl Courier<'_> {
-    /// Returns when the outbox is empty, or when Discord is failing and the bot has to stop.
-    pub async fn empty_outbox(&self) {
+    /// Returns when the outbox is empty, or when Discord is failing and the bot has to stop. Gives
+    /// the last message that it posted.
+    pub async fn empty_outbox(&self) -> Option<MessageId> {
+        let mut last = None;
         let mut backoff = Backoff::brisk();
         let mut first_try = None;
         while let Some(parcel) = self.first_parcel() {
@@ -42,14 +44,14 @@ impl Courier<'_> {
                 first_try.get_or_insert_with(Instant::now);
             }
             match self.send(post, &nonce, is_doubtful.then_some(parcel.after)).await {
-                Ok(id) => self.note_posted(id),
+                Ok(id) => self.note_posted(*last.insert(id)),
                 Err(ChatError::Unavailable(cause))
-                    if Utc::now() - parcel.created < GIVE_UP_AFTER =>
+                    if clock::now() - parcel.created < GIVE_UP_AFTER =>
                 {
                     warn!("posting in channel {} will be tried again: {cause}", self.channel);
                     self.update_first(|parcel| parcel.is_untried = false);
                     if self.stop.run_until_cancelled(time::sleep(backoff.pause())).await.is_none() {
-                        return;
+                        break;
                     }
                     continue;
                 }
@@ -74,6 +76,7 @@ impl Courier<'_> {
             }
             (first_try, backoff) = (None, Backoff::brisk());
         }
+        last
     }
 
     /// With `search_after`, the post may already be out, so it is looked for before it is sent.

@@ -1,35 +1,34 @@
-//! Gathers what the model needs to answer a batch, and runs the turn.
+//! Gathers from the chat and the records what the model needs to answer a batch or a cue.
 
 use std::sync::Arc;
 
-use chrono::Utc;
 use tracing::warn;
 
 use super::{
     batch::Batch,
     history::Line,
-    prompt::{Past, Prompt},
+    mind::{Mind, Scene},
+    prompt::Past,
     records::Records,
-    turn::{Answer, NoAnswer, Turn},
+    turn::{Answer, NoAnswer},
 };
 use crate::{
-    attachments::{FileReader, Reading},
-    chat::{ChatError, ChatReader, Message, PAGE, Server},
-    claude::Model,
-    config::{ConversationSettings, Personality},
-    memory::{Company, Memory},
-    spending::{Payer, Purpose},
-    tools::{MemoryTool, Recall, Tool, Toolbox},
+    attachments::FileReader,
+    chat::{ChatError, ChatReader, Cue, Message, Occasion, PAGE, Server},
+    spending::Purpose,
+    values::ChannelId,
 };
 
 const LATE: &str = "You were offline when these messages came, so your reply is late.";
+const GOODBYE: &str = "Nobody has written anything new. Tell the channel that you are leaving, in one short message that asks nothing.";
+const OPENING: &str = "The channel has been quiet for hours. If this gives you something worth saying, start a conversation \
+    in one short message, with no spoiler. Otherwise write only: RIEN";
+/// The words with which a model declines to start a conversation.
+const NOTHING: [&str; 2] = ["RIEN", "NOTHING"];
 
 pub struct Responder {
-    pub settings: ConversationSettings,
-    pub personality: Personality,
+    pub mind: Arc<Mind>,
     pub files: FileReader,
-    pub memory: Option<Memory>,
-    pub model: Arc<dyn Model>,
     pub reader: Arc<dyn ChatReader>,
 }
 
@@ -37,82 +36,73 @@ impl Responder {
     /// The answer is empty if all the messages were deleted before the model was called.
     pub async fn answer(&self, records: &Records, batch: &Batch) -> Result<Answer, NoAnswer> {
         let (server, channel) = (self.reader.server(), batch.last.channel);
-        let is_home = channel == self.settings.home;
+        let is_home = channel == self.mind.settings.home;
         let context = async {
             if is_home { None } else { Some(self.context(records, &server, batch).await) }
         };
         let (mut files, context) =
             tokio::join!(self.files.read(&*self.reader, &batch.messages), context);
 
-        let company = self.company(batch, &server);
-        let briefing = match &self.memory {
-            Some(memory) => Some(memory.brief(channel, company.clone(), batch.text()).await),
-            None => None,
-        };
-
         // Read after the waiting, so that what was edited or deleted in the meantime is not sent.
-        let history =
-            || Past::History(records.history.read(|history| history.entries(channel).to_vec()));
-        let new: Vec<Line> = records.queue(channel, |queue| {
-            queue.draft.iter().flat_map(|draft| draft.lines.clone()).collect()
-        });
-        if new.iter().all(|line| line.deleted) {
+        let scene = self.scene(
+            records,
+            channel,
+            if is_home { Purpose::Conversation } else { Purpose::Mention },
+        );
+        if scene.new.iter().all(|line| line.deleted) {
             return Ok(Answer::default());
         }
         files.retain(|file| !file.sources.iter().any(|id| records.is_deleted(*id)));
-        let personality = self.personality.current();
-        let prompt = Prompt {
-            personality: &personality,
-            name: server.bot.display_name(),
-            language: self.settings.language,
-            emojis: server.usable_emojis(),
-            memory: briefing.as_ref(),
-            past: context.unwrap_or_else(history),
-            new: &new,
-            now: Utc::now().with_timezone(&self.settings.timezone),
-            notes: batch.is_late.then(|| LATE.to_owned()).into_iter().collect(),
+        let absence = records
+            .queue(channel, |queue| queue.absence.as_ref().map(|it| it.status.description()));
+        let lateness = match absence {
+            Some(doing) => Some(format!(
+                "These messages came while you were {doing}, so you only see them now."
+            )),
+            None => batch.is_late.then(|| LATE.to_owned()),
         };
-        let payer = Payer {
-            purpose: if is_home { Purpose::Conversation } else { Purpose::Mention },
-            members: batch.authors(),
+        let scene = Scene {
+            authors: batch.authors(),
+            cited: batch.cited().cloned().collect(),
+            past: context.unwrap_or(scene.past),
+            said: batch.text(),
+            files,
+            notes: lateness.into_iter().collect(),
+            ..scene
         };
-        let turn = || Turn {
-            model: &*self.model,
-            payer: &payer,
-            tools: self.tools(&company),
-            web_uses: self.settings.web_uses,
-        };
-        match turn().run(prompt.request(&files)).await {
-            Err(NoAnswer::Call(cause))
-                if cause.may_come_from_media() && files.iter().any(Reading::is_media) =>
-            {
-                warn!("answering without the images and PDFs: {cause}");
-                files.iter_mut().for_each(Reading::reject_media);
-                turn().run(prompt.request(&files)).await
-            }
-            outcome => outcome,
-        }
+        self.mind.answer(scene).await
     }
 
-    /// Who takes part. Their names are brought up to date on the way.
-    fn company(&self, batch: &Batch, server: &Server) -> Company {
-        let Some(memory) = &self.memory else { return Company::default() };
-        let authors = batch.messages.iter().map(|message| &message.author);
-        batch.cited().chain(authors).for_each(|member| memory.see(member));
-        Company::new(
-            batch.authors(),
-            batch.cited().map(|member| member.id).collect(),
-            server.is_open_to_readers_of(batch.last.channel, self.settings.home),
-        )
+    /// `None` when the model finds that it has nothing to say.
+    pub async fn speak(&self, records: &Records, cue: &Cue) -> Result<Option<Answer>, NoAnswer> {
+        let instruction = match cue.occasion {
+            Occasion::Goodbye => GOODBYE,
+            Occasion::Opening => OPENING,
+        };
+        let scene = self.scene(records, cue.channel, Purpose::Initiative);
+        let answer =
+            self.mind.answer(Scene { notes: vec![instruction.to_owned()], ..scene }).await?;
+        let first_word =
+            answer.text.split(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty());
+        let whole = answer.text.trim_matches(|c: char| !c.is_alphabetic());
+        let declines =
+            NOTHING.iter().any(|word| first_word == Some(word) || whole.eq_ignore_ascii_case(word));
+        Ok((!declines).then_some(answer))
     }
 
-    fn tools(&self, company: &Company) -> Toolbox {
-        let mut tools: Vec<Arc<dyn Tool>> = Vec::new();
-        if let Some(memory) = &self.memory {
-            tools.push(Arc::new(MemoryTool { memory: memory.clone(), company: company.clone() }));
-            tools.push(Arc::new(Recall { memory: memory.clone(), company: company.clone() }));
+    /// With the channel's history, and the lines of its draft.
+    fn scene(&self, records: &Records, channel: ChannelId, purpose: Purpose) -> Scene {
+        let is_home = channel == self.mind.settings.home;
+        let entries = records
+            .history
+            .read(|history| if is_home { history.entries(channel).to_vec() } else { Vec::new() });
+        Scene {
+            past: Past::History(entries),
+            new: records.queue(channel, |queue| {
+                queue.draft.iter().flat_map(|draft| draft.lines.clone()).collect()
+            }),
+            ..Scene::new(self.reader.server(), channel, purpose)
         }
-        Toolbox::new(tools)
     }
 
     async fn context(&self, records: &Records, server: &Server, batch: &Batch) -> Past {
@@ -127,7 +117,7 @@ impl Responder {
         messages.retain(|it| {
             !waiting.contains(&it.id) && !records.is_deleted(it.id) && it.is_worth_reading()
         });
-        let excess = messages.len().saturating_sub(self.settings.context_messages);
+        let excess = messages.len().saturating_sub(self.mind.settings.context_messages);
         let lines: Vec<Line> =
             messages.iter().skip(excess).map(|it| records.scribe(server).line(it)).collect();
         Past::Context {
@@ -138,7 +128,7 @@ impl Responder {
 
     /// The latest messages, unless the talk has moved on so far that they miss the mention.
     async fn surroundings(&self, batch: &Batch) -> Result<Vec<Message>, ChatError> {
-        let (channel, limit) = (batch.last.channel, self.settings.context_messages);
+        let (channel, limit) = (batch.last.channel, self.mind.settings.context_messages);
         if limit == 0 {
             return Ok(Vec::new());
         }

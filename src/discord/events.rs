@@ -12,6 +12,7 @@ use super::{
     convert::{self, id},
     gateway::Gateway,
     start::{Home, check_permissions},
+    status::StatusDisplay,
 };
 use crate::{
     chat::{ChatError, ChatReader, ChatWriter, Post, Server, Trigger},
@@ -57,7 +58,10 @@ impl Listener {
 
     /// Connects, and listens until `hang_up` is cancelled or Discord refuses the bot.
     pub async fn run(mut self, hang_up: &CancellationToken) -> Result<(), Fatal> {
-        let mut gateway = Gateway::open(&self.discord.rest, self.home.gateway_url.clone())?;
+        let presence = self.commands.presence.as_ref();
+        let status =
+            presence.map(|it| StatusDisplay { shown: it.shown.clone(), language: self.language });
+        let mut gateway = Gateway::open(&self.discord.rest, self.home.gateway_url.clone(), status)?;
         while let Some(event) = hang_up.run_until_cancelled(gateway.next()).await {
             while self.tasks.try_join_next().is_some() {}
             if let Some(trigger) = self.handle(event?)? {

@@ -17,19 +17,20 @@ use async_trait::async_trait;
 use futures::StreamExt;
 use serenity::{
     all::{
-        ConnectionStage, Context, Event, GatewayError, GatewayIntents, HttpBuilder, RawEventHandler,
+        ConnectionStage, Context, Event, GatewayError, GatewayIntents, HttpBuilder,
+        RawEventHandler, ShardMessenger,
     },
     gateway::{ShardManager, ShardManagerOptions},
 };
 use tokio::{
     runtime,
-    sync::{mpsc, oneshot},
+    sync::{mpsc, oneshot, watch},
     time::{self, Instant},
 };
 use tokio_util::sync::{CancellationToken, DropGuard};
 use tracing::warn;
 
-use super::{Fatal, rest::Rest};
+use super::{Fatal, rest::Rest, status::StatusDisplay};
 
 const INTENTS: GatewayIntents = GatewayIntents::GUILDS
     .union(GatewayIntents::GUILD_EMOJIS_AND_STICKERS)
@@ -56,6 +57,8 @@ struct Connection {
     url: String,
     events: mpsc::Sender<Box<Event>>,
     heard: Arc<AtomicBool>,
+    status: Option<StatusDisplay>,
+    session: watch::Sender<Option<ShardMessenger>>,
     close: CancellationToken,
 }
 
@@ -66,7 +69,7 @@ enum End {
 }
 
 impl Gateway {
-    pub fn open(rest: &Rest, url: String) -> Result<Self, Fatal> {
+    pub fn open(rest: &Rest, url: String, status: Option<StatusDisplay>) -> Result<Self, Fatal> {
         let (sender, events) = mpsc::channel(EVENTS_BUFFERED);
         let (report, outcome) = oneshot::channel();
         let close = CancellationToken::new();
@@ -76,6 +79,8 @@ impl Gateway {
             url,
             events: sender,
             heard: Arc::default(),
+            status,
+            session: watch::Sender::new(None),
             close: close.clone(),
         };
         let thread = thread::Builder::new().name("gateway".to_owned()).spawn(move || {
@@ -141,8 +146,12 @@ impl Connection {
                     .build(),
             ),
             intents: INTENTS,
-            presence: None,
+            presence: self.status.clone().map(|mut status| status.current()),
         });
+        if let Some(status) = self.status.clone() {
+            // It ends with the runtime.
+            tokio::spawn(status.keep_shown(self.session.subscribe()));
+        }
         if let Err(error) = manager.initialize() {
             return End::Refused(Fatal::Other(error.to_string()));
         }
@@ -185,7 +194,10 @@ impl Connection {
 
 #[async_trait]
 impl RawEventHandler for Connection {
-    async fn raw_event(&self, _: Context, event: Event) {
+    async fn raw_event(&self, context: Context, event: Event) {
+        if matches!(event, Event::Ready(_) | Event::Resumed(_)) {
+            self.session.send_replace(Some(context.shard));
+        }
         self.heard.store(true, Ordering::Relaxed);
         let _ = self.events.send(Box::new(event)).await;
     }

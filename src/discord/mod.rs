@@ -8,6 +8,7 @@ mod files;
 mod gateway;
 mod rest;
 mod start;
+mod status;
 
 pub use client::Discord;
 pub use commands::Commands;

@@ -46,6 +46,8 @@ setting-set-twice = { $name } has one value in .env and another in the environme
 setting-unknown = { $name } is not a setting, and is ignored. Did you mean { $known }?
 setting-few-tokens = With MEMORY=on, MAX_TOKENS is too low to rewrite a full memory file and answer: set it to at least { $tokens }.
 setting-short-timeout = API_TIMEOUT may cut long answers short: with this MAX_TOKENS, set it to at least { $seconds }.
+setting-needs = { $name } has no effect without { $needed }.
+setting-repeated-weight = PRESENCE_WEIGHTS names a kind twice: the last value is used.
 expected-switch = on or off
 expected-choice = one of: { $choices }
 expected-integer = a whole number from { $min } to { $max }
@@ -56,6 +58,10 @@ expected-ceiling = an amount in dollars, or off
 expected-id = a Discord id, made of digits (Developer Mode, then right-click > Copy ID)
 expected-url = an address that starts with http:// or https://
 expected-timezone = a time zone's name, such as Europe/Paris or America/New_York
+expected-night = two different hours from 0 to 23, such as 23-7, or off
+expected-numbers = numbers with commas between them
+expected-speed = a number above 0, and 100 at most
+expected-weights = a list such as anime=20,absent=0, not all zero, of: anime, musique, pensee, jeu, en_ligne, ne_pas_deranger, absent
 help-discord-token = Copy the token from https://discord.com/developers/applications, under Bot > Reset Token.
 help-anthropic-key = Create a key at https://platform.claude.com, under API Keys.
 help-channel-id = In Discord, turn on Developer Mode (Settings > Advanced), then right-click a text channel > Copy Channel ID.
@@ -141,3 +147,18 @@ button-disable = Turn off
 button-confirm = Confirm
 button-cancel = Cancel
 button-back = Back
+
+## Statuses
+
+status-episode = Episode { $number }
+status-track = { $title } by { $artist }
+status-watching = Watching
+status-listening = Listening
+status-playing = Playing
+status-busy = Do not disturb
+status-away = Away
+status-online = Online
+skip-name = skip
+skip-description = Drop the bot's current status and draw another
+skip-done = New status, for { $minutes } min: { $status }
+skip-asleep = I'm asleep: /skip has no effect at night.

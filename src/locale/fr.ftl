@@ -46,6 +46,8 @@ setting-set-twice = { $name } a une valeur dans .env et une autre dans l'environ
 setting-unknown = { $name } n'est pas un réglage, et il est ignoré. Voulais-tu dire { $known } ?
 setting-few-tokens = Avec MEMORY=on, MAX_TOKENS est trop bas pour réécrire un fichier de mémoire plein puis répondre : mets au moins { $tokens }.
 setting-short-timeout = API_TIMEOUT risque de couper les longues réponses : avec ce MAX_TOKENS, mets au moins { $seconds }.
+setting-needs = { $name } n'a aucun effet sans { $needed }.
+setting-repeated-weight = PRESENCE_WEIGHTS nomme deux fois le même statut : la dernière valeur est utilisée.
 expected-switch = on ou off
 expected-choice = l'une de ces valeurs : { $choices }
 expected-integer = un nombre entier de { $min } à { $max }
@@ -56,6 +58,10 @@ expected-ceiling = un montant en dollars, ou off
 expected-id = un identifiant Discord, fait de chiffres (mode développeur, puis clic droit > Copier l'identifiant)
 expected-url = une adresse qui commence par http:// ou https://
 expected-timezone = un nom de fuseau horaire, comme Europe/Paris ou America/Montreal
+expected-night = deux heures différentes de 0 à 23, comme 23-7, ou off
+expected-numbers = des nombres séparés par des virgules
+expected-speed = un nombre supérieur à 0, et de 100 au plus
+expected-weights = une liste comme anime=20,absent=0, avec au moins un poids non nul, parmi : anime, musique, pensee, jeu, en_ligne, ne_pas_deranger, absent
 help-discord-token = Le token se copie sur https://discord.com/developers/applications, onglet Bot > Reset Token.
 help-anthropic-key = La clé se crée sur https://platform.claude.com, rubrique API Keys.
 help-channel-id = Dans Discord, active le mode développeur (Paramètres > Avancés), puis clic droit sur un salon textuel > Copier l'identifiant du salon.
@@ -141,3 +147,18 @@ button-disable = Désactiver
 button-confirm = Confirmer
 button-cancel = Annuler
 button-back = Retour
+
+## Statuses
+
+status-episode = Épisode { $number }
+status-track = { $title } de { $artist }
+status-watching = Regarde
+status-listening = Écoute
+status-playing = Joue
+status-busy = Ne pas déranger
+status-away = Absence
+status-online = En ligne
+skip-name = skip
+skip-description = Abandonne le statut en cours du bot et en tire un autre
+skip-done = Nouveau statut, pour { $minutes } min : { $status }
+skip-asleep = Je dors : /skip n'a pas d'effet la nuit.

@@ -46,6 +46,8 @@ setting-set-twice = { $name } の値が .env と環境変数で異なります�
 setting-unknown = { $name } という設定はないため無視されます。{ $known } の間違いではありませんか？
 setting-few-tokens = MEMORY=on の場合、MAX_TOKENS が小さすぎて記憶ファイルを書き直せません。{ $tokens } 以上にしてください。
 setting-short-timeout = 長い返事が API_TIMEOUT で打ち切られるおそれがあります。この MAX_TOKENS なら { $seconds } 以上にしてください。
+setting-needs = { $name } は { $needed } がないと効果がありません。
+setting-repeated-weight = PRESENCE_WEIGHTS に同じ種類が2回あります。最後の値を使います。
 expected-switch = on か off
 expected-choice = { $choices } のいずれか
 expected-integer = { $min } から { $max } までの整数
@@ -56,6 +58,10 @@ expected-ceiling = ドル建ての金額か off
 expected-id = 数字だけの Discord ID（開発者モードで右クリック > IDをコピー）
 expected-url = http:// か https:// で始まるアドレス
 expected-timezone = Asia/Tokyo のようなタイムゾーン名
+expected-night = 0〜23の異なる2つの時刻（例：23-7）、または off
+expected-numbers = カンマで区切った数字
+expected-speed = 0より大きく100以下の数
+expected-weights = anime=20,absent=0 のような一覧（すべて0は不可。種類は anime, musique, pensee, jeu, en_ligne, ne_pas_deranger, absent）
 help-discord-token = トークンは https://discord.com/developers/applications の Bot > Reset Token でコピーできます。
 help-anthropic-key = キーは https://platform.claude.com の API Keys で作成できます。
 help-channel-id = Discord の設定 > 詳細設定で開発者モードをオンにし、テキストチャンネルを右クリックして「チャンネルIDをコピー」を選んでください。
@@ -141,3 +147,18 @@ button-disable = オフにする
 button-confirm = 確定
 button-cancel = キャンセル
 button-back = 戻る
+
+## Statuses
+
+status-episode = 第{ $number }話
+status-track = { $artist }「{ $title }」
+status-watching = 視聴中
+status-listening = 再生中
+status-playing = プレイ中
+status-busy = 取り込み中
+status-away = 退席中
+status-online = オンライン
+skip-name = スキップ
+skip-description = ボットの今のステータスをやめて、次を選びます
+skip-done = 新しいステータス（{ $minutes }分間）：{ $status }
+skip-asleep = 寝ています。夜のあいだ /skip は効きません。

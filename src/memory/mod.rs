@@ -23,7 +23,7 @@ mod tests;
 
 use std::{fmt, io, str::FromStr, sync::Arc, time::Duration};
 
-use chrono::{DateTime, Utc};
+use chrono::DateTime;
 use chrono_tz::Tz;
 use parking_lot::Mutex;
 use tokio::{task, time};
@@ -38,7 +38,7 @@ use crate::{
     chat::Member,
     config::MemorySettings,
     storage::{self, Store},
-    values::UserId,
+    values::{UserId, clock},
 };
 use episodes::Episodes;
 use registry::Registry;
@@ -126,7 +126,7 @@ impl Availability {
 impl Memory {
     /// Keeps the member's names up to date. It says nothing of their consent.
     pub fn see(&self, member: &Member) {
-        self.registry.update_if(|registry| registry.see(member, Utc::now().date_naive()));
+        self.registry.update_if(|registry| registry.see(member, clock::now().date_naive()));
     }
 
     pub fn operations_allowed(&self) -> usize {
@@ -164,7 +164,7 @@ impl State {
     }
 
     fn now(&self) -> DateTime<Tz> {
-        Utc::now().with_timezone(&self.settings.timezone)
+        clock::now().with_timezone(&self.settings.timezone)
     }
 
     /// Stored text as people and the model read it, with current names for ids.

@@ -26,6 +26,10 @@ pub struct Payer {
 pub enum Purpose {
     Conversation,
     Mention,
+    /// The text of a status.
+    Status,
+    /// A message that nobody asked for.
+    Initiative,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, thiserror::Error)]

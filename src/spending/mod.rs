@@ -7,7 +7,7 @@ mod book;
 
 use std::sync::Arc;
 
-use chrono::{NaiveDate, Utc};
+use chrono::NaiveDate;
 use chrono_tz::Tz;
 
 pub use book::{Ceiling, Payer, Purpose, Tokens};
@@ -15,7 +15,7 @@ pub use book::{Ceiling, Payer, Purpose, Tokens};
 use crate::{
     config::Budget,
     storage::{self, DataFolder, FileError, Store},
-    values::Usd,
+    values::{Usd, clock},
 };
 use book::Book;
 
@@ -65,7 +65,7 @@ impl Ledger {
     }
 
     fn today(&self) -> NaiveDate {
-        Utc::now().with_timezone(&self.timezone).date_naive()
+        clock::now().with_timezone(&self.timezone).date_naive()
     }
 }
 

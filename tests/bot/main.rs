@@ -10,4 +10,5 @@ mod conversation;
 mod delivery;
 mod memory;
 mod model;
+mod presence;
 mod start;

@@ -50,6 +50,7 @@ impl World {
             ("HISTORY_FILE", "data/conversation_history.json"),
             ("BOT_LANGUAGE", "en"),
             ("REPLY_PAUSE", "0"),
+            ("PRESENCE", "off"),
         ]);
         world
     }

@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 pub use parcel::{Exchange, Parcel};
-pub use queue::{Draft, Queue, Waiting};
+pub use queue::{Absence, Draft, Queue, Waiting};
 pub use seen::Seen;
 
 use crate::{
@@ -39,6 +39,9 @@ impl Journal {
     pub fn with_queue<R>(&mut self, channel: ChannelId, change: impl FnOnce(&mut Queue) -> R) -> R {
         let queue = self.queues.entry(channel).or_default();
         let result = change(queue);
+        if queue.waiting.is_empty() {
+            queue.absence = None;
+        }
         if queue.is_blank() {
             self.queues.remove(&channel);
         }

@@ -4,7 +4,11 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::{chat::Post, conversation::history::Line, values::MessageId};
+use crate::{
+    chat::Post,
+    conversation::history::Line,
+    values::{MessageId, clock},
+};
 
 /// Discord takes 25 characters at most.
 const NONCE_LENGTH: usize = 24;
@@ -39,7 +43,7 @@ impl Parcel {
     pub fn new(posts: Vec<Post>, after: MessageId) -> Self {
         Self {
             id: format!("{:032x}", rand::random::<u128>()),
-            created: Utc::now(),
+            created: clock::now(),
             posts,
             posted: Vec::new(),
             after,

@@ -2,13 +2,15 @@
 
 use std::{collections::VecDeque, sync::Arc};
 
+use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
-use tokio::time::Instant;
+use tokio::{sync::oneshot, time::Instant};
 
 use super::Parcel;
 use crate::{
-    chat::{Message, Quote},
+    chat::{Cue, Message, Quote},
     conversation::history::{Change, Line},
+    presence::Status,
     values::MessageId,
 };
 
@@ -20,6 +22,10 @@ pub struct Queue {
     pub outbox: VecDeque<Parcel>,
     /// The messages from bots that were taken since a human last spoke.
     pub bot_streak: Vec<MessageId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub absence: Option<Absence>,
+    #[serde(skip)]
+    pub cues: VecDeque<(Cue, oneshot::Sender<MessageId>)>,
     #[serde(skip)]
     pub draft: Option<Draft>,
     /// Whether the channel was told that its queue is full.
@@ -43,6 +49,15 @@ pub struct Waiting {
     pub arrived: Option<Instant>,
 }
 
+/// Why the messages are waiting.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Absence {
+    /// The one that the wait began with.
+    pub status: Status,
+    /// Set on do-not-disturb.
+    pub until: Option<DateTime<Utc>>,
+}
+
 /// The messages of the turn in progress. They follow edits and deletions like the history.
 #[derive(Debug)]
 pub struct Draft {
@@ -58,7 +73,7 @@ impl Waiting {
 
 impl Queue {
     pub fn has_work(&self) -> bool {
-        !self.waiting.is_empty() || !self.outbox.is_empty()
+        !self.waiting.is_empty() || !self.outbox.is_empty() || !self.cues.is_empty()
     }
 
     pub(super) fn is_blank(&self) -> bool {

@@ -4,7 +4,6 @@ use std::{
 };
 
 use async_trait::async_trait;
-use chrono::Utc;
 use parking_lot::Mutex;
 use tokio::time::Instant;
 
@@ -12,7 +11,7 @@ use crate::{
     chat::{
         ChatError, ChatReader, ChatWriter, DownloadError, Member, Message, Post, Server, fixtures,
     },
-    values::{ChannelId, MessageId},
+    values::{ChannelId, MessageId, clock},
 };
 
 #[derive(Default)]
@@ -52,9 +51,9 @@ pub fn outage() -> ChatError {
 impl FakeChat {
     /// A message that exists, but for which no event was sent.
     pub fn write(&self, channel: ChannelId, author: Member, text: &str) -> Message {
-        let id = self.0.lock().last_id.max(MessageId::at(Utc::now())).get() + 1;
+        let id = self.0.lock().last_id.max(MessageId::at(clock::now())).get() + 1;
         let message =
-            Message { channel, sent_at: Utc::now(), ..fixtures::message(id, author, text) };
+            Message { channel, sent_at: clock::now(), ..fixtures::message(id, author, text) };
         self.keep(&message);
         message
     }

@@ -2,12 +2,14 @@
 
 mod delivery;
 mod fake_chat;
+mod presence;
 mod talk;
 
 use std::{fs, time::Duration};
 
+use rand::{SeedableRng, rngs::StdRng};
 use tempfile::TempDir;
-use tokio::time::sleep;
+use tokio::{task::JoinSet, time::sleep};
 use tokio_util::task::AbortOnDropHandle;
 
 use super::*;
@@ -16,14 +18,16 @@ use crate::{
     chat::{Member, Message, fixtures::*},
     claude::fake::FakeModel,
     config::{self, Personality},
+    presence::{Life, Presence, Sources, Writer},
     storage::DataFolder,
-    values::ChannelId,
+    values::{ChannelId, clock},
 };
 use fake_chat::FakeChat;
 
 struct Bot {
     chat: Arc<FakeChat>,
     model: Arc<FakeModel>,
+    status_model: Arc<FakeModel>,
     folder: TempDir,
     settings: String,
     running: Option<Running>,
@@ -33,6 +37,8 @@ struct Running {
     triggers: mpsc::Sender<Trigger>,
     stop: CancellationToken,
     task: AbortOnDropHandle<()>,
+    presence: Option<Presence>,
+    _tasks: JoinSet<()>,
 }
 
 async fn pass(seconds: u64) {
@@ -41,10 +47,17 @@ async fn pass(seconds: u64) {
 
 impl Bot {
     async fn start(settings: &str) -> Self {
-        let settings = format!("CHANNEL_ID={HOME}\nREPLY_PAUSE=0\nBOT_LANGUAGE=en\n{settings}");
+        let settings =
+            format!("CHANNEL_ID={HOME}\nREPLY_PAUSE=0\nBOT_LANGUAGE=en\nPRESENCE=off\n{settings}");
         let folder = tempfile::tempdir().unwrap();
-        let mut bot =
-            Self { chat: Arc::default(), model: Arc::default(), folder, settings, running: None };
+        let mut bot = Self {
+            chat: Arc::default(),
+            model: Arc::default(),
+            status_model: Arc::default(),
+            folder,
+            settings,
+            running: None,
+        };
         bot.restart().await;
         bot
     }
@@ -62,18 +75,29 @@ impl Bot {
         let records =
             Records::open(&folder, &folder.file("history.json"), settings.conversation.clone())
                 .unwrap();
+        let ((triggers, inbox), stop) = (mpsc::channel(16), CancellationToken::new());
+        let personality = Arc::new(Personality::new(folder.file("personality.txt")));
+        let mut mind = Mind::new(settings.conversation, personality.clone(), self.model.clone());
+        let mut tasks = JoinSet::new();
+        if let Some(settings) = settings.presence {
+            let sources = Sources::new(reqwest::Client::new(), &settings);
+            let (life, presence) = Life::open(&folder, settings, triggers.clone()).unwrap();
+            let (language, timezone) = (mind.settings.language, mind.settings.timezone);
+            let writer =
+                Writer { model: self.status_model.clone(), personality, language, timezone };
+            let random = StdRng::seed_from_u64(clock::now().timestamp().cast_unsigned());
+            tasks.spawn(life.run(sources, writer, self.chat.clone(), random));
+            mind.presence = Some(presence);
+        }
+        let presence = mind.presence.clone();
         let responder = Responder {
-            settings: settings.conversation,
-            personality: Personality::new(folder.file("personality.txt")),
+            mind: Arc::new(mind),
             files: FileReader::new(settings.files),
-            memory: None,
-            model: self.model.clone(),
             reader: self.chat.clone(),
         };
-        let ((triggers, inbox), stop) = (mpsc::channel(16), CancellationToken::new());
         let conversation = Conversation::new(records, responder, self.chat.clone(), stop.clone());
         let task = AbortOnDropHandle::new(tokio::spawn(conversation.run(inbox)));
-        self.running = Some(Running { triggers, stop, task });
+        self.running = Some(Running { triggers, stop, task, presence, _tasks: tasks });
         self.send(Trigger::Connected).await;
     }
 

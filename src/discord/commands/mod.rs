@@ -5,6 +5,7 @@ mod memory;
 mod registration;
 mod reset;
 mod screen;
+mod skip;
 
 use std::{panic::AssertUnwindSafe, path::PathBuf, sync::Arc};
 
@@ -18,6 +19,7 @@ use crate::{
     chat::{ChatReader, Trigger},
     locale::{Language, text},
     memory::Availability,
+    presence::Presence,
 };
 use invocation::{Input, Invocation};
 use screen::Screen;
@@ -26,6 +28,7 @@ pub struct Commands {
     pub discord: Arc<Discord>,
     pub language: Language,
     pub memory: Availability,
+    pub presence: Option<Presence>,
     pub triggers: mpsc::Sender<Trigger>,
     pub hash_file: PathBuf,
 }
@@ -52,8 +55,9 @@ impl Commands {
         }
         match &invocation.input {
             Input::Command { name, .. } => match name.as_str() {
-                reset::NAME if invocation.is_admin => reset::run(self, invocation).await,
-                reset::NAME => self.refuse(invocation).await,
+                reset::NAME | skip::NAME if !invocation.is_admin => self.refuse(invocation).await,
+                reset::NAME => reset::run(self, invocation).await,
+                skip::NAME => skip::run(self, invocation).await,
                 memory::NAME | memory::SERVER_NAME => memory::run(self, invocation).await,
                 _ => invocation.show(self.private("command-unknown")).await,
             },

@@ -9,7 +9,7 @@ use serenity::all::ApplicationId;
 use sha2::{Digest, Sha256};
 use tracing::{info, warn};
 
-use super::{Commands, memory, reset};
+use super::{Commands, memory, reset, skip};
 use crate::{
     discord::rest::Payload,
     locale::{Language, text},
@@ -43,15 +43,15 @@ impl Commands {
         member["type"] = USER_OPTION.into();
         let mut own_memory = self.command(memory::NAME, "memory-name", "memory-description");
         own_memory["options"] = json!([member]);
-        json!([
-            own_memory,
-            for_administrators(self.command(
-                memory::SERVER_NAME,
-                "memory-server-name",
-                "memory-server-description"
-            )),
-            for_administrators(self.command(reset::NAME, "reset-name", "reset-description")),
-        ])
+        let restricted = [
+            (true, memory::SERVER_NAME, "memory-server-name", "memory-server-description"),
+            (true, reset::NAME, "reset-name", "reset-description"),
+            (self.presence.is_some(), skip::NAME, "skip-name", "skip-description"),
+        ];
+        let restricted = restricted.into_iter().filter(|(is_on, ..)| *is_on);
+        let restricted = restricted
+            .map(|(_, name, key, about)| for_administrators(self.command(name, key, about)));
+        [own_memory].into_iter().chain(restricted).collect()
     }
 
     fn command(&self, name: &str, name_key: &str, description_key: &str) -> Value {

@@ -19,6 +19,8 @@ use super::{
 pub struct Session {
     /// How many times the bot has identified or resumed.
     pub connections: usize,
+    /// As last sent in this session.
+    pub presence: Value,
     pub refuses_intents: bool,
     pub home_is_unavailable: bool,
     /// The next connections get no answer to their handshake.
@@ -92,6 +94,7 @@ fn receive(state: &mut discord::State, socket: &mpsc::UnboundedSender<Message>, 
             state.gateway.socket = Some(socket.clone());
             identify(state, data);
         }
+        3 => state.gateway.presence = data.clone(),
         6 => {
             let session = &mut state.gateway;
             session.socket = Some(socket.clone());
@@ -117,6 +120,7 @@ fn identify(state: &mut discord::State, data: &Value) {
         return state.gateway.close(4014);
     }
     state.gateway.events = Some(Vec::new());
+    state.gateway.presence = data["presence"].clone();
     let guilds = [GUILD, OTHER_GUILD].map(|id| json!({"id": id, "unavailable": true}));
     let ready = json!({"v": 10, "user": user(BOT), "guilds": guilds, "session_id": "s", "resume_gateway_url": "ws://127.0.0.1:1",
                        "application": {"id": BOT, "flags": 0}});

@@ -1,37 +1,35 @@
 //! The task of one channel: it takes each waiting message to its end, one turn at a time.
 
+mod absence;
+mod cues;
+mod ending;
+
 use std::{
     panic::AssertUnwindSafe,
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering},
-    },
+    sync::{Arc, atomic::AtomicBool},
     time::Duration,
 };
 
-use chrono::Utc;
 use futures::FutureExt;
 use tokio::{
     sync::Notify,
     time::{self, Instant},
 };
-use tracing::{error, info, warn};
+use tracing::{error, warn};
 
 use super::{
     Conversation,
     batch::Batch,
-    catch_up::OLDEST_WORTH_ANSWERING,
-    failure::{Cause, Notice},
+    failure::Notice,
     in_kind,
-    journal::{Draft, Exchange, Parcel, Queue, Waiting},
+    journal::{Draft, Queue, Waiting},
     layout,
     outbox::Courier,
-    turn::{Answer, NoAnswer},
+    turn::NoAnswer,
     typing,
 };
 use crate::{
-    chat::{ChatError, Post, Quote},
-    locale::text,
+    chat::{ChatError, Quote},
     values::{Backoff, ChannelId, MessageId},
 };
 
@@ -71,9 +69,20 @@ impl Worker {
         let (mut discord_backoff, mut claude_backoff) = (Backoff::brisk(), OUTAGE_BACKOFF);
         while self.conversation.is_ready().await {
             courier.empty_outbox().await;
+            if self.take_cue(&courier).await {
+                continue;
+            }
             let Some(due) = self.queue(|queue| self.due(&queue.waiting)) else {
                 return;
             };
+            if let Some(absence) = self.absence() {
+                tokio::select! {
+                    () = absence => {}
+                    () = self.bell.notified() => {}
+                    () = stop.cancelled() => {}
+                }
+                continue;
+            }
             if due > Instant::now() {
                 stop.run_until_cancelled(time::timeout_at(due, self.bell.notified())).await;
                 continue;
@@ -106,7 +115,7 @@ impl Worker {
     /// The pause lets a member finish a thought, and later messages do not extend it. A linked
     /// picture is waited for a little longer.
     fn due(&self, waiting: &[Waiting]) -> Option<Instant> {
-        let settings = &self.conversation.responder.settings;
+        let settings = &self.conversation.responder.mind.settings;
         let pause =
             if self.channel == settings.home { settings.reply_pause } else { Duration::ZERO };
         let paused = waiting
@@ -194,7 +203,7 @@ impl Worker {
             // Counted as broken from the start: a crash would leave no time to do so.
             queue.each_of(&ids).for_each(|waiting| waiting.broken_turns += 1);
             queue.draft =
-                Some(Draft { lines, joins_history: self.channel == responder.settings.home });
+                Some(Draft { lines, joins_history: self.channel == responder.mind.settings.home });
         });
         let work = async {
             records.journal.save().await;
@@ -207,7 +216,7 @@ impl Worker {
             typing::during(&**writer, self.channel, work).await
         };
         if !matches!(outcome, Err(NoAnswer::Call(_))) {
-            told.call_succeeded(&batch.authors());
+            told.call_succeeded(&batch.authors().iter().map(|it| it.id).collect::<Vec<_>>());
         }
         match outcome {
             Ok(answer) => {
@@ -227,90 +236,6 @@ impl Worker {
                 self.fail(batch, Notice::of(&failure, self.history_outweighs(batch))).await
             }
         }
-    }
-
-    async fn fail(&self, batch: &Batch, notice: Notice) -> Next {
-        let (told, ids) = (&self.conversation.told, batch.ids());
-        let was_held = !self.ids_where(|waiting| waiting.held).is_empty();
-        match notice.cause {
-            Cause::Outage { may_be_billed } if !told.tell_outage(self.channel) || was_held => {
-                self.hold(&ids);
-                return Next::Claude { may_be_billed };
-            }
-            Cause::Budget(ceiling)
-                if !told.tell_budget(self.channel, ceiling, batch.last.author.id) =>
-            {
-                self.end(&ids, Vec::new(), None);
-            }
-            _ => self.decline(&ids, notice.key).await,
-        }
-        Next::Nothing
-    }
-
-    /// Keeps messages for the end of an outage. The try does not count against them.
-    fn hold(&self, ids: &[MessageId]) {
-        self.update(|queue| {
-            queue.draft = None;
-            for waiting in queue.each_of(ids) {
-                waiting.broken_turns = waiting.broken_turns.saturating_sub(1);
-                (waiting.held, waiting.arrived) = (true, None);
-            }
-        });
-        let is_stale = |id: MessageId| Utc::now() - id.created_at() > OLDEST_WORTH_ANSWERING;
-        let lost = self.ids_where(|it| it.held && is_stale(it.id));
-        if !lost.is_empty() {
-            self.drop_messages(&lost, "Claude's outage has lasted too long");
-        }
-    }
-
-    async fn decline(&self, ids: &[MessageId], key: &str) {
-        let last = ids.last().copied().unwrap_or_default();
-        self.end(ids, self.notice(key, last), None);
-        self.conversation.records.journal.save().await;
-    }
-
-    /// Swaps messages for the posts that end them, unless all were deleted in the meantime.
-    fn end(&self, ids: &[MessageId], posts: Vec<Post>, answer: Option<&Answer>) {
-        let newest = self.conversation.records.journal.read(|journal| journal.seen.newest());
-        self.update(|queue| {
-            let (answers, draft) = (queue.remove(ids), queue.draft.take());
-            let Some(last) = answers.last() else {
-                return info!("messages {ids:?} were deleted, so nothing is posted for them");
-            };
-            let mut parcel = Parcel::new(posts, newest.max(*last));
-            let recorded = draft.filter(|draft| draft.joins_history).zip(answer);
-            parcel.exchange = recorded
-                .map(|(draft, answer)| Exchange { lines: draft.lines, web: answer.web.is_used() });
-            parcel.answers = answers;
-            queue.outbox.push_back(parcel);
-        });
-    }
-
-    /// Makes the first post a reply, unless it is plain what is being answered.
-    fn addressed(&self, batch: &Batch, mut posts: Vec<Post>) -> Vec<Post> {
-        let is_split =
-            self.was_split.swap(!batch.is_whole_queue, Ordering::Relaxed) || !batch.is_whole_queue;
-        if self.channel != self.conversation.responder.settings.home || is_split {
-            posts.iter_mut().take(1).for_each(|first| first.reply_to = Some(batch.last.id));
-        }
-        posts
-    }
-
-    fn notice(&self, key: &str, about: MessageId) -> Vec<Post> {
-        let language = self.conversation.responder.settings.language;
-        vec![Post { reply_to: Some(about), ..Post::text(text!(language, key)) }]
-    }
-
-    fn drop_messages(&self, ids: &[MessageId], cause: &str) {
-        error!("messages {ids:?} in channel {} are undeliverable: {cause}", self.channel);
-        self.update(|queue| queue.remove(ids));
-    }
-
-    fn history_outweighs(&self, batch: &Batch) -> bool {
-        let bodies = || batch.messages.iter().flat_map(|message| message.bodies());
-        let history = self.conversation.records.history.read(|history| history.size(self.channel));
-        !batch.messages.iter().any(|message| message.has_files())
-            && history > bodies().map(|body| body.text.len()).sum()
     }
 
     fn ids_where(&self, wanted: impl Fn(&Waiting) -> bool) -> Vec<MessageId> {

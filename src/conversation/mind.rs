@@ -1,0 +1,138 @@
+//! The bot's one way of answering, wherever it is spoken to: the prompt, the tools and the turn.
+
+use std::sync::Arc;
+
+use tracing::warn;
+
+use super::{
+    history::Line,
+    prompt::{Past, Prompt},
+    turn::{Answer, NoAnswer, Turn},
+};
+use crate::{
+    attachments::Reading,
+    chat::{Member, Server},
+    claude::Model,
+    config::{ConversationSettings, Personality},
+    memory::{Company, Memory},
+    presence::Presence,
+    spending::{Payer, Purpose},
+    tools::{MemoryTool, Recall, Tool, Toolbox},
+    values::{ChannelId, UserId, clock},
+};
+
+pub struct Mind {
+    pub settings: ConversationSettings,
+    pub personality: Arc<Personality>,
+    pub model: Arc<dyn Model>,
+    pub memory: Option<Memory>,
+    pub presence: Option<Presence>,
+}
+
+/// All that one answer is about.
+pub struct Scene {
+    pub server: Arc<Server>,
+    pub channel: ChannelId,
+    pub purpose: Purpose,
+    /// Each once. None, when the bot speaks unasked.
+    pub authors: Vec<Member>,
+    /// Quoted or mentioned.
+    pub cited: Vec<Member>,
+    pub past: Past,
+    pub new: Vec<Line>,
+    /// The text of the new messages, to find what it recalls.
+    pub said: String,
+    pub files: Vec<Reading>,
+    /// Remarks that hold for this turn only.
+    pub notes: Vec<String>,
+}
+
+impl Scene {
+    /// With nobody in it and nothing said.
+    pub fn new(server: Arc<Server>, channel: ChannelId, purpose: Purpose) -> Self {
+        Self {
+            server,
+            channel,
+            purpose,
+            authors: Vec::new(),
+            cited: Vec::new(),
+            past: Past::History(Vec::new()),
+            new: Vec::new(),
+            said: String::new(),
+            files: Vec::new(),
+            notes: Vec::new(),
+        }
+    }
+}
+
+impl Mind {
+    /// With no memory and no life of its own.
+    pub fn new(
+        settings: ConversationSettings,
+        personality: Arc<Personality>,
+        model: Arc<dyn Model>,
+    ) -> Self {
+        Self { settings, personality, model, memory: None, presence: None }
+    }
+
+    pub(super) async fn answer(&self, mut scene: Scene) -> Result<Answer, NoAnswer> {
+        let company = self.company(&scene);
+        let briefing = match &self.memory {
+            Some(memory) => {
+                Some(memory.brief(scene.channel, company.clone(), scene.said.clone()).await)
+            }
+            None => None,
+        };
+        let (personality, now) = (self.personality.current(), clock::now());
+        let doing = self.presence.as_ref().and_then(|presence| presence.note(now));
+        let prompt = Prompt {
+            personality: &personality,
+            name: scene.server.bot.display_name(),
+            language: self.settings.language,
+            emojis: scene.server.usable_emojis(),
+            memory: briefing.as_ref(),
+            past: scene.past,
+            new: &scene.new,
+            now: now.with_timezone(&self.settings.timezone),
+            notes: doing.into_iter().chain(scene.notes).collect(),
+        };
+        let payer = Payer { purpose: scene.purpose, members: ids(&scene.authors) };
+        let turn = || Turn {
+            model: &*self.model,
+            payer: &payer,
+            tools: self.tools(&company),
+            web_uses: self.settings.web_uses,
+        };
+        match turn().run(prompt.request(&scene.files)).await {
+            Err(NoAnswer::Call(cause))
+                if cause.may_come_from_media() && scene.files.iter().any(Reading::is_media) =>
+            {
+                warn!("answering without the images and PDFs: {cause}");
+                scene.files.iter_mut().for_each(Reading::reject_media);
+                turn().run(prompt.request(&scene.files)).await
+            }
+            outcome => outcome,
+        }
+    }
+
+    /// Who takes part. Their names are brought up to date on the way.
+    fn company(&self, scene: &Scene) -> Company {
+        let Some(memory) = &self.memory else { return Company::default() };
+        scene.cited.iter().chain(&scene.authors).for_each(|member| memory.see(member));
+        let is_in_the_open = scene.server.is_open_to_readers_of(scene.channel, self.settings.home);
+        Company::new(ids(&scene.authors), ids(&scene.cited), is_in_the_open)
+    }
+
+    fn tools(&self, company: &Company) -> Toolbox {
+        let mut tools: Vec<Arc<dyn Tool>> = Vec::new();
+        if let Some(memory) = &self.memory {
+            tools.push(Arc::new(MemoryTool { memory: memory.clone(), company: company.clone() }));
+            tools.push(Arc::new(Recall { memory: memory.clone(), company: company.clone() }));
+        }
+        Toolbox::new(tools)
+    }
+}
+
+fn ids(members: &[Member]) -> Vec<UserId> {
+    members.iter().map(|member| member.id).collect()
+}

@@ -1,0 +1,109 @@
+//! The ways in which waiting messages end: answered, declined, held for later, or dropped.
+
+use std::sync::atomic::Ordering;
+
+use tracing::{error, info};
+
+use super::{Next, Worker};
+use crate::{
+    chat::Post,
+    conversation::{
+        batch::Batch,
+        catch_up::OLDEST_WORTH_ANSWERING,
+        failure::{Cause, Notice},
+        journal::{Exchange, Parcel},
+        turn::Answer,
+    },
+    locale::text,
+    values::{MessageId, clock},
+};
+
+impl Worker {
+    pub(super) async fn fail(&self, batch: &Batch, notice: Notice) -> Next {
+        let (told, ids) = (&self.conversation.told, batch.ids());
+        let was_held = !self.ids_where(|waiting| waiting.held).is_empty();
+        match notice.cause {
+            Cause::Outage { may_be_billed } if !told.tell_outage(self.channel) || was_held => {
+                self.hold(&ids);
+                return Next::Claude { may_be_billed };
+            }
+            Cause::Budget(ceiling)
+                if !told.tell_budget(self.channel, ceiling, batch.last.author.id) =>
+            {
+                self.end(&ids, Vec::new(), None);
+            }
+            _ => self.decline(&ids, notice.key).await,
+        }
+        Next::Nothing
+    }
+
+    /// Keeps messages for the end of an outage. The try does not count against them.
+    fn hold(&self, ids: &[MessageId]) {
+        self.update(|queue| {
+            queue.draft = None;
+            for waiting in queue.each_of(ids) {
+                waiting.broken_turns = waiting.broken_turns.saturating_sub(1);
+                (waiting.held, waiting.arrived) = (true, None);
+            }
+        });
+        let is_stale = |id: MessageId| clock::now() - id.created_at() > OLDEST_WORTH_ANSWERING;
+        let lost = self.ids_where(|it| it.held && is_stale(it.id));
+        if !lost.is_empty() {
+            self.drop_messages(&lost, "Claude's outage has lasted too long");
+        }
+    }
+
+    pub(super) async fn decline(&self, ids: &[MessageId], key: &str) {
+        let last = ids.last().copied().unwrap_or_default();
+        self.end(ids, self.notice(key, last), None);
+        self.conversation.records.journal.save().await;
+    }
+
+    /// Swaps messages for the posts that end them, unless all were deleted in the meantime.
+    pub(super) fn end(&self, ids: &[MessageId], posts: Vec<Post>, answer: Option<&Answer>) {
+        let newest = self.conversation.records.journal.read(|journal| journal.seen.newest());
+        self.update(|queue| {
+            let (answers, draft) = (queue.remove(ids), queue.draft.take());
+            // What is left of a heavy queue has waited just as long.
+            if !self.was_split.load(Ordering::Relaxed) {
+                queue.absence = None;
+            }
+            let Some(last) = answers.last() else {
+                return info!("messages {ids:?} were deleted, so nothing is posted for them");
+            };
+            let mut parcel = Parcel::new(posts, newest.max(*last));
+            let recorded = draft.filter(|draft| draft.joins_history).zip(answer);
+            parcel.exchange = recorded
+                .map(|(draft, answer)| Exchange { lines: draft.lines, web: answer.web.is_used() });
+            parcel.answers = answers;
+            queue.outbox.push_back(parcel);
+        });
+    }
+
+    /// Makes the first post a reply, unless it is plain what is being answered.
+    pub(super) fn addressed(&self, batch: &Batch, mut posts: Vec<Post>) -> Vec<Post> {
+        let is_split =
+            self.was_split.swap(!batch.is_whole_queue, Ordering::Relaxed) || !batch.is_whole_queue;
+        if self.channel != self.conversation.responder.mind.settings.home || is_split {
+            posts.iter_mut().take(1).for_each(|first| first.reply_to = Some(batch.last.id));
+        }
+        posts
+    }
+
+    pub(super) fn notice(&self, key: &str, about: MessageId) -> Vec<Post> {
+        let language = self.conversation.responder.mind.settings.language;
+        vec![Post { reply_to: Some(about), ..Post::text(text!(language, key)) }]
+    }
+
+    pub(super) fn drop_messages(&self, ids: &[MessageId], cause: &str) {
+        error!("messages {ids:?} in channel {} are undeliverable: {cause}", self.channel);
+        self.update(|queue| queue.remove(ids));
+    }
+
+    pub(super) fn history_outweighs(&self, batch: &Batch) -> bool {
+        let bodies = || batch.messages.iter().flat_map(|message| message.bodies());
+        let history = self.conversation.records.history.read(|history| history.size(self.channel));
+        !batch.messages.iter().any(|message| message.has_files())
+            && history > bodies().map(|body| body.text.len()).sum()
+    }
+}

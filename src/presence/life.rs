@@ -1,0 +1,254 @@
+//! The task that lives the schedule: it draws, fetches, tells the conversation, and waits.
+
+use std::{sync::Arc, time::Duration};
+
+use futures::{
+    FutureExt,
+    future::{self, BoxFuture},
+};
+use rand::{Rng, rngs::StdRng, seq::IndexedRandom};
+use serde::de::DeserializeOwned;
+use tokio::{
+    sync::{mpsc, oneshot, watch},
+    time,
+};
+use tracing::{info, warn};
+
+use super::{
+    Drawn, Presence, Sources, Status, Writer,
+    catalogue::{self, Catalogue},
+    draw,
+    schedule::{self, Change, Schedule},
+    spontaneous::{self, Started},
+};
+use crate::{
+    chat::{ChatReader, Cue, Occasion, Trigger},
+    config::{PresenceSettings, StatusKind},
+    storage::{self, DataFolder, Document, FileError, Store},
+    values::{MessageId, clock},
+};
+
+const GAMES_TRIED: usize = 5;
+const DETAILS_DEADLINE: Duration = Duration::from_secs(30);
+const LONGEST_GOODBYE: Duration = Duration::from_secs(30);
+const CHANCE_OF_SPEAKING: f64 = 1.0 / 3.0;
+
+pub struct Life {
+    settings: PresenceSettings,
+    schedule: Arc<Store<Schedule>>,
+    catalogue: Store<Catalogue>,
+    started: Store<Started>,
+    current: watch::Sender<Status>,
+    shown: watch::Sender<Status>,
+    skips: Option<mpsc::Receiver<oneshot::Sender<Option<Drawn>>>>,
+    triggers: mpsc::Sender<Trigger>,
+}
+
+impl Life {
+    /// The saved status holds from here on, before anything runs.
+    pub fn open(
+        folder: &DataFolder,
+        settings: PresenceSettings,
+        triggers: mpsc::Sender<Trigger>,
+    ) -> Result<(Self, Presence), FileError> {
+        let schedule = Arc::new(open(folder, schedule::FILE, |it: &mut Schedule| {
+            it.resume(clock::now(), &settings)
+        })?);
+        let status = schedule.read(|schedule| schedule.status.clone());
+        let (skip, skips) = mpsc::channel(4);
+        let life = Self {
+            catalogue: open(folder, catalogue::FILE, |it: &mut Catalogue| {
+                it.keep_sample_of(&it.games.clone())
+            })?,
+            started: open(folder, spontaneous::FILE, |_| ())?,
+            current: watch::Sender::new(status.clone()),
+            shown: watch::Sender::new(status),
+            skips: Some(skips),
+            settings,
+            schedule,
+            triggers,
+        };
+        let presence = Presence {
+            schedule: Arc::clone(&life.schedule),
+            current: life.current.subscribe(),
+            shown: life.shown.subscribe(),
+            skips: skip,
+            speed: life.settings.speed,
+        };
+        Ok((life, presence))
+    }
+
+    /// Never returns. Each change is saved as it happens, so it can be dropped at any point.
+    pub async fn run(
+        mut self,
+        sources: Sources,
+        writer: Writer,
+        reader: Arc<dyn ChatReader>,
+        random: StdRng,
+    ) {
+        let Some(skips) = self.skips.take() else { return };
+        let listed = [StatusKind::Anime, StatusKind::Music, StatusKind::Game];
+        let wanted = listed.into_iter().filter(|kind| self.settings.weight(*kind) > 0);
+        let refreshing =
+            future::join_all(wanted.map(|kind| sources.keep_fresh(kind, &self.catalogue)));
+        tokio::join!(refreshing, self.live(&sources, &writer, &*reader, skips, random));
+    }
+
+    async fn live(
+        &self,
+        sources: &Sources,
+        writer: &Writer,
+        reader: &dyn ChatReader,
+        mut skips: mpsc::Receiver<oneshot::Sender<Option<Drawn>>>,
+        mut random: StdRng,
+    ) {
+        // What the bot has to say about its last change of status. The next change drops it.
+        let mut remark: BoxFuture<()> = future::pending().boxed();
+        let mut skip: Option<oneshot::Sender<_>> = None;
+        loop {
+            let before = self.status();
+            let change = match self.schedule.update(|it| it.advance(clock::now(), &self.settings)) {
+                Change::None | Change::NextStep
+                    if skip.is_some() && before.kind != StatusKind::Asleep =>
+                {
+                    Change::Over
+                }
+                change => change,
+            };
+            let drawn = match change {
+                Change::Over => Some(self.draw(sources, writer, &mut random).await),
+                _ => None,
+            };
+            let status = self.status();
+            self.current.send_replace(status.clone());
+            self.schedule.save().await;
+            let has_finished =
+                skip.is_none() && matches!(before.kind, StatusKind::Anime | StatusKind::Game);
+            match change {
+                Change::None => {}
+                Change::NextStep => drop(self.shown.send_replace(status)),
+                _ if before.is_available() && !status.is_available() => {
+                    remark = self.say_goodbye(status).boxed()
+                }
+                _ => {
+                    self.shown.send_replace(status);
+                    let speaks = has_finished
+                        && self.settings.spontaneous_per_day > 0
+                        && random.random_bool(CHANCE_OF_SPEAKING);
+                    remark = if speaks {
+                        self.start_conversation(reader, before).boxed()
+                    } else {
+                        future::pending().boxed()
+                    };
+                }
+            }
+            if let Some(reply) = skip.take() {
+                let _ = reply.send(drawn);
+            }
+            let next = self.schedule.read(|it| it.next_change(clock::now(), &self.settings));
+            loop {
+                tokio::select! {
+                    () = &mut remark => remark = future::pending().boxed(),
+                    () = clock::sleep_until(next) => break,
+                    Some(reply) = skips.recv() => break skip = Some(reply),
+                }
+            }
+        }
+    }
+
+    async fn draw(&self, sources: &Sources, writer: &Writer, random: &mut StdRng) -> Drawn {
+        let (now, before) = (clock::now(), self.status());
+        let (kinds, texts) =
+            self.schedule.read(|it| (it.recent_kinds.clone(), it.recent_custom.clone()));
+        let (kind, steps, games) = self.catalogue.read(|catalogue| {
+            let kind = draw::kind(&self.settings, catalogue, &kinds, random);
+            let games: Vec<u32> =
+                catalogue.playable().choose_multiple(random, GAMES_TRIED).copied().collect();
+            (kind, draw::steps(kind, catalogue, &before, random), games)
+        });
+        let end = self.schedule.update(|schedule| {
+            schedule.start(steps, now, self.settings.speed);
+            schedule.status_end.unwrap_or(now)
+        });
+        // Whether messages wait does not depend on the details.
+        self.current.send_replace(self.status());
+        let details = async {
+            match kind {
+                StatusKind::Game => sources
+                    .game(&games)
+                    .await
+                    .inspect_err(|cause| warn!("no game to play: {cause:#}"))
+                    .ok(),
+                StatusKind::Thought | StatusKind::Busy | StatusKind::Away => {
+                    let minutes = (end - now).num_minutes().max(1);
+                    Some(Status::titled(kind, writer.write(kind, minutes, &texts).await?))
+                }
+                _ => None,
+            }
+        };
+        if let Ok(Some(status)) = time::timeout(DETAILS_DEADLINE, details).await {
+            self.schedule.update(|schedule| schedule.complete(status));
+        }
+        info!("now {}", self.status().description());
+        Drawn { status: self.status(), length: (end - now).to_std().unwrap_or_default() }
+    }
+
+    /// Members see the new status once they have been told, if there is anyone to tell.
+    async fn say_goodbye(&self, status: Status) {
+        let length =
+            self.schedule.read(|it| it.status_end).map_or("until morning".to_owned(), |end| {
+                format!("for about {} minutes", (end - clock::now()).num_minutes().max(1))
+            });
+        let mut said = self
+            .cue(
+                Occasion::Goodbye,
+                format!("You are about to be {}, {length}.", status.description()),
+            )
+            .boxed();
+        let is_late = time::timeout(LONGEST_GOODBYE, &mut said).await.is_err();
+        self.shown.send_replace(status);
+        if is_late {
+            said.await;
+        }
+    }
+
+    async fn start_conversation(&self, reader: &dyn ChatReader, finished: Status) {
+        let Ok(latest) =
+            reader.messages(self.settings.home, None, spontaneous::MESSAGES_READ).await
+        else {
+            return;
+        };
+        if !self.started.read(|started| started.allows(&latest, clock::now(), &self.settings)) {
+            return;
+        }
+        self.started.update(|started| started.begin(clock::now()));
+        self.started.save().await;
+        let posted = self
+            .cue(Occasion::Opening, format!("You have just finished {}.", finished.description()))
+            .await;
+        self.started.update(|started| started.end(posted));
+    }
+
+    async fn cue(&self, occasion: Occasion, situation: String) -> Option<MessageId> {
+        let (done, posted) = oneshot::channel();
+        let cue = Cue { channel: self.settings.home, occasion, situation };
+        self.triggers.send(Trigger::Cue(cue, done)).await.ok()?;
+        posted.await.ok()
+    }
+
+    fn status(&self) -> Status {
+        self.schedule.read(|schedule| schedule.status.clone())
+    }
+}
+
+fn open<T: Document + DeserializeOwned + Default>(
+    folder: &DataFolder,
+    name: &str,
+    prepare: impl FnOnce(&mut T),
+) -> Result<Store<T>, FileError> {
+    let path = folder.file(name);
+    let mut value =
+        storage::load(&path, |text| Ok(serde_json::from_str(text)?))?.unwrap_or_default();
+    prepare(&mut value);
+    Ok(Store::new(path, value))
+}

@@ -1,0 +1,79 @@
+//! The bot's life on the server: what it is doing, and whether it is there to answer.
+//!
+//! `schedule` and `draw` decide, from the time and the randomness that they are handed. `life`
+//! runs them, and fetches what they need.
+
+mod life;
+
+mod custom_text;
+mod sources;
+mod spontaneous;
+
+mod draw;
+mod schedule;
+
+mod catalogue;
+mod night;
+mod status;
+
+#[cfg(test)]
+mod tests;
+
+use std::{sync::Arc, time::Duration};
+
+use chrono::{DateTime, TimeDelta, Utc};
+use rand::Rng;
+use tokio::sync::{mpsc, oneshot, watch};
+
+pub use custom_text::Writer;
+pub use life::Life;
+pub use sources::Sources;
+pub use status::Status;
+
+use crate::storage::Store;
+use schedule::Schedule;
+
+const BUSY_DELAY_SECONDS: std::ops::RangeInclusive<u32> = 300..=900;
+
+/// A view of the running [`Life`].
+#[derive(Clone)]
+pub struct Presence {
+    schedule: Arc<Store<Schedule>>,
+    current: watch::Receiver<Status>,
+    /// Lags behind `current` while the bot says goodbye.
+    pub shown: watch::Receiver<Status>,
+    skips: mpsc::Sender<oneshot::Sender<Option<Drawn>>>,
+    speed: f64,
+}
+
+/// A new status, and how long it lasts with all its steps.
+pub struct Drawn {
+    pub status: Status,
+    pub length: Duration,
+}
+
+impl Presence {
+    /// Marked as changed whenever the status does.
+    pub fn current(&self) -> watch::Receiver<Status> {
+        let mut current = self.current.clone();
+        current.mark_unchanged();
+        current
+    }
+
+    /// What the bot is doing, for the model.
+    pub fn note(&self, now: DateTime<Utc>) -> Option<String> {
+        self.schedule.read(|schedule| schedule.note(now))
+    }
+
+    /// How long messages wait on do-not-disturb.
+    pub fn busy_delay(&self, random: &mut impl Rng) -> TimeDelta {
+        schedule::delta(f64::from(random.random_range(BUSY_DELAY_SECONDS)) / self.speed)
+    }
+
+    /// Draws a new status at once. `None` at night.
+    pub async fn skip(&self) -> anyhow::Result<Option<Drawn>> {
+        let (reply, drawn) = oneshot::channel();
+        self.skips.send(reply).await.map_err(|_| anyhow::anyhow!("the bot is stopping"))?;
+        Ok(drawn.await?)
+    }
+}

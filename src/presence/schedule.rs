@@ -1,0 +1,175 @@
+//! The current status and those to come: a state machine that is handed the time.
+
+use std::collections::VecDeque;
+
+use chrono::{DateTime, TimeDelta, Utc};
+use serde::{Deserialize, Serialize, Serializer};
+
+use super::{draw::Step, night, status::Status};
+use crate::{
+    config::{PresenceSettings, StatusKind},
+    storage::Document,
+    values::clock,
+};
+
+pub const FILE: &str = "presence_state.json";
+const KINDS_KEPT: usize = 3;
+const TEXTS_KEPT: usize = 4;
+const SECONDS_IN_A_DAY: f64 = 86_400.0;
+
+/// The default is a status that ended long ago.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Schedule {
+    #[serde(serialize_with = "clock::with_offset")]
+    saved_at: DateTime<Utc>,
+    pub status: Status,
+    #[serde(serialize_with = "clock::with_offset")]
+    step_end: DateTime<Utc>,
+    /// With all the steps. `None` at night.
+    #[serde(default, serialize_with = "optional_time")]
+    pub status_end: Option<DateTime<Utc>>,
+    #[serde(default)]
+    program: VecDeque<Step>,
+    /// Oldest first, like the kinds.
+    #[serde(default)]
+    pub recent_custom: Vec<String>,
+    #[serde(default)]
+    pub recent_kinds: Vec<StatusKind>,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Change {
+    None,
+    NextStep,
+    FellAsleep,
+    /// It is time to draw.
+    Over,
+}
+
+impl Schedule {
+    /// After a restart: ends a status that the settings no longer allow, or that cannot be right.
+    pub fn resume(&mut self, now: DateTime<Utc>, settings: &PresenceSettings) {
+        let is_too_far = self.step_end - now > delta(SECONDS_IN_A_DAY / settings.speed.min(1.0));
+        if settings.weight(self.status.kind) == 0 || is_too_far {
+            self.end();
+        }
+        if self.advance(now, settings) == Change::Over {
+            self.end();
+        }
+    }
+
+    pub fn advance(&mut self, now: DateTime<Utc>, settings: &PresenceSettings) -> Change {
+        let is_asleep = self.status.kind == StatusKind::Asleep;
+        match settings.night {
+            Some(night) if night::covers(night, now) => {
+                if is_asleep {
+                    return Change::None;
+                }
+                self.end();
+                (self.status.kind, self.step_end) =
+                    (StatusKind::Asleep, night::next_change(night, now));
+                self.saved_at = now;
+                return Change::FellAsleep;
+            }
+            Some(night) if night::next_change(night, self.saved_at) <= now => return Change::Over,
+            _ if is_asleep => return Change::Over,
+            _ => {}
+        }
+        let mut change = Change::None;
+        while self.step_end <= now {
+            let Some((status, seconds)) = self.program.pop_front() else { return Change::Over };
+            (self.status, self.saved_at, change) = (status, now, Change::NextStep);
+            self.step_end += delta(seconds);
+        }
+        change
+    }
+
+    /// When [`Schedule::advance`] next has something to do.
+    pub fn next_change(&self, now: DateTime<Utc>, settings: &PresenceSettings) -> DateTime<Utc> {
+        match settings.night.map(|night| night::next_change(night, now)) {
+            Some(morning) if self.status.kind == StatusKind::Asleep => morning,
+            nightfall => nightfall.map_or(self.step_end, |nightfall| nightfall.min(self.step_end)),
+        }
+    }
+
+    pub fn start(&mut self, steps: Vec<Step>, now: DateTime<Utc>, speed: f64) {
+        self.program =
+            steps.into_iter().map(|(status, seconds)| (status, seconds / speed)).collect();
+        let (status, seconds) = self.program.pop_front().unwrap_or_default();
+        (self.saved_at, self.step_end) = (now, now + delta(seconds));
+        self.status_end = Some(
+            self.program.iter().fold(self.step_end, |end, (_, seconds)| end + delta(*seconds)),
+        );
+        keep_last(&mut self.recent_kinds, status.kind, KINDS_KEPT);
+        self.status = status;
+    }
+
+    /// Gives the status that has just started its game or its text.
+    pub fn complete(&mut self, status: Status) {
+        self.recent_kinds.pop();
+        self.recent_kinds.push(status.kind);
+        if let Some(text) = status.title.clone().filter(|_| status.kind != StatusKind::Game) {
+            keep_last(&mut self.recent_custom, text, TEXTS_KEPT);
+        }
+        self.status = status;
+    }
+
+    /// For the model. Being merely online is not worth its tokens.
+    pub fn note(&self, now: DateTime<Utc>) -> Option<String> {
+        if self.status.kind == StatusKind::Online {
+            return None;
+        }
+        let minutes = |end: DateTime<Utc>| (end - now).num_minutes().max(1);
+        let mut note = format!(
+            "You are {}, for {} more min",
+            self.status.description(),
+            minutes(self.step_end)
+        );
+        if let Some((last, _)) = self.program.back() {
+            note += &match last.episode {
+                Some(episode) => format!(", then up to episode {episode}"),
+                None => format!(", then {} more tracks", self.program.len()),
+            };
+            note.extend(self.status_end.map(|end| format!(" ({} min in all)", minutes(end))));
+        }
+        note.extend(
+            self.status
+                .details
+                .as_ref()
+                .map(|details| format!(". Its store page says: {details:?}")),
+        );
+        Some(note + ". Bring it up only if it fits.")
+    }
+
+    fn end(&mut self) {
+        let (recent_custom, recent_kinds) =
+            (self.recent_custom.split_off(0), self.recent_kinds.split_off(0));
+        *self = Self { recent_custom, recent_kinds, ..Self::default() };
+    }
+}
+
+impl Document for Schedule {
+    fn encode(&self) -> serde_json::Result<Vec<u8>> {
+        serde_json::to_vec_pretty(self)
+    }
+}
+
+/// Between a tenth of a second and a year, whatever a file or a service says.
+pub fn delta(seconds: f64) -> TimeDelta {
+    TimeDelta::milliseconds((seconds.clamp(0.1, 365.0 * SECONDS_IN_A_DAY) * 1000.0) as i64)
+}
+
+fn keep_last<T>(list: &mut Vec<T>, item: T, count: usize) {
+    list.push(item);
+    list.drain(..list.len().saturating_sub(count));
+}
+
+fn optional_time<S: Serializer>(
+    time: &Option<DateTime<Utc>>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    match time {
+        Some(time) => clock::with_offset(time, serializer),
+        None => serializer.serialize_none(),
+    }
+}

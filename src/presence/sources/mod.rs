@@ -1,0 +1,144 @@
+//! AniList, Deezer and Steam: fetching their lists, and keeping the catalogue a day old at most.
+
+mod anilist;
+mod deezer;
+mod steam;
+
+use std::time::Duration;
+
+use anyhow::{bail, ensure};
+use chrono::TimeDelta;
+use reqwest::{RequestBuilder, header::RETRY_AFTER};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use tokio::time;
+use tracing::{info, warn};
+
+use super::catalogue::Catalogue;
+use crate::{
+    config::{PresenceSettings, SourceSettings, StatusKind},
+    locale::Language,
+    storage::Store,
+    values::{
+        Backoff, clock, error_chain, http,
+        text::{one_line, shorten},
+    },
+};
+
+const DEADLINE: Duration = Duration::from_secs(30);
+const LARGEST_RESPONSE: usize = 16 << 20;
+const LONGEST_RATE_LIMIT: u64 = 120;
+const FRESH_FOR: TimeDelta = TimeDelta::hours(24);
+const RETRIES: Backoff = Backoff::new(Duration::from_secs(600), Duration::from_secs(6 * 3600));
+
+pub struct Sources {
+    http: reqwest::Client,
+    settings: SourceSettings,
+    language: Language,
+}
+
+impl Sources {
+    pub fn new(http: reqwest::Client, settings: &PresenceSettings) -> Self {
+        Self { http, settings: settings.sources.clone(), language: settings.language }
+    }
+
+    /// Never returns.
+    pub(super) async fn keep_fresh(&self, kind: StatusKind, catalogue: &Store<Catalogue>) {
+        let name = match kind {
+            StatusKind::Anime => "anime".to_owned(),
+            StatusKind::Music => format!("music {:?}", self.settings.playlists),
+            _ => "games".to_owned(),
+        };
+        let mut retries = RETRIES;
+        loop {
+            let refreshed =
+                catalogue.read(|it| it.refreshed.get(&name).copied().filter(|_| it.offers(kind)));
+            if let Some(refreshed) = refreshed.filter(|refreshed| *refreshed <= clock::now()) {
+                clock::sleep_until(refreshed + FRESH_FOR).await;
+            }
+            match self.refresh(kind, catalogue).await {
+                Ok(()) => {
+                    info!("the list of {name} is up to date");
+                    catalogue.update(|it| {
+                        it.refreshed
+                            .retain(|other, _| other.split(' ').next() != name.split(' ').next());
+                        it.refreshed.insert(name.clone(), clock::now());
+                    });
+                    retries = RETRIES;
+                }
+                Err(cause) => {
+                    warn!("the list of {name} stays as it was: {cause:#}");
+                    time::sleep(retries.pause()).await;
+                }
+            }
+        }
+    }
+
+    async fn refresh(&self, kind: StatusKind, catalogue: &Store<Catalogue>) -> anyhow::Result<()> {
+        match kind {
+            StatusKind::Anime => {
+                let anime = some(self.anime(anilist::PAGES).await?)?;
+                catalogue.update(|it| it.anime = anime);
+            }
+            StatusKind::Music => {
+                let tracks = some(self.tracks().await?)?;
+                catalogue.update(|it| it.music = tracks);
+            }
+            _ => match (
+                self.best_sellers(steam::PAGES).await.and_then(some),
+                &self.settings.steam_key,
+            ) {
+                (Ok(games), _) => catalogue.update(|it| it.top_games = games),
+                (Err(cause), Some(key)) if catalogue.read(|it| it.top_games.is_empty()) => {
+                    warn!(
+                        "Steam's best-sellers cannot be had ({cause:#}); asking for its catalogue"
+                    );
+                    let games = some(self.all_games(key).await?)?;
+                    catalogue.update(|it| it.keep_sample_of(&games));
+                }
+                (Err(cause), _) => return Err(cause),
+            },
+        }
+        Ok(())
+    }
+}
+
+/// Waits out one rate limit. No error holds the address, which can hold a key.
+async fn fetch<T: DeserializeOwned>(request: impl Fn() -> RequestBuilder) -> anyhow::Result<T> {
+    for may_wait in [true, false] {
+        let response = request().timeout(DEADLINE).send().await;
+        let response =
+            response.map_err(|error| anyhow::anyhow!(error_chain(&error.without_url())))?;
+        let wait =
+            response.headers().get(RETRY_AFTER).and_then(|value| value.to_str().ok()?.parse().ok());
+        match (response.status().as_u16(), wait) {
+            (200, _) => {
+                return Ok(serde_json::from_slice(
+                    &http::read_body(response, LARGEST_RESPONSE).await?,
+                )?);
+            }
+            (429, Some(seconds @ ..=LONGEST_RATE_LIMIT)) if may_wait => {
+                time::sleep(Duration::from_secs(seconds)).await
+            }
+            (status, _) => bail!("HTTP {status}"),
+        }
+    }
+    bail!("rate limited")
+}
+
+fn some<T>(list: Vec<T>) -> anyhow::Result<Vec<T>> {
+    ensure!(!list.is_empty(), "the answer holds nothing usable");
+    Ok(list)
+}
+
+/// A text that is not blank, on one line.
+fn text(json: &Value) -> Option<String> {
+    const LONGEST: usize = 300;
+    let line = one_line(json.as_str()?);
+    (!line.is_empty()).then(|| shorten(&line, LONGEST))
+}
+
+/// A whole number above zero.
+fn count(json: &Value) -> Option<u32> {
+    json.as_u64()?.try_into().ok().filter(|count| *count > 0)
+}

@@ -1,0 +1,112 @@
+use chrono::{Datelike, Timelike};
+use rand::{SeedableRng, rngs::StdRng};
+use serde_json::json;
+
+use super::{catalogue::Catalogue, schedule::Change, *};
+use crate::{
+    config::{self, PresenceSettings, StatusKind},
+    storage::Document,
+};
+
+fn settings(lines: &str) -> PresenceSettings {
+    config::from_sources(lines.as_bytes(), [].into()).settings.presence.unwrap()
+}
+
+fn catalogue() -> Catalogue {
+    let tracks: Vec<_> =
+        (0..30).map(|n| json!({"title": n.to_string(), "artist": "A", "duration": 200})).collect();
+    let anime = json!([{"title": "Short", "episodes": 3, "duration": 24}, {"title": "Film", "episodes": 1, "duration": 100}]);
+    serde_json::from_value(json!({"anime": anime, "music": tracks, "top_games": [1]})).unwrap()
+}
+
+fn time(text: &str) -> DateTime<Utc> {
+    text.parse().unwrap()
+}
+
+#[test]
+fn a_year_with_restarts_keeps_the_variety_rule_and_every_night() {
+    for (zone, start, end) in
+        [("Europe/Paris", 2, 6), ("America/Santiago", 23, 1), ("Australia/Lord_Howe", 1, 5)]
+    {
+        let settings = settings(&format!("TIMEZONE={zone}\nPRESENCE_NIGHT={start}-{end}"));
+        let (timezone, catalogue) = (settings.night.unwrap().timezone, catalogue());
+        let (mut schedule, mut random, mut now) =
+            (Schedule::default(), StdRng::seed_from_u64(1), time("2026-01-01T00:00:00Z"));
+        let (mut kinds, mut nights) = (Vec::new(), std::collections::BTreeSet::new());
+        let is_night = |at: DateTime<Utc>| {
+            (start..end + if end < start { 24 } else { 0 })
+                .any(|hour| hour % 24 == at.with_timezone(&timezone).hour())
+        };
+        while now.year() == 2026 {
+            if schedule.advance(now, &settings) == Change::Over {
+                let kind = draw::kind(&settings, &catalogue, &schedule.recent_kinds, &mut random);
+                schedule.start(
+                    draw::steps(kind, &catalogue, &schedule.status, &mut random),
+                    now,
+                    1.0,
+                );
+                if matches!(kind, StatusKind::Game | StatusKind::Thought) {
+                    schedule.complete(Status::titled(kind, "x".to_owned()));
+                }
+                kinds.push(schedule.status.kind);
+            }
+            let (next, is_asleep) =
+                (schedule.next_change(now, &settings), schedule.status.kind == StatusKind::Asleep);
+            assert!(
+                next > now
+                    && schedule.status.episode.is_none_or(|episode| (1..=3).contains(&episode))
+            );
+            assert_eq!(
+                [now, next - TimeDelta::milliseconds(1)].map(is_night),
+                [is_asleep; 2],
+                "{zone} {now}"
+            );
+            nights.extend(is_asleep.then_some(next));
+            if random.random_bool(0.02) {
+                now += TimeDelta::seconds(random.random_range(0..3000));
+                schedule = serde_json::from_slice(&schedule.encode().unwrap()).unwrap();
+                schedule.resume(now, &settings);
+            } else {
+                now = next;
+            }
+        }
+        assert!(
+            kinds
+                .windows(3)
+                .all(|last| last[0] != last[1] && last[1] != last[2] && last[0] != last[2])
+        );
+        assert!(settings.weights.iter().all(|(kind, _)| kinds.contains(kind)));
+        assert!((365..=366).contains(&nights.len()), "{zone} {}", nights.len());
+    }
+}
+
+#[test]
+fn after_a_restart_it_is_where_it_would_have_been() {
+    let episode = |number| json!({"kind": "anime", "title": "A", "episode": number});
+    let saved = json!({"saved_at": "2026-03-02T00:00:00+00:00", "status": episode(1), "step_end": "2026-03-02T00:10:00+00:00",
+                       "program": [[episode(2), 1200.0], [episode(3), 1200.0], [episode(4), 1e99]]});
+    for (now, lines, expected) in [
+        ("00:09:59", "", (StatusKind::Anime, Some(1))),
+        ("00:31:00", "", (StatusKind::Anime, Some(3))),
+        ("00:31:00", "PRESENCE_WEIGHTS=anime=0", (StatusKind::Online, None)),
+        ("01:00:00", "", (StatusKind::Asleep, None)),
+        ("05:00:00", "", (StatusKind::Online, None)),
+        ("05:00:00", "PRESENCE_NIGHT=off", (StatusKind::Anime, Some(4))),
+    ] {
+        let mut schedule: Schedule = serde_json::from_value(saved.clone()).unwrap();
+        schedule.resume(time(&format!("2026-03-02T{now}Z")), &settings(lines));
+        assert_eq!((schedule.status.kind, schedule.status.episode), expected, "{now} {lines}");
+    }
+}
+
+#[test]
+fn a_kind_is_not_drawn_without_its_list_and_repeats_only_when_nothing_else_is_left() {
+    let mut random = StdRng::seed_from_u64(1);
+    let only =
+        settings("PRESENCE_WEIGHTS=musique=0,pensee=0,jeu=0,en_ligne=0,ne_pas_deranger=0,absent=0");
+    assert_eq!(draw::kind(&only, &Catalogue::default(), &[], &mut random), StatusKind::Online);
+    assert_eq!(
+        draw::kind(&only, &catalogue(), &[StatusKind::Anime; 3], &mut random),
+        StatusKind::Anime
+    );
+}

@@ -1,0 +1,38 @@
+//! The time of day. In unit tests it can be tied to tokio's paused clock.
+
+use std::time::Duration;
+
+use chrono::{DateTime, SecondsFormat, Utc};
+use serde::Serializer;
+
+/// Timers stand still while a machine is suspended, and the time of day can be corrected.
+const LONGEST_NAP: Duration = Duration::from_secs(if cfg!(test) { 86_400 } else { 30 });
+
+#[cfg(test)]
+thread_local! {
+    static ORIGIN: std::cell::Cell<Option<(DateTime<Utc>, tokio::time::Instant)>> = const { std::cell::Cell::new(None) };
+}
+
+pub fn now() -> DateTime<Utc> {
+    #[cfg(test)]
+    if let Some((time, instant)) = ORIGIN.get() {
+        return time + instant.elapsed();
+    }
+    Utc::now()
+}
+
+pub async fn sleep_until(time: DateTime<Utc>) {
+    while let Some(left) = (time - now()).to_std().ok().filter(|left| !left.is_zero()) {
+        tokio::time::sleep(left.min(LONGEST_NAP)).await;
+    }
+}
+
+/// Writes a time in the one form that every version of Python reads.
+pub fn with_offset<S: Serializer>(time: &DateTime<Utc>, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(&time.to_rfc3339_opts(SecondsFormat::Micros, false))
+}
+
+#[cfg(test)]
+pub fn set(time: &str) {
+    ORIGIN.set(Some((time.parse().unwrap(), tokio::time::Instant::now())));
+}
