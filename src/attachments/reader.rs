@@ -214,9 +214,10 @@ impl Source<'_> {
                     .message(self.holder.channel, self.holder.id)
                     .await
                     .map_err(|_| DownloadError::Expired)?;
-                let file = fresh
-                    .own_files()
-                    .find(|file| file.id == self.file.id || fresh.own_files().count() == 1);
+                let is_only = |message: &Message| message.own_files().count() == 1;
+                let file = fresh.own_files().find(|file| {
+                    file.id == self.file.id || is_only(&fresh) && is_only(self.holder)
+                });
                 self.reader.download(&file.ok_or(DownloadError::Expired)?.url, limit).await
             }
             outcome => outcome,

@@ -16,6 +16,7 @@ use super::{
 use crate::values::{UserId, text};
 
 const EPISODES_RECALLED: usize = 10;
+const EPISODES_COMPARED: usize = 50;
 const LONGEST_EPISODE: usize = 500;
 /// Each one's episodes have to be loaded, and a message can mention anyone.
 const MOST_TAKING_PART: usize = 10;
@@ -28,8 +29,16 @@ pub struct Company {
     pub others: Vec<UserId>,
     /// Whether all who read the dedicated channel can read this one.
     pub is_in_the_open: bool,
-    /// How much of each file the turn found, so that several small cuts count as one.
-    sizes_at_first: Arc<Mutex<BTreeMap<Subject, usize>>>,
+    known: Arc<Mutex<Known>>,
+}
+
+/// What one turn has seen of each file.
+#[derive(Debug, Default)]
+struct Known {
+    /// So that several small cuts count as one.
+    first_sizes: BTreeMap<Subject, usize>,
+    /// So that a rewrite cannot undo what someone else did meanwhile.
+    lines: BTreeMap<Subject, Vec<String>>,
 }
 
 #[derive(Debug, Clone)]
@@ -47,6 +56,10 @@ impl Company {
     /// The member whose private lines the turn may see.
     pub(super) fn alone(&self) -> Option<UserId> {
         if let [only] = self.authors[..] { Some(only) } else { None }
+    }
+
+    pub(super) fn has_seen(&self, subject: Subject, lines: &[String]) {
+        self.known.lock().lines.insert(subject, lines.to_vec());
     }
 
     fn everyone(&self) -> impl Iterator<Item = UserId> {
@@ -168,6 +181,7 @@ impl State {
             store: &|shown| self.stored_form(shown, company),
         };
         let Some(edit) = edit else {
+            company.has_seen(subject, &content.lines);
             let edited = self.shelf.edit_date(subject).map(|date| format!("(edited {date})\n"));
             let lines = editor.visible();
             let text =
@@ -177,11 +191,20 @@ impl State {
         if content.is_damaged {
             return Err(Refusal::Damaged);
         }
+        let is_stale =
+            company.known.lock().lines.get(&subject).is_some_and(|seen| *seen != content.lines);
+        if is_stale && matches!(edit, Edit::Rewrite(_)) {
+            return Err(Refusal::Stale);
+        }
         let lines = editor.apply(&edit, sensitive)?;
         let (size, limit) = (notes::size(&lines), self.limit(subject));
         edit::check_size(notes::size(&content.lines), size, limit)?;
-        let at_first =
-            *company.sizes_at_first.lock().entry(subject).or_insert(notes::size(&editor.visible()));
+        let at_first = *company
+            .known
+            .lock()
+            .first_sizes
+            .entry(subject)
+            .or_insert(notes::size(&editor.visible()));
         edit::check_loss(
             at_first,
             notes::size(&Editor { stored: &lines, ..editor }.visible()),
@@ -189,6 +212,9 @@ impl State {
         )?;
         if lines != content.lines {
             self.shelf.write(subject, &lines).map_err(|_| Refusal::Unsaved)?;
+        }
+        if !is_stale {
+            company.has_seen(subject, &lines);
         }
         if subject == Subject::Server {
             // Every member's answers depend on this file, so its changes can be traced.
@@ -207,17 +233,15 @@ impl State {
     ) -> Result<String, Refusal> {
         let id = subject.member().ok_or(Refusal::ServerEpisode)?;
         let text = self.stored_form(&text::one_line(text), company);
-        let (date, text) = episodes::split_date(&text);
-        let size = text.chars().count();
+        let size = notes::gist(&text).chars().count();
         edit::check_size(0, size, LONGEST_EPISODE)?;
         if size == 0 {
             return Err(Refusal::NoText);
         }
-        if notes::is_private(text) && !company.authors.contains(&id) {
+        if notes::is_private(&text) && !company.authors.contains(&id) {
             return Err(Refusal::SecondHand);
         }
-        let text = if sensitive { notes::made_private(text) } else { text.to_owned() };
-        let line = format!("{} {text}", date.unwrap_or(self.now().date_naive()));
+        let line = episodes::dated(&text, self.now().date_naive(), sensitive);
 
         let mut content = self.shelf.read(File::Episodes(id));
         if content.is_damaged {
@@ -226,12 +250,19 @@ impl State {
         if content.lines.len() >= MOST_PER_MEMBER {
             return Err(Refusal::TooManyEpisodes);
         }
-        // A turn that a crash cut short is run again.
-        if !content.lines.contains(&line) {
-            content.lines.push(line);
-            self.episodes.drop_index(id);
-            self.shelf.write(File::Episodes(id), &content.lines).map_err(|_| Refusal::Unsaved)?;
+        // A turn that a crash cut short is run again, and a model can think twice about privacy.
+        let (date, said) =
+            (episodes::split_date(&line).0, notes::gist(episodes::split_date(&line).1));
+        let mut latest = content.lines.iter_mut().rev().take(EPISODES_COMPARED);
+        match latest.find(|old| {
+            episodes::split_date(old).0 == date && notes::gist(episodes::split_date(old).1) == said
+        }) {
+            Some(twin) if notes::is_private(&line) => *twin = line,
+            Some(_) => {}
+            None => content.lines.push(line),
         }
+        self.episodes.drop_index(id);
+        self.shelf.write(File::Episodes(id), &content.lines).map_err(|_| Refusal::Unsaved)?;
         Ok("Saved.".to_owned())
     }
 

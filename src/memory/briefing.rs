@@ -56,8 +56,9 @@ impl State {
         let present = self.consenting(company);
         let seated = self.seats.take(channel, &present, now);
         let standing = present.iter().skip(SEATS).filter(|id| company.authors.contains(id));
-        let mut passing: String = standing.take(SEATS).filter_map(|id| self.sheet(*id)).collect();
-        let sheets = seated.into_iter().filter_map(|id| self.sheet(id)).collect();
+        let mut passing: String =
+            standing.take(SEATS).filter_map(|id| self.sheet(*id, company)).collect();
+        let sheets = seated.into_iter().filter_map(|id| self.sheet(id, company)).collect();
 
         if let Some(id) = company.alone().filter(|id| present.contains(id)) {
             let private = self.shelf.read(Subject::Member(id)).lines;
@@ -68,21 +69,35 @@ impl State {
         let close = found.iter().filter(|(score, _)| *score >= best * WEAKEST_MATCH);
         passing += &self.framed("episodes", close.map(|(_, line)| line));
 
-        let members = self.registry.read(|registry| self.member_list(registry));
-        let shared =
-            self.framed("members", members.iter()) + &self.file("server", Subject::Server, &[]);
+        // Not through `framed`, which would take a nickname such as "<@1>" for that member.
+        let members = escape(&self.registry.read(|registry| self.member_list(registry)).join("\n"));
+        let members =
+            if members.is_empty() { members } else { element("members", &[], &members) + "\n" };
+        let shared = members + &self.file("server", Subject::Server, company, &[]);
         Briefing { shared, sheets, passing }
     }
 
-    fn sheet(&mut self, id: UserId) -> Option<String> {
+    fn sheet(&mut self, id: UserId, company: &Company) -> Option<String> {
         let label =
             self.registry.read(|registry| registry.label(id).filter(|_| registry.consents(id)))?;
-        Some(self.file("sheet", Subject::Member(id), &[("of", &label), ("id", &id.to_string())]))
+        Some(self.file(
+            "sheet",
+            Subject::Member(id),
+            company,
+            &[("of", &label), ("id", &id.to_string())],
+        ))
     }
 
     /// Without its private lines.
-    fn file(&mut self, tag: &str, subject: Subject, attributes: &[(&str, &str)]) -> String {
+    fn file(
+        &mut self,
+        tag: &str,
+        subject: Subject,
+        company: &Company,
+        attributes: &[(&str, &str)],
+    ) -> String {
         let lines = self.shelf.read(subject).lines;
+        company.has_seen(subject, &lines);
         let edited = self.shelf.edit_date(subject).map(|date| ("edited", date));
         let attributes: Vec<_> = attributes.iter().copied().chain(edited).collect();
         element(tag, &attributes, &self.inner(lines.iter().filter(|line| !notes::is_private(line))))

@@ -101,6 +101,7 @@ impl Memory {
 impl State {
     /// The model is shown this date, so that it does not note again what was removed.
     pub(super) fn note_edit(&mut self, subject: Subject) {
+        self.last_form = None;
         self.shelf.set_edit_date(subject, self.now().format(DATE_FORMAT).to_string());
     }
 
@@ -155,13 +156,17 @@ impl State {
                 Some(unchanged) => stored[unchanged].clone(),
                 None => {
                     let line = self.registry.read(|registry| naming::with_ids(&line, registry));
-                    let is_undated = part != Part::Notes && episodes::split_date(&line).0.is_none();
-                    if is_undated { format!("{} {line}", self.now().date_naive()) } else { line }
+                    if part == Part::Notes {
+                        line
+                    } else {
+                        episodes::dated(&line, self.now().date_naive(), false)
+                    }
                 }
             };
         let lines: Vec<String> = notes::lines(typed).into_iter().map(as_stored).collect();
-        if lines == stored {
-            // Also a form that was submitted twice.
+        let form = Some((subject, version, version_of(typed)));
+        if lines == stored || (part != Part::Notes && self.last_form == form) {
+            // Also a form that was submitted twice, after which pages may have shifted.
             return Rewrite::Saved;
         }
         if version_of(&shown.join("\n")) != version {
@@ -179,6 +184,7 @@ impl State {
             return Rewrite::Unsaved;
         }
         self.note_edit(subject);
+        self.last_form = form;
         Rewrite::Saved
     }
 

@@ -41,6 +41,8 @@ pub enum Refusal {
         "The result would have {size} characters, and the limit is {limit}. Rewrite it shorter."
     )]
     TooLong { size: usize, limit: usize },
+    #[error("The file has changed since you saw it. Read it again first.")]
+    Stale,
     #[error("That would remove most of the file. Only /memoire can do so.")]
     Wipe,
     #[error("From a channel that not everyone can read, only sheets can be written.")]
@@ -68,12 +70,33 @@ impl Editor<'_> {
         let lines = match edit {
             Edit::Add(text) => [self.stored.to_vec(), self.written(text, sensitive)?].concat(),
             Edit::Rewrite(text) => {
-                let private = self.stored.iter().filter(|line| is_private(line)).cloned();
-                [self.written(text, sensitive)?, private.collect()].concat()
+                let mut lines = self.written(text, sensitive)?;
+                let is_restated = |old: &&String| {
+                    lines.contains(old)
+                        || self.sees_private
+                            && lines.iter().any(|new| {
+                                !self.stored.contains(new) && is_private(new) && restates(new, old)
+                            })
+                };
+                let private: Vec<_> = self
+                    .stored
+                    .iter()
+                    .filter(|line| is_private(line) && !is_restated(line))
+                    .cloned()
+                    .collect();
+                lines.extend(private);
+                lines
             }
             Edit::Replace { old, new } => self.replaced(old, new, sensitive)?,
         };
-        Ok(without_repeats(lines))
+        Ok(without_repeats(lines, self.stored))
+    }
+
+    /// Whether a line holds the words of a private one that the model was given.
+    fn copies_private(&self, line: &str) -> bool {
+        let spaced = |line: &str| format!(" {} ", words(line).join(" "));
+        let mut private = self.stored.iter().filter(|other| self.sees_private && is_private(other));
+        private.any(|other| spaced(line).contains(&spaced(other)))
     }
 
     fn sees(&self, line: &str) -> bool {
@@ -82,11 +105,13 @@ impl Editor<'_> {
 
     /// Only the lines that the passage touches are rewritten.
     fn replaced(&self, old: &str, new: &str, sensitive: bool) -> Result<Vec<String>, Refusal> {
-        let old = (self.show)(&(self.store)(notes::lines(old).join("\n").trim()));
         let visible: Vec<usize> =
             (0..self.stored.len()).filter(|at| self.sees(&self.stored[*at])).collect();
         let shown: Vec<String> = visible.iter().map(|at| (self.show)(&self.stored[*at])).collect();
         let whole = shown.join("\n");
+        // The model may quote a name as it is shown, or as it wrote it.
+        let old = notes::lines(old).join("\n").trim().to_owned();
+        let old = if whole.contains(&old) { old } else { (self.show)(&(self.store)(&old)) };
         let (before, _) = (whole.split_once(&old))
             .filter(|(_, after)| !after.contains(&old))
             .ok_or_else(|| Refusal::NotOnce(whole.matches(&old).count()))?;
@@ -112,7 +137,9 @@ impl Editor<'_> {
                 match known.iter().find(|(shown, _)| *shown == line) {
                     Some((_, stored)) if !(sensitive && is_single) => Ok(stored.clone()),
                     _ => match (self.store)(&line) {
-                        line if !sensitive && !is_private(&line) => Ok(line),
+                        line if !sensitive && !is_private(&line) && !self.copies_private(&line) => {
+                            Ok(line)
+                        }
                         line if self.may_add_private => Ok(made_private(&line)),
                         _ => Err(Refusal::SecondHand),
                     },
@@ -137,18 +164,37 @@ pub fn check_loss(before: usize, after: usize, limit: usize) -> Result<(), Refus
     if after * 2 < before && before - after > HARMLESS_LOSS { Err(Refusal::Wipe) } else { Ok(()) }
 }
 
-/// Of two lines that say the same, the private one stays, so that copying a line cannot expose it.
-fn without_repeats(lines: Vec<String>) -> Vec<String> {
+/// Drops the repeats that an edit brought, and keeps those that the file had. Of two lines that say
+/// the same, the private one stays.
+fn without_repeats(lines: Vec<String>, before: &[String]) -> Vec<String> {
+    let before: Vec<String> = before.iter().map(|line| gist(line)).collect();
     let mut kept: Vec<(String, String)> = Vec::new();
     for line in lines {
         let said = gist(&line);
-        match kept.iter_mut().find(|(other, _)| *other == said) {
-            Some((_, twin)) if is_private(&line) && !is_private(twin) => *twin = line,
-            Some(_) => {}
-            None => kept.push((said, line)),
+        let allowed = before.iter().filter(|other| **other == said).count().max(1);
+        let mut twins: Vec<_> = kept.iter_mut().filter(|(other, _)| *other == said).collect();
+        if twins.len() < allowed {
+            kept.push((said, line));
+        } else if is_private(&line) {
+            twins.iter_mut().for_each(|(_, twin)| *twin = made_private(twin));
         }
     }
     kept.into_iter().map(|(_, line)| line).collect()
+}
+
+/// Whether one line is the other made shorter or longer.
+fn restates(new: &str, old: &str) -> bool {
+    let within =
+        |part: &str, whole: &str| words(part).iter().all(|word| words(whole).contains(word));
+    within(new, old) || within(old, new)
+}
+
+fn words(line: &str) -> Vec<String> {
+    gist(line)
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .map(str::to_owned)
+        .collect()
 }
 
 #[cfg(test)]
@@ -185,6 +231,23 @@ mod tests {
         assert_eq!(
             unmarked.unwrap(),
             "habite Lyon\n[privé] a un diabète\n[privé] de type 1\naime le thé"
+        );
+    }
+
+    #[test]
+    fn condensing_neither_exposes_nor_doubles_a_private_line() {
+        let rewritten = |text: &str| edited(Edit::Rewrite(text.into()), false, true).unwrap();
+        assert_eq!(rewritten("Lyon ; est diabétique"), "[privé] Lyon ; est diabétique");
+        assert_eq!(rewritten("Lyon\n[privé] diabétique"), "Lyon\n[privé] diabétique");
+        assert_eq!(rewritten("[privé] est athée"), "[privé] est athée\n[privé] est diabétique");
+    }
+
+    #[test]
+    fn lines_that_a_file_already_repeats_are_left_alone() {
+        let before = notes::lines("Chat :\n- 3 ans\nChien :\n- 3 ans");
+        assert_eq!(
+            without_repeats([before.clone(), vec!["3 ans".to_owned()]].concat(), &before),
+            before
         );
     }
 

@@ -30,6 +30,7 @@ impl Memory {
         let is_clear = self.locked(move |state| {
             state.registry.update(|registry| registry.set_consent(id, true));
             state.shelf.read(Subject::Member(id));
+            state.cleared.remove(&id);
             state.shelf.end_opt_out(id).is_ok()
         });
         Ok(is_clear.await? & self.registry.save().await)
@@ -98,7 +99,7 @@ impl State {
             let naming =
                 |lines: &[String]| lines.iter().filter(|line| names.appear_in(line)).count();
             let is_server = file == Subject::Server.into();
-            if is_server && naming(&lines) <= SERVER_LINES_REMOVED {
+            if is_server && !self.cleared.contains(&id) && naming(&lines) <= SERVER_LINES_REMOVED {
                 lines.retain(|line| !names.appear_in(line));
             }
             lines.iter_mut().for_each(|line| *line = names.anonymise(line));
@@ -112,7 +113,11 @@ impl State {
                 self.episodes.drop_index(owner);
             }
             remains.is_in_damaged_file |= content.is_damaged;
-            remains.is_unfinished |= !content.is_damaged && self.shelf.write(file, &lines).is_err();
+            if !content.is_damaged && self.shelf.write(file, &lines).is_err() {
+                remains.is_unfinished = true;
+            } else if is_server {
+                self.cleared.insert(id);
+            }
         }
         if remains.server_lines > 0 {
             warn!(

@@ -21,7 +21,7 @@ mod registry;
 #[cfg(test)]
 mod tests;
 
-use std::{fmt, io, str::FromStr, sync::Arc, time::Duration};
+use std::{collections::BTreeSet, fmt, io, str::FromStr, sync::Arc, time::Duration};
 
 use chrono::DateTime;
 use chrono_tz::Tz;
@@ -78,6 +78,10 @@ struct State {
     shelf: Shelf,
     episodes: Episodes,
     seats: Seats,
+    /// The last one that was saved: its subject, and the versions of its text before and after.
+    last_form: Option<(Subject, u64, u64)>,
+    /// Those whose opt-out has had its one go at the server file's lines.
+    cleared: BTreeSet<UserId>,
 }
 
 impl Availability {
@@ -108,6 +112,8 @@ impl Availability {
             registry: Arc::clone(&registry),
             shelf,
             seats: Seats::default(),
+            last_form: None,
+            cleared: BTreeSet::new(),
         };
         let memory = Memory {
             registry,

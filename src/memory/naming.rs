@@ -21,9 +21,15 @@ const SHORTEST_NAME: usize = 3;
 
 static MENTION: LazyLock<Regex> = LazyLock::new(|| regex(r"<@!?(\d{1,20})>"));
 static IN_PARENTHESES: LazyLock<Regex> = LazyLock::new(|| regex(r"\(([\w.]{2,32})\)"));
-static AT_USERNAME: LazyLock<Regex> = LazyLock::new(|| regex(r"(^|[^\w@<])@([\w.]{2,32})"));
-static SOURCE: LazyLock<Regex> =
-    LazyLock::new(|| regex(r"(?i)\b(d['’]apr(è|È|e\u{300}?)s|selon|according to)[\s\u{a0}]+"));
+static AT_USERNAME: LazyLock<Regex> = LazyLock::new(|| regex(r"(^|[^\w@</])@([\w.]{2,32})"));
+/// What comes before a source's name, which may be one of several.
+static BEFORE_SOURCE: LazyLock<Regex> = LazyLock::new(|| {
+    regex(
+        r"(?i)\b(d['’]apr(è|È|e\u{300}?)s|selon|according to)[\s\u{a0}]+([^.;]{1,80}(,| et| and| &) )?$",
+    )
+});
+static AFTER_SOURCE: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"^(さん|くん|ちゃん)?(によると|によれば|曰く)"));
 
 /// The names that can only mean one member.
 pub struct Names {
@@ -87,19 +93,18 @@ impl Names {
 
     /// Whether the line holds the member's id, or one of the names as a whole word.
     pub fn appear_in(&self, line: &str) -> bool {
-        let mut previous = None;
-        let mut starts = line
-            .char_indices()
-            .filter(|(_, c)| !previous.replace(*c).is_some_and(|previous| joins(previous, *c)));
         MENTION.captures_iter(line).any(|code| code[1].parse() == Ok(self.id))
-            || starts.any(|(index, _)| self.strip_from(line.split_at(index).1).is_some())
+            || word_starts(line).any(|(_, from_word)| self.strip_from(from_word).is_some())
     }
 
     /// Replaces the member's id anywhere, and their name where it is given as a source.
     pub fn anonymise(&self, line: &str) -> String {
         // The patterns are too slow to run on years of episodes.
         let lower = line.to_lowercase();
-        if !["<@", "apr", "selon", "according"].iter().any(|cue| lower.contains(cue)) {
+        if !["<@", "apr", "selon", "according", "によ", "曰く"]
+            .iter()
+            .any(|cue| lower.contains(cue))
+        {
             return line.to_owned();
         }
         let without_id = MENTION.replace_all(line, |code: &Captures| {
@@ -110,13 +115,21 @@ impl Names {
 
     pub fn replace_sources(&self, line: &str, replacement: &str) -> String {
         let (mut written, mut rest) = (String::new(), line);
-        while let Some(found) = SOURCE.find(rest) {
-            let (before, after) = rest.split_at(found.end());
-            written += before;
-            rest = after;
-            if let Some(after_name) = self.strip_from(after.trim_start_matches('@')) {
+        for (before, from_word) in word_starts(line) {
+            let Some(after) = self.strip_from(from_word).filter(|_| from_word.len() <= rest.len())
+            else {
+                continue;
+            };
+            // "Bob Marley" is not Bob.
+            let has_surname =
+                after.strip_prefix(' ').is_some_and(|next| next.starts_with(char::is_uppercase));
+            if !has_surname
+                && (BEFORE_SOURCE.is_match(before.trim_end_matches('@'))
+                    || AFTER_SOURCE.is_match(after))
+            {
+                written += rest.strip_suffix(from_word).unwrap_or_default().trim_end_matches('@');
                 written += replacement;
-                rest = after_name;
+                rest = after;
             }
         }
         written + rest
@@ -130,6 +143,15 @@ impl Names {
             .find_map(|(name, is_own)| Some((after(name, text)?, *is_own)))?;
         is_own.then_some(rest)
     }
+}
+
+/// The line, split at each place where a name could start.
+fn word_starts(line: &str) -> impl Iterator<Item = (&str, &str)> {
+    let mut previous = None;
+    let starts = line
+        .char_indices()
+        .filter(move |(_, c)| !previous.replace(*c).is_some_and(|previous| joins(previous, *c)));
+    starts.map(|(index, _)| line.split_at(index))
 }
 
 /// Compares piece by piece, because case and accents can change a name's length.
@@ -166,8 +188,8 @@ mod tests {
     #[test]
     fn a_source_is_stored_by_id_and_follows_a_rename() {
         let mut registry = registry(&[bob(), alice()]);
-        let stored = with_ids("@BOB. @Lili (alice), Bobby (bob), a@bob @eve", &registry);
-        assert_eq!(stored, "<@32>. <@31>, <@32>, a@bob @eve");
+        let stored = with_ids("@BOB. @Lili (alice), Bobby (bob), a@bob x.fr/@bob @eve", &registry);
+        assert_eq!(stored, "<@32>. <@31>, <@32>, a@bob x.fr/@bob @eve");
         registry.see(&member(32, "rob", "Robert"), Default::default());
         assert_eq!(with_names("<@!32>, <@9>", &registry), "Robert (rob), un membre");
     }
@@ -187,10 +209,15 @@ mod tests {
         for (line, expected) in [
             ("x (D’APRÈS ZOÉ)", "x (D’APRÈS un membre)"),
             ("selon Jean (zoe), selon @zoe.", "selon un membre, selon un membre."),
+            (
+                "(d'après Alice et Jean) Jeanによると",
+                "(d'après Alice et un membre) un membreによると",
+            ),
+            ("selon Jean Jaurès", "selon Jean Jaurès"),
             ("avec <@1> et <@2>", "avec un membre et <@2>"),
             (
-                "selon Jeanne, selon Jean Paul, selon Jean-Luc, Jean",
-                "selon Jeanne, selon Jean Paul, selon Jean-Luc, Jean",
+                "selon Jeanne, selon Jean Paul, selon Jean-Luc. Jean",
+                "selon Jeanne, selon Jean Paul, selon Jean-Luc. Jean",
             ),
         ] {
             assert_eq!(names.anonymise(line), expected);

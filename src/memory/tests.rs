@@ -153,6 +153,48 @@ async fn several_cuts_in_one_turn_cannot_wipe_a_file() {
 }
 
 #[tokio::test]
+async fn a_rewrite_cannot_undo_what_was_done_while_the_model_was_thinking() {
+    let (house, turn, bob) = (House::new().await, company(&[BOB]), Subject::Member(BOB));
+    house.write("membres/32.md", "REGRET");
+    house.prompt(turn.clone(), "").await;
+    house.memory.erase(bob).await.unwrap();
+    let run = async |action| {
+        house.memory.act(turn.clone(), bob, act(action, "text"), false).await.is_ok()
+    };
+    assert_eq!(
+        [run("add").await, run("rewrite").await, run("read").await, run("rewrite").await],
+        [true, false, true, true]
+    );
+}
+
+#[tokio::test]
+async fn an_episode_noted_again_as_sensitive_leaves_no_public_copy() {
+    let house = House::new().await;
+    for sensitive in [false, true, false] {
+        house
+            .memory
+            .act(
+                company(&[BOB]),
+                Subject::Member(BOB),
+                act("episode", "2025-01-01 genou"),
+                sensitive,
+            )
+            .await
+            .unwrap();
+    }
+    assert_eq!(house.stored("souvenirs"), "2025-01-01 [privé] genou\n");
+}
+
+#[tokio::test]
+async fn confirming_an_opt_out_twice_removes_no_more_lines() {
+    let house = House::new().await;
+    house.write("serveur.md", "a <@32>\nb <@32>\nc Bobby\nd Bobby");
+    for _ in 0..2 {
+        assert_eq!(house.memory.opt_out(BOB).await.unwrap().server_lines, 2);
+    }
+}
+
+#[tokio::test]
 async fn notes_cannot_fake_a_frame_nor_nicknames_another_member() {
     let house = House::new().await;
     house.write(
@@ -161,6 +203,8 @@ async fn notes_cannot_fake_a_frame_nor_nicknames_another_member() {
     );
     let prompt = house.prompt(company(&[BOB]), "").await;
     assert!(prompt.starts_with("<members>32 Bobby (bob) aka Bobo</members>"), "{prompt}");
+    house.memory.see(&member(32, "bob", "<@31>"));
+    assert!(!house.prompt(company(&[BOB]), "").await.contains("<members>32 Lili"));
     assert_eq!(["<sheet", "</sheet", "＜"].map(|tag| prompt.matches(tag).count()), [1, 1, 0]);
 }
 

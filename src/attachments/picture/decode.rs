@@ -14,6 +14,9 @@ const MOST_MEGAPIXELS: u64 = 40;
 /// A baseline JPEG is shrunk while it is decoded, so it takes far less memory.
 const MOST_JPEG_MEGAPIXELS: u64 = 120;
 
+/// Our decoder forgives a file that is cut short. The API may not.
+const END_OF_JPEG: [u8; 2] = [0xff, 0xd9];
+
 pub struct Decoded {
     pub image: DynamicImage,
     pub orientation: Orientation,
@@ -84,7 +87,8 @@ fn jpeg(bytes: &[u8]) -> Result<Decoded, Unreadable> {
         && header.components.len() <= 3
         && header.precision == 8
         && !header.is_lossless
-        && !decoder.is_arithmetic();
+        && !decoder.is_arithmetic()
+        && bytes.ends_with(&END_OF_JPEG);
     let decoded = decoder.decode_image().map_err(damaged)?;
     let image = RgbImage::from_raw(decoded.width as u32, decoded.height as u32, decoded.data)
         .ok_or(Unreadable::Damaged)?;

@@ -4,9 +4,12 @@ mod dates;
 mod index;
 mod terms;
 
-use chrono::NaiveDate;
+use chrono::{Datelike, NaiveDate};
 
-use super::shelf::{File, Shelf, Stamp};
+use super::{
+    notes,
+    shelf::{File, Shelf, Stamp},
+};
 use crate::{locale::Language, values::UserId};
 use index::Index;
 use terms::Analyser;
@@ -31,9 +34,29 @@ pub struct Found {
 /// The date that a line starts with, and its text.
 pub fn split_date(line: &str) -> (Option<NaiveDate>, &str) {
     match NaiveDate::parse_and_remainder(line.trim_start_matches(['-', '*', ' ']), "%Y-%m-%d") {
-        Ok((date, text)) => (Some(date), text.trim_start_matches([':', ' '])),
-        Err(_) => (None, line),
+        // "4-4-2" is not a date.
+        Ok((date, text)) if date.year() >= 1900 => {
+            (Some(date), text.trim_start_matches([':', ' ']))
+        }
+        _ => (None, line),
     }
+}
+
+/// A line in its stored form. A mark that was put before the date goes after it.
+pub fn dated(line: &str, today: NaiveDate, make_private: bool) -> String {
+    let after_mark = line
+        .split_once([']', '】'])
+        .filter(|(mark, _)| notes::gist(&format!("{mark}]")).is_empty());
+    let (date, text) = match split_date(line) {
+        (None, _) => after_mark.map_or((None, line), |(_, rest)| split_date(rest.trim_start())),
+        found => found,
+    };
+    let text = if make_private || notes::is_private(line) {
+        notes::made_private(text)
+    } else {
+        text.to_owned()
+    };
+    format!("{} {text}", date.unwrap_or(today))
 }
 
 impl Episodes {
@@ -105,6 +128,18 @@ mod tests {
         let index = Index::new(lines.iter().map(|line| (*line).to_owned()).collect(), &analyser);
         let hits = index::best(&[(&index, false)], &analyser.query(query), 1);
         hits.first().and_then(|hit| lines.iter().position(|line| *line == hit.line))
+    }
+
+    #[test]
+    fn a_line_keeps_its_date_and_its_mark_wherever_they_were_typed() {
+        for (typed, stored) in [
+            ("[privé] 2024-07-14 genou", "2024-07-14 [privé] genou"),
+            ("2024-07-14 [privé] genou", "2024-07-14 [privé] genou"),
+            ("genou [privé] droit", "2026-01-01 genou [privé] droit"),
+            ("4-4-2 adopté", "2026-01-01 4-4-2 adopté"),
+        ] {
+            assert_eq!(dated(typed, "2026-01-01".parse().unwrap(), false), stored);
+        }
     }
 
     #[test]
