@@ -5,6 +5,8 @@
 //!
 //! The child reads the file on its standard input. It writes one line of JSON, then the new bytes.
 
+#[cfg(target_os = "linux")]
+use std::os::fd::AsFd;
 use std::{
     io::{self, Read, Write},
     path::PathBuf,
@@ -26,6 +28,10 @@ const DEADLINE: Duration = Duration::from_secs(if cfg!(debug_assertions) { 60 } 
 const MEMORY_LIMIT: u64 = 1 << 30;
 /// Decrypting a PDF also unpacks some of it.
 const LARGEST_OUTPUT: u64 = 2 * LARGEST_PDF as u64;
+
+/// Huge pages, and freed memory reused: page faults otherwise take a fifth of a photo's time.
+const FEW_PAGE_FAULTS: &str = "glibc.malloc.hugetlb=1:glibc.malloc.mmap_threshold=33554432:\
+    glibc.malloc.trim_threshold=268435456:glibc.malloc.top_pad=16777216";
 
 #[derive(Debug, Clone, Copy, clap::Subcommand)]
 pub enum Job {
@@ -72,9 +78,14 @@ async fn exchange(job: Job, file: &[u8]) -> io::Result<Outcome> {
     #[cfg(unix)]
     command.process_group(0);
     command.env_clear().stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+    command.env("GLIBC_TUNABLES", FEW_PAGE_FAULTS);
     let mut child = command.kill_on_drop(true).spawn()?;
     let (mut input, output) =
         child.stdin.take().zip(child.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
+    // Fewer turns between the two processes. The usual size still works.
+    #[cfg(target_os = "linux")]
+    let _ =
+        [input.as_fd(), output.as_fd()].map(|pipe| rustix::pipe::fcntl_setpipe_size(pipe, 1 << 20));
     input.write_all(file).await?;
     drop(input);
 

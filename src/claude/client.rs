@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use bytes::Bytes;
+use chrono::{NaiveDate, TimeDelta};
 use eventsource_stream::Eventsource;
 use futures::{StreamExt, future};
 use reqwest::{Method, RequestBuilder, header::CONTENT_TYPE};
@@ -25,14 +26,15 @@ use super::{
 };
 use crate::{
     config::{ClaudeSettings, Effort},
-    spending::{Ledger, Payer, Tokens},
-    values::{Usd, error_chain, http},
+    spending::{Ceiling, Ledger, Payer, Tokens},
+    values::{Incident, Usd, clock, error_chain, http},
 };
 
 const API_VERSION: &str = "2023-06-01";
 const LOOK_UP_DEADLINE: Duration = Duration::from_secs(15);
 /// Pings keep a live stream busy, so silence means a dead one, however long API_TIMEOUT is.
 const LONGEST_SILENCE: Duration = Duration::from_secs(120);
+const NOTICE_OF_RETIREMENT: TimeDelta = TimeDelta::days(60);
 const QUICK_TOKENS: usize = 1000;
 const LARGEST_RESPONSE: usize = 64 << 20;
 const LARGEST_DESCRIPTION: usize = 1 << 20;
@@ -44,6 +46,16 @@ pub struct Claude {
     prices: Prices,
     capabilities: OnceCell<Capabilities>,
     ledger: Ledger,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Checked {
+    Fine,
+    /// With the date, or `?`.
+    Retiring(String),
+    /// A compatible server that does not describe this model.
+    Unlisted,
+    Unreachable(String),
 }
 
 /// What makes it pointless to start.
@@ -79,21 +91,41 @@ impl Claude {
     }
 
     /// Tries the key and the model, free of charge. An outage is not an error.
-    pub async fn check(&self) -> Result<(), StartError> {
+    pub async fn check(&self) -> Result<Checked, StartError> {
         let is_anthropic = self.settings.base_url.is_none();
-        let model = &self.settings.model;
         match self.look_up().await {
-            Ok((401, _)) => return Err(StartError::BadKey),
-            Ok((403, _)) if is_anthropic => return Err(StartError::Forbidden),
-            Ok((404, _)) if is_anthropic => return Err(StartError::UnknownModel),
+            Ok((401, _)) => Err(StartError::BadKey),
+            Ok((403, _)) if is_anthropic => Err(StartError::Forbidden),
+            Ok((404, _)) if is_anthropic => Err(StartError::UnknownModel),
             Ok((200, info)) if info["lifecycle"] == "retired" && is_anthropic => {
-                return Err(StartError::UnknownModel);
+                Err(StartError::UnknownModel)
             }
-            Ok((200, _)) => {}
-            Ok((status, _)) => warn!("CLAUDE_MODEL {model} could not be checked: HTTP {status}"),
-            Err(cause) => warn!("CLAUDE_MODEL {model} could not be checked: {cause}"),
+            Ok((200, info)) => Ok(retirement(&info).map_or(Checked::Fine, Checked::Retiring)),
+            Ok((404, _)) => Ok(Checked::Unlisted),
+            Ok((status, _)) => Ok(Checked::Unreachable(format!("HTTP {status}"))),
+            Err(cause) => Ok(Checked::Unreachable(cause)),
         }
-        info!("model {model}, called with {}", serde_json::json!(self.parameters(false)));
+    }
+
+    /// For a running bot: what the check finds goes to the log, and to the owner.
+    pub async fn check_and_report(&self) -> Result<(), StartError> {
+        let model = self.settings.model.clone();
+        match self.check().await? {
+            Checked::Fine => {}
+            Checked::Unlisted => warn!("CLAUDE_MODEL {model} could not be checked: HTTP 404"),
+            Checked::Unreachable(cause) => {
+                warn!("CLAUDE_MODEL {model} could not be checked: {cause}")
+            }
+            Checked::Retiring(date) => {
+                warn!("CLAUDE_MODEL {model} is to be retired ({date}): choose another");
+                Incident::Retiring { model, date }.open();
+            }
+        }
+        info!(
+            "model {}, called with {}",
+            self.settings.model,
+            serde_json::json!(self.parameters(false))
+        );
         Ok(())
     }
 
@@ -180,6 +212,10 @@ impl Claude {
 
 #[async_trait]
 impl Model for Claude {
+    fn ceiling_reached(&self, payer: &Payer) -> Option<Ceiling> {
+        self.ledger.ceiling_reached(payer)
+    }
+
     async fn respond(&self, request: &Request, payer: &Payer) -> Result<Response, Error> {
         let started = Instant::now();
         let deadline = started + self.settings.timeout;
@@ -210,6 +246,7 @@ impl Model for Claude {
                         let cost = self.prices.cost(response.tokens);
                         reservation.settle(cost, response.tokens);
                         self.log(payer, &response, cost, started.elapsed());
+                        [Incident::NoCredit, Incident::KeyRefused].iter().for_each(Incident::close);
                         return Ok(response);
                     }
                     Ok(Err(failure)) => failure,
@@ -221,6 +258,11 @@ impl Model for Claude {
             let Some(delay) =
                 retry::delay(&failure, retries, deadline - Instant::now(), rand::random())
             else {
+                match failure.error {
+                    Error::NoCredit(_) => _ = Incident::NoCredit.open(),
+                    Error::Denied(_) => _ = Incident::KeyRefused.open(),
+                    _ => {}
+                }
                 return Err(failure.error);
             };
             warn!("trying again in {delay:.1?}: {}", failure.error);
@@ -228,4 +270,15 @@ impl Model for Claude {
             retries += 1;
         }
     }
+}
+
+/// The date on which the model retires, if it is deprecated or that date is near.
+fn retirement(info: &Value) -> Option<String> {
+    let date = info["retires_at"]
+        .as_str()
+        .and_then(|text| NaiveDate::parse_and_remainder(text, "%Y-%m-%d").ok());
+    let date = date.map(|(date, _)| date);
+    let is_near = date.is_some_and(|date| date - clock::now().date_naive() < NOTICE_OF_RETIREMENT);
+    (is_near || info["lifecycle"] == "deprecated")
+        .then(|| date.map_or("?".to_owned(), |date| date.to_string()))
 }

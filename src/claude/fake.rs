@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 use serde_json::{Value, json};
 
 use super::{Error, Model, Request, Response, StopReason};
-use crate::spending::Payer;
+use crate::spending::{Ceiling, Payer};
 
 /// Once its script is over, it says `answer 1`, `answer 2`… by the number of the request.
 #[derive(Default)]
@@ -15,6 +15,7 @@ pub struct FakeModel {
     script: Mutex<VecDeque<Result<Response, Error>>>,
     requests: Mutex<Vec<Value>>,
     pub delay: Mutex<Duration>,
+    pub ceiling: Mutex<Option<Ceiling>>,
 }
 
 impl FakeModel {
@@ -29,6 +30,10 @@ impl FakeModel {
 
 #[async_trait]
 impl Model for FakeModel {
+    fn ceiling_reached(&self, _: &Payer) -> Option<Ceiling> {
+        *self.ceiling.lock()
+    }
+
     async fn respond(&self, request: &Request, _: &Payer) -> Result<Response, Error> {
         self.requests.lock().push(json!(request));
         let (number, delay) = (self.requests.lock().len(), *self.delay.lock());

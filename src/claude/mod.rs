@@ -14,17 +14,20 @@ mod stream;
 
 use async_trait::async_trait;
 
-pub use client::{Claude, StartError};
+pub use client::{Checked, Claude, StartError};
 pub use error::Error;
 pub use models::check_settings;
 pub use reasoning::{opens_with_reasoning, without_reasoning};
 pub use request::{Block, Request, Role};
 pub use response::{Response, StopReason, ToolCall};
 
-use crate::spending::Payer;
+use crate::spending::{Ceiling, Payer};
 
 #[async_trait]
 pub trait Model: Send + Sync {
     /// One call, with its retries, counted in the ledger.
     async fn respond(&self, request: &Request, payer: &Payer) -> Result<Response, Error>;
+
+    /// Tells, before anything is prepared for a call, that it would be refused.
+    fn ceiling_reached(&self, payer: &Payer) -> Option<Ceiling>;
 }

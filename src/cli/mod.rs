@@ -1,15 +1,29 @@
 //! The command line, and the wiring of each subcommand.
 
+mod chat;
+mod doctor;
+mod health;
+mod run;
+mod setup;
+
+mod wiring;
+
+mod explain;
 mod log_file;
 mod logging;
-mod run;
 mod signals;
+mod terminal;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::attachments::{self, Job};
+use crate::{
+    attachments::{self, Job},
+    claude::{self, Claude},
+    config::{self, Loaded, Settings},
+    spending::Ledger,
+};
 
 /// A Discord bot, powered by Claude, that lives on a server of friends as a member does.
 ///
@@ -23,8 +37,16 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Run the bot (the default)
+    /// Run the bot (the default), after setting it up if that has not been done
     Run,
+    /// Answer a few questions, and have .env written for you
+    Setup,
+    /// Check the settings, Discord, Claude and the data, without posting or spending
+    Doctor,
+    /// Talk to the bot in the terminal, with no Discord and nothing stored
+    Chat,
+    /// Exit with 0 only if a running bot is connected and can save its data
+    Health,
     /// Used by the bot to decode one file in a process of its own
     #[command(hide = true, subcommand)]
     Decode(Job),
@@ -32,22 +54,59 @@ enum Command {
 
 /// Runs the subcommand named on the command line.
 pub fn main() -> ExitCode {
-    match Arguments::parse().command.unwrap_or(Command::Run) {
-        Command::Run => run::main(),
-        Command::Decode(job) => {
-            attachments::serve_job(job).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+    let is_success = match Arguments::parse().command {
+        None => {
+            let is_success = set_up_and_run();
+            // A window that a double-click opened would close on the error.
+            if cfg!(windows) && !is_success && terminal::is_interactive() {
+                terminal::wait_before_closing(load().settings.owner_language);
+            }
+            is_success
         }
+        Some(Command::Run) => set_up_and_run(),
+        Some(Command::Setup) => setup::main(),
+        Some(Command::Doctor) => doctor::main(load()),
+        Some(Command::Chat) => chat::main(load()),
+        Some(Command::Health) => health::main(&config::load().settings),
+        Some(Command::Decode(job)) => attachments::serve_job(job).is_ok(),
+    };
+    if is_success { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+fn set_up_and_run() -> bool {
+    let loaded = load();
+    if loaded.findings.missing.is_empty() || !terminal::is_interactive() {
+        return run::main(loaded);
     }
+    setup::main() && run::main(load())
+}
+
+fn load() -> Loaded {
+    let mut loaded = config::load();
+    claude::check_settings(
+        &loaded.settings.claude,
+        loaded.settings.owner_language,
+        &mut loaded.findings,
+    );
+    loaded
+}
+
+/// For use beside a running bot: the ledger is read, and never written.
+fn detached_claude(http: &reqwest::Client, settings: &Settings) -> (Claude, Ledger) {
+    let ledger =
+        Ledger::detached(settings.data_folder(), settings.budget, settings.conversation.timezone);
+    (Claude::new(http.clone(), settings.claude.clone(), ledger.clone()), ledger)
 }
 
 /// One thread is plenty: the bot waits on the network, and heavy work goes to the blocking pool.
-fn block_on<T>(work: impl Future<Output = T>) -> std::io::Result<T> {
-    let runtime = tokio::runtime::Builder::new_current_thread()
-        .enable_all()
-        .max_blocking_threads(8)
-        .build()?;
+fn block_on<T>(
+    work: impl Future<Output = Result<T, explain::Problems>>,
+) -> Result<T, explain::Problems> {
+    let runtime =
+        tokio::runtime::Builder::new_current_thread().enable_all().max_blocking_threads(8).build();
+    let runtime = runtime.map_err(explain::other)?;
     let outcome = runtime.block_on(work);
     // What had to be saved has been. A hung disk or name look-up must not keep the process alive.
     runtime.shutdown_background();
-    Ok(outcome)
+    outcome
 }

@@ -46,7 +46,7 @@ pub fn clean(value: &str) -> &str {
     QUOTES.iter().find_map(unquoted).unwrap_or(value).trim()
 }
 
-fn split_assignment(line: &str) -> Option<(String, &str)> {
+pub fn split_assignment(line: &str) -> Option<(String, &str)> {
     let (name, rest) = line.split_once(['=', '＝'])?;
     let name = name.strip_prefix("export ").unwrap_or(name).trim();
     let is_name = name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')

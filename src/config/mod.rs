@@ -1,5 +1,6 @@
 //! Settings: read from `.env` and the environment, checked, and explained when they are wrong.
 
+mod env_edit;
 mod env_file;
 mod memory;
 mod personality;
@@ -11,8 +12,9 @@ mod tests;
 
 use std::{collections::BTreeMap, path::Path};
 
+pub use env_edit::save_values;
 pub use memory::{LARGEST_MEMORY_FILE, MemorySettings};
-pub use personality::Personality;
+pub use personality::{BUILT_IN as BUILT_IN_PERSONALITY, Personality};
 pub use presence::{Night, PresenceSettings, SourceSettings, StatusKind};
 pub use settings::{
     Budget, ClaudeSettings, ConversationSettings, DiscordSettings, Effort, FileSettings, Settings,
@@ -40,6 +42,15 @@ pub struct Findings {
     /// The bot cannot start with these.
     pub problems: Vec<String>,
     pub warnings: Vec<String>,
+    /// The required settings that are unset. Each is among the problems too.
+    pub missing: Vec<&'static str>,
+}
+
+impl Findings {
+    /// For a subcommand that does without these settings.
+    pub fn excuse(&mut self, names: &[&str]) {
+        self.problems.retain(|problem| !names.iter().any(|name| problem.contains(name)));
+    }
 }
 
 /// Reads `.env` in the working folder, and the environment.

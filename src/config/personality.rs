@@ -7,7 +7,7 @@ use tracing::{info, warn};
 
 use crate::storage::encoding::decode_unicode;
 
-const BUILT_IN: &str = include_str!("../../personality_prompt.txt");
+pub const BUILT_IN: &str = include_str!("../../personality_prompt.txt");
 
 pub struct Personality {
     path: PathBuf,
@@ -48,7 +48,8 @@ impl Personality {
         Arc::clone(&state.last_good)
     }
 
-    fn read(&self) -> Result<String, String> {
+    /// The error says why the file cannot be used.
+    pub fn read(&self) -> Result<String, String> {
         let bytes = fs::read(&self.path).map_err(|error: io::Error| error.to_string())?;
         let text =
             decode_unicode(&bytes).ok_or("it is not UTF-8: save it again in that encoding")?;

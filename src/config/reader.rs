@@ -90,6 +90,7 @@ impl Reader {
             [&self.file.values, &self.environment].iter().any(|from| lookup(from, name).is_some());
         if !is_set && !self.file.unclosed.iter().any(|unclosed| unclosed == name) {
             let help = text!(self.language, help);
+            self.findings.missing.push(name);
             self.findings.problems.push(text!(
                 self.language,
                 "setting-missing",

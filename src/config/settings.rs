@@ -11,11 +11,11 @@ use tracing::Level;
 
 use super::{
     MemorySettings, PresenceSettings,
-    reader::{Reader, absolute, is_off},
+    reader::{Reader, absolute, is_off, parse_integer},
 };
 use crate::{
     locale::{Language, text},
-    values::{ChannelId, Secret, Usd},
+    values::{ChannelId, Secret, Usd, UserId},
 };
 
 #[derive(Debug, Clone, PartialEq)]
@@ -38,6 +38,8 @@ pub struct Settings {
 pub struct DiscordSettings {
     pub token: Secret,
     pub api_url: Option<Url>,
+    /// Who is told of incidents.
+    pub owner: Option<UserId>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -64,6 +66,8 @@ pub struct ConversationSettings {
     pub history_length: usize,
     pub context_messages: usize,
     pub reply_pause: Duration,
+    /// For each member. `None` when there is no limit.
+    pub messages_per_minute: Option<usize>,
     /// How often one answer may use each web tool. `None` when they are off.
     pub web_uses: Option<usize>,
 }
@@ -126,6 +130,7 @@ impl Settings {
             discord: DiscordSettings {
                 token: reader.secret("DISCORD_TOKEN").unwrap_or_default(),
                 api_url: reader.url("DISCORD_API_URL"),
+                owner: reader.id("OWNER_ID"),
             },
             claude: ClaudeSettings::read(reader),
             memory: MemorySettings::read(reader, &history_file, &conversation),
@@ -227,9 +232,21 @@ impl ConversationSettings {
             |language| text!(language, "expected-timezone"),
             |name| Tz::from_str_insensitive(name).ok(),
         );
+        let pace = reader.parsed(
+            "MEMBER_MESSAGES_PER_MINUTE",
+            |language| text!(language, "expected-count-or-off"),
+            |value| {
+                if is_off(value) {
+                    Some(None)
+                } else {
+                    parse_integer(value).filter(|count| *count > 0).map(Some)
+                }
+            },
+        );
         let web_uses = reader.integer("WEB_MAX_USES", 1..=10).unwrap_or(3);
         Self {
             web_uses: reader.switch("WEB_SEARCH").unwrap_or(false).then_some(web_uses),
+            messages_per_minute: pace.unwrap_or(Some(20)),
             home: reader.id("CHANNEL_ID").unwrap_or_default(),
             language: language.unwrap_or_default(),
             timezone: timezone.unwrap_or(chrono_tz::Europe::Paris),

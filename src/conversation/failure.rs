@@ -2,15 +2,10 @@
 
 use std::collections::HashSet;
 
-use parking_lot::Mutex;
 use tokio::sync::watch;
 
 use super::turn::NoAnswer;
-use crate::{
-    claude::Error,
-    spending::Ceiling,
-    values::{ChannelId, UserId},
-};
+use crate::{claude::Error, spending::Ceiling, values::ChannelId};
 
 #[derive(Debug, PartialEq)]
 pub struct Notice {
@@ -30,11 +25,10 @@ pub enum Cause {
     Budget(Ceiling),
 }
 
-/// Who has been told what, so that nobody is told twice.
+/// The channels that have been told of an outage, so that none is told twice.
 #[derive(Default)]
 pub struct Told {
     outage: watch::Sender<HashSet<ChannelId>>,
-    budget: Mutex<HashSet<(ChannelId, Ceiling, Option<UserId>)>>,
 }
 
 impl Notice {
@@ -79,21 +73,9 @@ impl Told {
         self.outage.send_if_modified(|told| told.insert(channel))
     }
 
-    /// Whether this is news to the channel or, for a member's share, to that member.
-    pub fn tell_budget(&self, channel: ChannelId, ceiling: Ceiling, member: UserId) -> bool {
-        self.budget.lock().insert((
-            channel,
-            ceiling,
-            (ceiling == Ceiling::MemberShare).then_some(member),
-        ))
-    }
-
-    /// A call for these members went through, so whatever stood in their way is over.
-    pub fn call_succeeded(&self, members: &[UserId]) {
+    /// A call went through, so any outage is over.
+    pub fn call_succeeded(&self) {
         self.outage.send_if_modified(|told| !std::mem::take(told).is_empty());
-        self.budget
-            .lock()
-            .retain(|(_, _, member)| member.is_some_and(|member| members != [member]));
     }
 
     pub async fn outage_ends(&self, channel: ChannelId) {

@@ -5,6 +5,7 @@
 //!                        (on disk)    `-> outbox -> chat, history
 //! ```
 
+mod dialogue;
 mod dispatch;
 mod worker;
 
@@ -26,6 +27,7 @@ mod turn;
 mod history;
 mod journal;
 mod layout;
+mod pace;
 mod route;
 mod web;
 
@@ -37,6 +39,7 @@ use std::sync::Arc;
 use tokio::sync::{Semaphore, mpsc, watch};
 use tokio_util::sync::CancellationToken;
 
+pub use dialogue::Dialogue;
 pub use mind::Mind;
 pub use records::Records;
 pub use responder::Responder;
@@ -77,6 +80,9 @@ impl Conversation {
 
     pub async fn save(&self) {
         self.records.save().await;
+        if let Some(memory) = &self.responder.mind.memory {
+            memory.save().await;
+        }
     }
 
     /// Waits until turns may start. False when the bot is stopping instead.

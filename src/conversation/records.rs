@@ -10,6 +10,7 @@ use super::{
     history::{self, Change, Entry, History, Part, Scribe},
     journal::{self, Journal, Parcel, Queue, Waiting, WaitingList},
     layout,
+    pace::{Pace, Verdict},
     route::{self, ANSWERS_TO_BOTS_IN_A_ROW},
     web,
 };
@@ -30,6 +31,7 @@ pub struct Records {
     pub journal: Store<Journal>,
     waiting_list: Store<WaitingList>,
     deleted: Mutex<VecDeque<MessageId>>,
+    pace: Mutex<Pace>,
     settings: ConversationSettings,
 }
 
@@ -70,8 +72,23 @@ impl Records {
             journal: Store::new(folder.file(journal::FILE), journal),
             waiting_list: Store::new(list_file, list),
             deleted: Mutex::default(),
+            pace: Mutex::default(),
             settings,
         })
+    }
+
+    /// The files that cannot be read. It changes nothing.
+    pub fn inspect(history_file: &Path) -> Vec<FileError> {
+        let faults = [
+            storage::inspect(history_file, history::parse),
+            storage::inspect(&history_file.with_file_name(journal::FILE), |text| {
+                storage::parse_versioned::<Journal>(text, journal::VERSION)
+            }),
+            storage::inspect(&history_file.with_file_name(WaitingList::FILE), |text| {
+                Ok(serde_json::from_str::<WaitingList>(text)?)
+            }),
+        ];
+        faults.into_iter().flatten().collect()
     }
 
     pub async fn save(&self) {
@@ -183,6 +200,23 @@ impl Records {
                 return false;
             }
             queue.bot_streak.push(id);
+        }
+        let limit = self.settings.messages_per_minute;
+        match limit.map_or(Verdict::Within, |limit| self.pace.lock().count(message, limit)) {
+            Verdict::Within => {}
+            Verdict::JustOver => {
+                warn!(
+                    "member {} is over MEMBER_MESSAGES_PER_MINUTE, and is ignored until the minute ends",
+                    message.author.id
+                );
+                let notice = Post {
+                    reply_to: Some(id),
+                    ..Post::text(text!(self.settings.language, "notice-too-fast"))
+                };
+                queue.outbox.push_back(Parcel::new(vec![notice], id));
+                return true;
+            }
+            Verdict::Over => return false,
         }
         if queue.waiting.len() >= WAITING_PER_CHANNEL {
             warn!("message {id} is declined: too many are waiting in channel {channel}");

@@ -13,6 +13,7 @@ use reqwest::Method;
 use serde::{Deserialize, de::IgnoredAny};
 use serde_json::{Value, json};
 use serenity::all as api;
+use tokio::sync::watch;
 use tracing::warn;
 
 use super::{
@@ -35,20 +36,29 @@ const NICKNAME_DEADLINE: Duration = Duration::from_secs(1);
 
 pub struct Discord {
     pub(super) rest: Rest,
+    pub link: watch::Sender<Link>,
     server: Mutex<Arc<Server>>,
     /// Only gateway events carry nicknames, so they are remembered for the messages that are read.
     nicknames: Mutex<HashMap<UserId, Option<String>>>,
 }
 
+/// The bot is connected when both are up.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Link {
+    pub gateway: bool,
+    pub server: bool,
+}
+
 #[derive(Deserialize)]
-struct Posted {
-    id: api::MessageId,
+pub struct Created {
+    pub id: api::GenericId,
 }
 
 impl Discord {
     pub fn new(http: reqwest::Client, settings: &DiscordSettings) -> Self {
         Self {
             rest: Rest::new(http, settings),
+            link: watch::Sender::default(),
             server: Mutex::default(),
             nicknames: Mutex::default(),
         }
@@ -192,7 +202,7 @@ impl ChatWriter for Discord {
             .iter()
             .map(|file| (file.name.clone(), format!("{}\n", file.code).into_bytes()));
         let payload = Payload::message(json, files.collect());
-        let posted: Posted = self
+        let posted: Created = self
             .rest
             .call(Method::POST, &format!("/channels/{channel}/messages"), &payload)
             .await?;

@@ -11,7 +11,8 @@ use super::{
     Commands, Discord, Fatal,
     convert::{self, id},
     gateway::Gateway,
-    start::{Home, check_permissions},
+    needs::check_permissions,
+    start::Home,
     status::StatusDisplay,
 };
 use crate::{
@@ -61,10 +62,15 @@ impl Listener {
         let presence = self.commands.presence.as_ref();
         let status =
             presence.map(|it| StatusDisplay { shown: it.shown.clone(), language: self.language });
-        let mut gateway = Gateway::open(&self.discord.rest, self.home.gateway_url.clone(), status)?;
+        let mut gateway = Gateway::open(&self.discord, self.home.gateway_url.clone(), status)?;
         while let Some(event) = hang_up.run_until_cancelled(gateway.next()).await {
             while self.tasks.try_join_next().is_some() {}
             if let Some(trigger) = self.handle(event?)? {
+                if let Trigger::Connected | Trigger::Interrupted = trigger {
+                    self.discord
+                        .link
+                        .send_modify(|link| link.server = matches!(trigger, Trigger::Connected));
+                }
                 hang_up.run_until_cancelled(self.triggers.send(trigger)).await;
             }
         }

@@ -30,14 +30,14 @@ use tokio::{
 use tokio_util::sync::{CancellationToken, DropGuard};
 use tracing::warn;
 
-use super::{Fatal, rest::Rest, status::StatusDisplay};
+use super::{Discord, Fatal, client::Link, status::StatusDisplay};
 
 const INTENTS: GatewayIntents = GatewayIntents::GUILDS
     .union(GatewayIntents::GUILD_EMOJIS_AND_STICKERS)
     .union(GatewayIntents::GUILD_MESSAGES)
     .union(GatewayIntents::MESSAGE_CONTENT);
 const EVENTS_BUFFERED: usize = 256;
-const CHECK_EVERY: Duration = Duration::from_secs(5);
+const CHECK_EVERY: Duration = Duration::from_secs(1);
 const LONGEST_HANDSHAKE: Duration = Duration::from_secs(25);
 /// Two heartbeats and a margin.
 const LONGEST_SILENCE: Duration = Duration::from_secs(100);
@@ -56,6 +56,7 @@ struct Connection {
     token: String,
     url: String,
     events: mpsc::Sender<Box<Event>>,
+    link: watch::Sender<Link>,
     heard: Arc<AtomicBool>,
     status: Option<StatusDisplay>,
     session: watch::Sender<Option<ShardMessenger>>,
@@ -69,13 +70,18 @@ enum End {
 }
 
 impl Gateway {
-    pub fn open(rest: &Rest, url: String, status: Option<StatusDisplay>) -> Result<Self, Fatal> {
+    pub fn open(
+        discord: &Discord,
+        url: String,
+        status: Option<StatusDisplay>,
+    ) -> Result<Self, Fatal> {
         let (sender, events) = mpsc::channel(EVENTS_BUFFERED);
         let (report, outcome) = oneshot::channel();
         let close = CancellationToken::new();
         let connection = Connection {
-            http: rest.http.clone(),
-            token: rest.token.expose().to_owned(),
+            http: discord.rest.http.clone(),
+            link: discord.link.clone(),
+            token: discord.rest.token.expose().to_owned(),
             url,
             events: sender,
             heard: Arc::default(),
@@ -120,6 +126,7 @@ impl Connection {
             };
             let end = runtime.block_on(self.run());
             runtime.shutdown_background();
+            self.set_link(false);
             match end {
                 End::Closed => return None,
                 End::Refused(fatal) => return Some(fatal),
@@ -169,6 +176,10 @@ impl Connection {
         }
     }
 
+    fn set_link(&self, is_up: bool) {
+        self.link.send_if_modified(|link| std::mem::replace(&mut link.gateway, is_up) != is_up);
+    }
+
     /// The measured latency changes with each heartbeat that is answered.
     async fn stalls(&self, manager: &ShardManager) {
         let (mut last_life, mut last_connected, mut last_latency) =
@@ -183,6 +194,7 @@ impl Connection {
                 .values()
                 .next()
                 .map(|runner| (runner.stage, runner.latency));
+            self.set_link(matches!(state, Some((ConnectionStage::Connected, _))));
             let Some((ConnectionStage::Connected, latency)) = state else { continue };
             last_connected = Instant::now();
             if self.heard.swap(false, Ordering::Relaxed) || latency != last_latency {
@@ -196,6 +208,7 @@ impl Connection {
 impl RawEventHandler for Connection {
     async fn raw_event(&self, context: Context, event: Event) {
         if matches!(event, Event::Ready(_) | Event::Resumed(_)) {
+            self.set_link(true);
             self.session.send_replace(Some(context.shard));
         }
         self.heard.store(true, Ordering::Relaxed);

@@ -6,11 +6,17 @@ mod convert;
 mod events;
 mod files;
 mod gateway;
+mod needs;
+mod owner;
 mod rest;
 mod start;
 mod status;
+mod survey;
 
 pub use client::Discord;
 pub use commands::Commands;
 pub use events::Listener;
-pub use start::Fatal;
+pub use needs::{check_permissions, invite_link, optional_needs};
+pub use owner::Alerts;
+pub use start::{Fatal, Home};
+pub use survey::Application;

@@ -1,13 +1,13 @@
 //! What must be right on Discord's side before the bot can work.
 
-use serde::{Deserialize, de::DeserializeOwned};
+use serde::Deserialize;
 use serde_json::Value;
 use serenity::all as api;
 use tracing::warn;
 
 use super::{Discord, convert, rest::RestError};
 use crate::{
-    chat::{Channel, Permissions, Server},
+    chat::Channel,
     locale::{Language, text},
     values::{Backoff, ChannelId, GuildId},
 };
@@ -24,6 +24,7 @@ pub enum Fatal {
     /// Keys of the permissions' names in the translations.
     MissingPermissions(Vec<&'static str>),
     RealGateway,
+    Unreachable(String),
     Other(String),
 }
 
@@ -67,19 +68,31 @@ impl Fatal {
                 text!(language, "discord-missing-permissions", names = names.join(", "))
             }
             Self::RealGateway => text!(language, "discord-real-gateway"),
-            Self::Other(cause) => text!(language, "discord-other", cause = cause),
+            Self::Unreachable(cause) | Self::Other(cause) => {
+                text!(language, "discord-other", cause = cause)
+            }
         }
     }
 }
 
 impl Discord {
     /// Checks the token and the channel. An outage is waited out.
-    pub async fn find_home(&self, id: ChannelId, language: Language) -> Result<Home, Fatal> {
+    pub async fn wait_for_home(&self, id: ChannelId, language: Language) -> Result<Home, Fatal> {
+        let (mut backoff, mut has_warned) = (Backoff::brisk(), false);
+        loop {
+            let outcome = self.find_home(id).await;
+            let Err(Fatal::Unreachable(cause)) = &outcome else { return outcome };
+            if !std::mem::replace(&mut has_warned, true) {
+                warn!("{}", text!(language, "discord-waiting", cause = cause));
+            }
+            tokio::time::sleep(backoff.pause()).await;
+        }
+    }
+
+    pub async fn find_home(&self, id: ChannelId) -> Result<Home, Fatal> {
         let path = format!("/channels/{id}");
-        let (channel, gateway) = tokio::join!(
-            self.patiently::<Value>(&path, language),
-            self.patiently::<Gateway>("/gateway", language)
-        );
+        let (channel, gateway) =
+            tokio::join!(self.rest.get::<Value>(&path), self.rest.get::<Gateway>("/gateway"));
         let channel = match channel {
             Ok(channel) => channel,
             Err(error) => return Err(self.diagnose(id, error).await),
@@ -94,7 +107,7 @@ impl Discord {
             .ok()
             .filter(|it| channel["guild_id"].is_string() && !unfit.contains(&it.kind));
         let channel = channel.ok_or(Fatal::NotATextChannel)?;
-        let gateway_url = gateway.map_err(|error| Fatal::Other(error.to_string()))?.url;
+        let gateway_url = gateway?.url;
         if self.rest.stand_in.is_some() && gateway_url.contains(".discord.gg") {
             return Err(Fatal::RealGateway);
         }
@@ -108,55 +121,22 @@ impl Discord {
 
     async fn diagnose(&self, id: ChannelId, error: RestError) -> Fatal {
         match error.status {
-            Some(401) => Fatal::BadToken,
             Some(403) => Fatal::NoAccess,
             Some(404) if self.rest.get::<Value>(&format!("/guilds/{id}")).await.is_ok() => {
                 Fatal::ChannelIsServer
             }
             Some(400 | 404) => Fatal::UnknownChannel,
-            _ => Fatal::Other(error.to_string()),
-        }
-    }
-
-    async fn patiently<T: DeserializeOwned>(
-        &self,
-        path: &str,
-        language: Language,
-    ) -> Result<T, RestError> {
-        let mut backoff = Backoff::brisk();
-        let mut has_warned = false;
-        loop {
-            match self.rest.get(path).await {
-                Err(error) if error.is_passing() => {
-                    if !std::mem::replace(&mut has_warned, true) {
-                        warn!("{}", text!(language, "discord-waiting", cause = error));
-                    }
-                    tokio::time::sleep(backoff.pause()).await;
-                }
-                outcome => return outcome,
-            }
+            _ => error.into(),
         }
     }
 }
 
-/// Without any other permission, only the feature that needs it suffers.
-pub fn check_permissions(server: &Server, channel: ChannelId) -> Result<(), Fatal> {
-    let post = server.permission_to_post(channel);
-    let required = [
-        (Permissions::VIEW_CHANNEL, "permission-view"),
-        (
-            post,
-            if post == Permissions::SEND_MESSAGES {
-                "permission-send"
-            } else {
-                "permission-threads"
-            },
-        ),
-        (Permissions::READ_HISTORY, "permission-history"),
-    ];
-    let granted =
-        server.permissions(channel, Some(server.bot.id), &server.bot_roles).unwrap_or_default();
-    let missing: Vec<_> =
-        required.into_iter().filter(|(it, _)| !granted.contains(*it)).map(|(_, key)| key).collect();
-    if missing.is_empty() { Ok(()) } else { Err(Fatal::MissingPermissions(missing)) }
+impl From<RestError> for Fatal {
+    fn from(error: RestError) -> Self {
+        match error.status {
+            Some(401) => Self::BadToken,
+            _ if error.is_passing() => Self::Unreachable(error.to_string()),
+            _ => Self::Other(error.to_string()),
+        }
+    }
 }

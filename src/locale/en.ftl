@@ -17,6 +17,7 @@ notice-queue-full = Too many messages are already waiting for me here. Send your
 notice-budget-day = I've used up today's budget. Write to me again tomorrow!
 notice-budget-month = I've used up this month's budget. Write to me again on the first of next month!
 notice-budget-member = You've used your share of today's budget, so I'm keeping the rest for the others. Write to me again tomorrow!
+notice-too-fast = You're writing too fast for me, so I'm ignoring your messages for up to a minute. Then send again those that matter.
 
 ## Commands
 
@@ -34,6 +35,8 @@ start-failed = The bot cannot run. To fix before starting it again:
 start-folder-in-use = Another copy of the bot is already using the folder { $path }. Stop it, or give this one a HISTORY_FILE in another folder.
 start-unwritable = { $path } cannot be written ({ $cause }). Give that right to user { $user } (on Linux: chown -R { $user } on the folder), or change { $name }.
 start-unreadable = { $path } cannot be opened ({ $cause }). It must be a file that user { $user } can read and replace.
+start-try-setup = In a terminal, `maisonnette setup` guides you and writes .env for you.
+start-press-enter = Press Enter to close.
 env-unreadable = The file .env cannot be read ({ $cause }). It must be a text file that the bot is allowed to read.
 env-misnamed = There is a file named .env.txt but no .env: rename it without the .txt.
 env-bad-line = Line { $line } of .env is ignored: write NAME=value, or start a comment with #.
@@ -62,6 +65,7 @@ expected-night = two different hours from 0 to 23, such as 23-7, or off
 expected-numbers = numbers with commas between them
 expected-speed = a number above 0, and 100 at most
 expected-weights = a list such as anime=20,absent=0, not all zero, of: anime, musique, pensee, jeu, en_ligne, ne_pas_deranger, absent
+expected-count-or-off = a whole number, 1 or more, or off
 help-discord-token = Copy the token from https://discord.com/developers/applications, under Bot > Reset Token.
 help-anthropic-key = Create a key at https://platform.claude.com, under API Keys.
 help-channel-id = In Discord, turn on Developer Mode (Settings > Advanced), then right-click a text channel > Copy Channel ID.
@@ -71,6 +75,9 @@ model-unknown-price = The price of CLAUDE_MODEL={ $model } is unknown, so it is 
 model-bad-key = ANTHROPIC_API_KEY is refused. { $help }
 model-forbidden = ANTHROPIC_API_KEY has no access to CLAUDE_MODEL={ $model }. Check its rights at https://platform.claude.com, or choose another model.
 model-unknown = CLAUDE_MODEL={ $model } does not exist, or no longer does. Try claude-sonnet-5-5.
+model-retiring = The model { $model } is about to be retired (date: { $date }). Choose another in CLAUDE_MODEL, then restart the bot.
+model-unlisted = The server in ANTHROPIC_BASE_URL does not describe the model { $model }. Check its name, and try it with `maisonnette chat`.
+model-unreachable = Claude cannot be reached ({ $cause }), so the key could not be tested. Check the network and ANTHROPIC_BASE_URL.
 discord-bad-token = Discord refuses DISCORD_TOKEN. { $help }
 discord-no-intent = The bot is not allowed to read messages. At https://discord.com/developers/applications, under Bot, turn on Message Content Intent.
 discord-unknown-channel = CHANNEL_ID names no channel. { $help }
@@ -81,10 +88,12 @@ discord-missing-permissions = In the channel in CHANNEL_ID, the bot lacks: { $na
 discord-real-gateway = The server in DISCORD_API_URL points to the real Discord. Have it serve a gateway of its own, or remove that setting.
 discord-other = The connection to Discord failed ({ $cause }). Check the network and DISCORD_API_URL.
 discord-waiting = Discord cannot be reached ({ $cause }). The bot keeps trying until it is back; check the network if this lasts.
+discord-public = Anyone can invite this bot. In the portal, set Install Link to None (under Installation), then turn Public Bot off (under Bot).
 permission-view = View Channel
 permission-send = Send Messages
 permission-threads = Send Messages in Threads
 permission-history = Read Message History
+permission-attach = Attach Files
 
 ## Memory
 
@@ -162,3 +171,75 @@ skip-name = skip
 skip-description = Drop the bot's current status and draw another
 skip-done = New status, for { $minutes } min: { $status }
 skip-asleep = I'm asleep: /skip has no effect at night.
+loss-threads = mentions in threads go unanswered
+loss-attach = it can send no file and no picture
+
+## Spending and alerts
+
+costs-name = costs
+costs-description = Show what the bot has spent today and over 30 days
+costs-today = **Today: { $amount }**
+costs-last-30-days = **Last 30 days: { $amount }**
+costs-line = • { $purpose }: { $amount } (calls: { $calls })
+costs-cache = Share of prompts read from the cache: { $percent } %
+costs-month = **This month: { $amount }**, or { $projection } by its end at this pace
+purpose-conversation = Its channel
+purpose-mention = Mentions
+purpose-status = Statuses
+purpose-initiative = Messages of its own accord
+alert-budget = ⚠️ I have spent 80 % of { $name } ({ $period }). At the ceiling, I stop answering until the period ends. /couts has the details.
+alert-no-credit = ⚠️ My Anthropic account has no credit left, so I cannot answer. Top it up at https://platform.claude.com.
+alert-key-refused = ⚠️ Claude refuses my key or my model, so I cannot answer. `maisonnette doctor` says what to fix.
+alert-damaged = ⚠️ The file `{ $path }` cannot be read. I have kept it as it is: repair it, or restore it from a backup.
+alert-disk = ⚠️ I cannot write `{ $path }`: the disk is full or read-only. Free some space before you restart me, and I will save everything.
+
+## Subcommands
+
+health-well = The bot is running and connected.
+health-unwell = The bot is running, but is disconnected, frozen or unable to write in { $path }. Run `maisonnette doctor`.
+health-not-running = No bot is running with the folder { $path }.
+chat-welcome = Type a message, then Enter. Ctrl-C quits. Nothing is stored.
+chat-cost = (${ $cost })
+doctor-settings = The settings are valid.
+doctor-token = Discord accepts the token of { $name }.
+doctor-intent = Message Content Intent is on.
+doctor-private = Public Bot is off.
+doctor-channel = Its channel is #{ $name }.
+doctor-permissions = View Channel, Send Messages, Read Message History
+doctor-lacks-permission = The bot lacks { $name }, so { $loss }. Open the invite link again, or add it to the channel's permissions.
+doctor-unknown-owner = OWNER_ID names no member of the server, so alerts will not arrive. Right-click your name > Copy User ID.
+doctor-invite = Invite link: { $link }
+doctor-model = The key and the model { $model } are accepted.
+doctor-data = The data in { $path } can be read, and the folder can be written.
+doctor-damaged = { $path } cannot be read ({ $cause }). Repair it and save it as UTF-8, or restore it from a backup.
+doctor-personality = Its personality comes from { $path }.
+doctor-no-personality = { $path } is not used ({ $cause }), so the bot has its default personality. Create that file in UTF-8, or change PERSONALITY_FILE.
+doctor-service = { $name } answers.
+doctor-service-fails = { $name } does not answer as it should ({ $cause }). Check the network, and these settings: { $settings }.
+doctor-all-good = The bot is ready.
+doctor-failures = Things to fix (✗): { $count }.
+setup-needs-terminal = setup asks questions, so it needs a terminal. Otherwise, copy .env.exemple to .env and fill it in.
+setup-welcome = Let's set your bot up. It takes about five minutes. Each answer is saved in .env, so you can stop and come back.
+setup-portal =
+    Create the bot at https://discord.com/developers/applications:
+    1. Click New Application, and give it the bot's name.
+    2. Under Installation, untick User Install, set Install Link to None, and save.
+    3. Under Bot, turn Public Bot off and Message Content Intent on, and save.
+    4. Still under Bot, click Reset Token and copy it.
+setup-ask-token = Paste the token (it stays hidden), then Enter:
+setup-key = It needs an Anthropic API key, which is billed by use, apart from any Claude subscription. At https://platform.claude.com, add some credit (Billing), then create a key (API Keys).
+setup-ask-key = Paste the key (it stays hidden), then Enter:
+setup-bad-secret = That is empty, or holds a space or a special character. Copy it again, with nothing around it.
+setup-invite =
+    This link invites the bot to your server, with only the permissions that it needs:
+    { $link }
+setup-waiting = Waiting for the bot to join a server…
+setup-no-channel = There is no text channel that the bot can use. Create one, or give it View Channel, Send Messages and Read Message History in one.
+setup-channels = In which channel should it answer every message? One of its own is best.
+setup-ask-channel = Its number (or Enter to refresh the list):
+setup-ask-budget = Monthly budget in dollars, past which it keeps quiet [{ $usual }]:
+setup-bad-budget = Type an amount, such as 20, or off for no limit.
+setup-try-again = Press Enter to try again.
+setup-unsaved = { $path } cannot be written ({ $cause }). Start the bot from a folder in which you may write.
+setup-stopped = Set-up was stopped. Your answers are kept: run the command again to go on.
+setup-done = All set. Its settings are in .env, and its personality in { $path }: edit that whenever you like, even while it runs.

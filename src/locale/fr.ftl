@@ -17,6 +17,7 @@ notice-queue-full = Trop de messages m'attendent déjà ici. Renvoie le tien qua
 notice-budget-day = J'ai épuisé mon budget du jour. Réécris-moi demain !
 notice-budget-month = J'ai épuisé mon budget du mois. Réécris-moi le 1er du mois prochain !
 notice-budget-member = Tu as utilisé ta part de mon budget du jour : je garde le reste pour les autres. Réécris-moi demain !
+notice-too-fast = Tu écris trop vite pour moi : j'ignore tes messages pendant une minute au plus. Renvoie ensuite ceux qui comptent.
 
 ## Commands
 
@@ -34,6 +35,8 @@ start-failed = Le bot ne peut pas fonctionner. À corriger avant de le relancer 
 start-folder-in-use = Une autre copie du bot utilise déjà le dossier { $path }. Arrête-la, ou donne à celle-ci un HISTORY_FILE dans un autre dossier.
 start-unwritable = Impossible d'écrire dans { $path } ({ $cause }). Donne ce droit à l'utilisateur { $user } (sous Linux : chown -R { $user } sur le dossier), ou change { $name }.
 start-unreadable = Impossible d'ouvrir { $path } ({ $cause }). Ce doit être un fichier que l'utilisateur { $user } peut lire et remplacer.
+start-try-setup = Dans un terminal, « maisonnette setup » te guide et écrit le .env pour toi.
+start-press-enter = Appuie sur Entrée pour fermer.
 env-unreadable = Impossible de lire .env ({ $cause }). Ce doit être un fichier texte que le bot a le droit de lire.
 env-misnamed = Il y a un fichier .env.txt, mais pas de .env : renomme-le sans le .txt.
 env-bad-line = La ligne { $line } de .env est ignorée : écris NOM=valeur, ou commence un commentaire par #.
@@ -62,6 +65,7 @@ expected-night = deux heures différentes de 0 à 23, comme 23-7, ou off
 expected-numbers = des nombres séparés par des virgules
 expected-speed = un nombre supérieur à 0, et de 100 au plus
 expected-weights = une liste comme anime=20,absent=0, avec au moins un poids non nul, parmi : anime, musique, pensee, jeu, en_ligne, ne_pas_deranger, absent
+expected-count-or-off = un nombre entier, 1 ou plus, ou off
 help-discord-token = Le token se copie sur https://discord.com/developers/applications, onglet Bot > Reset Token.
 help-anthropic-key = La clé se crée sur https://platform.claude.com, rubrique API Keys.
 help-channel-id = Dans Discord, active le mode développeur (Paramètres > Avancés), puis clic droit sur un salon textuel > Copier l'identifiant du salon.
@@ -71,6 +75,9 @@ model-unknown-price = Le prix de CLAUDE_MODEL={ $model } est inconnu : il est co
 model-bad-key = ANTHROPIC_API_KEY est refusée. { $help }
 model-forbidden = ANTHROPIC_API_KEY n'a pas accès à CLAUDE_MODEL={ $model }. Vérifie ses droits sur https://platform.claude.com, ou choisis un autre modèle.
 model-unknown = CLAUDE_MODEL={ $model } n'existe pas, ou plus. Mets par exemple claude-sonnet-5-5.
+model-retiring = Le modèle { $model } va être retiré (date : { $date }). Choisis-en un autre dans CLAUDE_MODEL, puis redémarre le bot.
+model-unlisted = Le serveur de ANTHROPIC_BASE_URL ne décrit pas le modèle { $model }. Vérifie son nom, et essaie-le avec « maisonnette chat ».
+model-unreachable = Claude est injoignable ({ $cause }) : la clé n'a pas pu être testée. Vérifie le réseau et ANTHROPIC_BASE_URL.
 discord-bad-token = Discord refuse DISCORD_TOKEN. { $help }
 discord-no-intent = Le bot n'a pas le droit de lire les messages. Sur https://discord.com/developers/applications, onglet Bot, active Message Content Intent.
 discord-unknown-channel = CHANNEL_ID ne désigne aucun salon. { $help }
@@ -81,10 +88,12 @@ discord-missing-permissions = Dans le salon CHANNEL_ID, il manque au bot : { $na
 discord-real-gateway = Le serveur de DISCORD_API_URL renvoie vers le vrai Discord. Fais-lui servir sa propre passerelle, ou retire ce réglage.
 discord-other = La connexion à Discord a échoué ({ $cause }). Vérifie le réseau et DISCORD_API_URL.
 discord-waiting = Discord est injoignable ({ $cause }). Le bot réessaie jusqu'à son retour ; vérifie le réseau si cela dure.
+discord-public = N'importe qui peut inviter ce bot. Dans le portail, mets Install Link sur None (onglet Installation), puis décoche Public Bot (onglet Bot).
 permission-view = Voir le salon (View Channel)
 permission-send = Envoyer des messages (Send Messages)
 permission-threads = Envoyer des messages dans les fils (Send Messages in Threads)
 permission-history = Voir les anciens messages (Read Message History)
+permission-attach = Joindre des fichiers
 
 ## Memory
 
@@ -162,3 +171,75 @@ skip-name = skip
 skip-description = Abandonne le statut en cours du bot et en tire un autre
 skip-done = Nouveau statut, pour { $minutes } min : { $status }
 skip-asleep = Je dors : /skip n'a pas d'effet la nuit.
+loss-threads = les mentions dans les fils restent sans réponse
+loss-attach = il ne peut envoyer ni fichier ni image
+
+## Spending and alerts
+
+costs-name = couts
+costs-description = Montre ce que le bot a dépensé aujourd'hui et sur 30 jours
+costs-today = **Aujourd'hui : { $amount }**
+costs-last-30-days = **30 derniers jours : { $amount }**
+costs-line = • { $purpose } : { $amount } (appels : { $calls })
+costs-cache = Part des prompts lue en cache : { $percent } %
+costs-month = **Ce mois-ci : { $amount }**, soit { $projection } en fin de mois à ce rythme
+purpose-conversation = Son salon
+purpose-mention = Mentions
+purpose-status = Statuts
+purpose-initiative = Messages de sa propre initiative
+alert-budget = ⚠️ J'ai dépensé 80 % de { $name } ({ $period }). Au plafond, je cesse de répondre jusqu'à la fin de la période. /couts donne le détail.
+alert-no-credit = ⚠️ Mon compte Anthropic n'a plus de crédit, et je ne peux plus répondre. Recharge-le sur https://platform.claude.com.
+alert-key-refused = ⚠️ Claude refuse ma clé ou mon modèle, et je ne peux plus répondre. « maisonnette doctor » dit quoi corriger.
+alert-damaged = ⚠️ Le fichier `{ $path }` est illisible. Je l'ai conservé tel quel : corrige-le ou restaure-le depuis une sauvegarde.
+alert-disk = ⚠️ Je ne peux plus écrire `{ $path }` : le disque est plein ou en lecture seule. Libère de la place avant de me redémarrer, et j'enregistrerai tout.
+
+## Subcommands
+
+health-well = Le bot tourne et il est connecté.
+health-unwell = Le bot tourne, mais il n'est pas connecté, ne répond plus ou ne peut pas écrire dans { $path }. Lance « maisonnette doctor ».
+health-not-running = Aucun bot ne tourne avec le dossier { $path }.
+chat-welcome = Écris un message, puis Entrée. Ctrl-C pour quitter. Rien n'est enregistré.
+chat-cost = ({ $cost } $)
+doctor-settings = Les réglages sont valides.
+doctor-token = Discord accepte le token de { $name }.
+doctor-intent = Message Content Intent est activé.
+doctor-private = Public Bot est désactivé.
+doctor-channel = Son salon est #{ $name }.
+doctor-permissions = Voir le salon, Envoyer des messages, Voir les anciens messages
+doctor-lacks-permission = Il manque au bot la permission { $name } : { $loss }. Ouvre à nouveau le lien d'invitation, ou ajoute-la dans les permissions du salon.
+doctor-unknown-owner = OWNER_ID ne désigne aucun membre du serveur : les alertes n'arriveront pas. Clic droit sur ton nom > Copier l'identifiant.
+doctor-invite = Lien d'invitation : { $link }
+doctor-model = La clé et le modèle { $model } sont acceptés.
+doctor-data = Les données de { $path } sont lisibles, et le dossier est accessible en écriture.
+doctor-damaged = { $path } est illisible ({ $cause }). Corrige-le et enregistre-le en UTF-8, ou restaure-le depuis une sauvegarde.
+doctor-personality = Sa personnalité vient de { $path }.
+doctor-no-personality = { $path } n'est pas utilisé ({ $cause }) : le bot prend sa personnalité par défaut. Crée ce fichier en UTF-8, ou change PERSONALITY_FILE.
+doctor-service = { $name } répond.
+doctor-service-fails = { $name } ne répond pas comme prévu ({ $cause }). Vérifie le réseau et ces réglages : { $settings }.
+doctor-all-good = Le bot est prêt.
+doctor-failures = Points à corriger (✗) : { $count }.
+setup-needs-terminal = setup pose des questions, et il lui faut donc un terminal. Sinon, copie .env.exemple en .env et remplis-le.
+setup-welcome = Installons ton bot : compte cinq minutes. Chaque réponse est enregistrée dans .env, et tu peux reprendre plus tard.
+setup-portal =
+    Crée le bot sur https://discord.com/developers/applications :
+    1. Clique sur New Application et donne-lui le nom du bot.
+    2. Onglet Installation : décoche User Install, mets Install Link sur None, puis enregistre.
+    3. Onglet Bot : décoche Public Bot, active Message Content Intent, puis enregistre.
+    4. Toujours dans Bot, clique sur Reset Token et copie le token.
+setup-ask-token = Colle le token (il ne s'affiche pas), puis Entrée :
+setup-key = Il faut une clé API Anthropic, facturée à l'usage, à part de tout abonnement Claude. Sur https://platform.claude.com, ajoute du crédit (Billing), puis crée une clé (API Keys).
+setup-ask-key = Colle la clé API (elle ne s'affiche pas), puis Entrée :
+setup-bad-secret = C'est vide, ou il y a un espace ou un caractère spécial. Copie-le à nouveau, sans rien autour.
+setup-invite =
+    Ce lien invite le bot sur ton serveur, avec les seules permissions qu'il lui faut :
+    { $link }
+setup-waiting = J'attends que le bot arrive sur un serveur…
+setup-no-channel = Le bot ne peut écrire dans aucun salon textuel. Crée-en un, ou donne-lui les permissions Voir le salon, Envoyer des messages et Voir les anciens messages.
+setup-channels = Dans quel salon doit-il répondre à tous les messages ? Le mieux est un salon rien que pour lui.
+setup-ask-channel = Son numéro (ou Entrée pour actualiser la liste) :
+setup-ask-budget = Budget mensuel en dollars, au-delà duquel il se tait [{ $usual }] :
+setup-bad-budget = Écris un montant, comme 20, ou off pour ne pas en fixer.
+setup-try-again = Appuie sur Entrée pour réessayer.
+setup-unsaved = { $path } ne peut pas être écrit ({ $cause }). Lance le bot depuis un dossier où tu as le droit d'écrire.
+setup-stopped = Installation interrompue. Tes réponses sont gardées : relance la commande pour continuer.
+setup-done = C'est prêt. Ses réglages sont dans .env, et sa personnalité dans { $path } : modifie-la quand tu veux, même pendant qu'il tourne.

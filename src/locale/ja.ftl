@@ -17,6 +17,7 @@ notice-queue-full = 未返信のメッセージが多すぎます。返事が済
 notice-budget-day = 今日の予算を使い切りました。また明日話しかけてください！
 notice-budget-month = 今月の予算を使い切りました。来月1日にまた話しかけてください！
 notice-budget-member = 今日のあなたの分の予算を使い切りました。残りはほかのメンバー用です。また明日話しかけてください！
+notice-too-fast = メッセージが速すぎるので、最長1分間は読みません。大事なものはそのあとで送り直してください。
 
 ## Commands
 
@@ -34,6 +35,8 @@ start-failed = ボットを動かせません。次の点を直してから起�
 start-folder-in-use = フォルダー { $path } は別のボットが使用中です。そちらを止めるか、HISTORY_FILE を別のフォルダーにしてください。
 start-unwritable = { $path } に書き込めません（{ $cause }）。ユーザー { $user } に書き込み権限を与える（Linux ではフォルダーに chown -R { $user }）か、{ $name } を変更してください。
 start-unreadable = { $path } を開けません（{ $cause }）。ユーザー { $user } が読み書きできるファイルにしてください。
+start-try-setup = 端末で `maisonnette setup` を実行すると、案内に沿って .env を作成できます。
+start-press-enter = Enterキーで閉じます。
 env-unreadable = 設定ファイル .env を読めません（{ $cause }）。ボットが読めるテキストファイルにしてください。
 env-misnamed = ファイル .env.txt はありますが .env がありません。名前から .txt を外してください。
 env-bad-line = 設定ファイル .env の { $line } 行目は無視されます。NAME=値 の形で書くか、コメントなら # で始めてください。
@@ -62,6 +65,7 @@ expected-night = 0〜23の異なる2つの時刻（例：23-7）、または off
 expected-numbers = カンマで区切った数字
 expected-speed = 0より大きく100以下の数
 expected-weights = anime=20,absent=0 のような一覧（すべて0は不可。種類は anime, musique, pensee, jeu, en_ligne, ne_pas_deranger, absent）
+expected-count-or-off = 1以上の整数、または off
 help-discord-token = トークンは https://discord.com/developers/applications の Bot > Reset Token でコピーできます。
 help-anthropic-key = キーは https://platform.claude.com の API Keys で作成できます。
 help-channel-id = Discord の設定 > 詳細設定で開発者モードをオンにし、テキストチャンネルを右クリックして「チャンネルIDをコピー」を選んでください。
@@ -71,6 +75,9 @@ model-unknown-price = CLAUDE_MODEL={ $model } の価格が不明なため、最�
 model-bad-key = ANTHROPIC_API_KEY が拒否されました。{ $help }
 model-forbidden = この ANTHROPIC_API_KEY では CLAUDE_MODEL={ $model } を使えません。https://platform.claude.com で権限を確認するか、別のモデルを選んでください。
 model-unknown = CLAUDE_MODEL={ $model } は存在しないか、提供が終了しています。claude-sonnet-5-5 などを指定してください。
+model-retiring = モデル { $model } は提供終了の予定です（日付：{ $date }）。CLAUDE_MODEL で別のモデルを選び、再起動してください。
+model-unlisted = ANTHROPIC_BASE_URL のサーバーにモデル { $model } の情報がありません。名前を確認し、`maisonnette chat` で試してください。
+model-unreachable = Claudeに接続できず（{ $cause }）、キーを確認できませんでした。ネットワークと ANTHROPIC_BASE_URL を確認してください。
 discord-bad-token = DISCORD_TOKEN が Discord に拒否されました。{ $help }
 discord-no-intent = ボットにメッセージを読む権限がありません。https://discord.com/developers/applications の Bot で Message Content Intent をオンにしてください。
 discord-unknown-channel = CHANNEL_ID のチャンネルが見つかりません。{ $help }
@@ -81,10 +88,12 @@ discord-missing-permissions = CHANNEL_ID のチャンネルでボットに次の
 discord-real-gateway = DISCORD_API_URL のサーバーが本物の Discord を案内しています。専用のゲートウェイを用意するか、この設定を外してください。
 discord-other = Discord への接続に失敗しました（{ $cause }）。ネットワークと DISCORD_API_URL を確認してください。
 discord-waiting = Discord に接続できません（{ $cause }）。復旧するまで再試行します。続く場合はネットワークを確認してください。
+discord-public = 誰でもこのボットを招待できる状態です。ポータルの Installation で Install Link を None にし、Bot で Public Bot をオフにしてください。
 permission-view = チャンネルを見る（View Channel）
 permission-send = メッセージを送信（Send Messages）
 permission-threads = スレッドでメッセージを送信（Send Messages in Threads）
 permission-history = メッセージ履歴を読む（Read Message History）
+permission-attach = ファイルを添付
 
 ## Memory
 
@@ -162,3 +171,75 @@ skip-name = スキップ
 skip-description = ボットの今のステータスをやめて、次を選びます
 skip-done = 新しいステータス（{ $minutes }分間）：{ $status }
 skip-asleep = 寝ています。夜のあいだ /skip は効きません。
+loss-threads = スレッド内のメンションに返事できません
+loss-attach = ファイルや画像を送れません
+
+## Spending and alerts
+
+costs-name = 費用
+costs-description = 今日と過去30日間の費用を表示します
+costs-today = **今日：{ $amount }**
+costs-last-30-days = **過去30日間：{ $amount }**
+costs-line = • { $purpose }：{ $amount }（{ $calls } 回）
+costs-cache = キャッシュから読んだプロンプトの割合：{ $percent } %
+costs-month = **今月：{ $amount }**（このペースなら月末に { $projection }）
+purpose-conversation = 専用チャンネル
+purpose-mention = メンション
+purpose-status = ステータス
+purpose-initiative = 自発的なメッセージ
+alert-budget = ⚠️ { $name }（{ $period }）の80 %を使いました。上限に達すると、期間が終わるまで返事を止めます。詳細は /couts で見られます。
+alert-no-credit = ⚠️ Anthropicのクレジットが切れて返事できません。https://platform.claude.com で追加してください。
+alert-key-refused = ⚠️ キーかモデルがClaudeに拒否され、返事できません。`maisonnette doctor` で直し方がわかります。
+alert-damaged = ⚠️ ファイル `{ $path }` が読めません。そのまま残してあります。修復するか、バックアップから戻してください。
+alert-disk = ⚠️ `{ $path }` に書き込めません。ディスクが満杯か読み取り専用です。再起動の前に空きを作れば、すべて保存します。
+
+## Subcommands
+
+health-well = ボットは動作中で、接続しています。
+health-unwell = ボットは起動していますが、未接続か、停止しているか、{ $path } に書き込めません。`maisonnette doctor` を実行してください。
+health-not-running = フォルダー { $path } で動作中のボットはありません。
+chat-welcome = メッセージを入力してEnterを押してください。Ctrl-Cで終了します。何も保存されません。
+chat-cost = (${ $cost })
+doctor-settings = 設定は有効です。
+doctor-token = Discordが { $name } のトークンを受け付けました。
+doctor-intent = Message Content Intent はオンです。
+doctor-private = Public Bot はオフです。
+doctor-channel = 専用チャンネルは #{ $name } です。
+doctor-permissions = チャンネルを見る、メッセージを送信、メッセージ履歴を読む
+doctor-lacks-permission = 「{ $name }」の権限がないため、{ $loss }。招待リンクを開き直すか、チャンネルの権限に追加してください。
+doctor-unknown-owner = OWNER_ID がサーバーのメンバーではないため、通知が届きません。自分の名前を右クリックしてユーザーIDをコピーしてください。
+doctor-invite = 招待リンク：{ $link }
+doctor-model = キーとモデル { $model } は使えます。
+doctor-data = { $path } のデータは読み書きできます。
+doctor-damaged = { $path } が読めません（{ $cause }）。修復してUTF-8で保存するか、バックアップから戻してください。
+doctor-personality = 性格は { $path } から読み込みます。
+doctor-no-personality = { $path } は使われず（{ $cause }）、既定の性格になります。UTF-8でファイルを作るか、PERSONALITY_FILE を変更してください。
+doctor-service = { $name } は応答しています。
+doctor-service-fails = { $name } が正しく応答しません（{ $cause }）。ネットワークと次の設定を確認してください：{ $settings }
+doctor-all-good = 準備完了です。
+doctor-failures = 修正が必要な項目（✗）：{ $count }
+setup-needs-terminal = setup は質問形式なので端末が必要です。または .env.exemple を .env にコピーして記入してください。
+setup-welcome = ボットを設定します（5分ほど）。回答はそのつど .env に保存されるので、途中でやめても再開できます。
+setup-portal =
+    https://discord.com/developers/applications でボットを作成します。
+    1. New Application を押し、ボットの名前をつけます。
+    2. Installation で User Install を外し、Install Link を None にして保存します。
+    3. Bot で Public Bot をオフ、Message Content Intent をオンにして保存します。
+    4. 同じ画面で Reset Token を押し、トークンをコピーします。
+setup-ask-token = トークンを貼り付けてEnter（表示されません）：
+setup-key = AnthropicのAPIキーが必要です（Claudeの定額プランとは別の従量課金）。https://platform.claude.com の Billing でクレジットを追加し、API Keys でキーを作成してください。
+setup-ask-key = APIキーを貼り付けてEnter（表示されません）：
+setup-bad-secret = 空か、空白や特殊文字が含まれています。前後に何もつけずにコピーし直してください。
+setup-invite =
+    このリンクで、必要な権限だけをつけてボットをサーバーに招待できます。
+    { $link }
+setup-waiting = ボットがサーバーに参加するのを待っています…
+setup-no-channel = ボットが使えるテキストチャンネルがありません。作成するか、閲覧・送信・履歴の権限を与えてください。
+setup-channels = どのチャンネルですべてのメッセージに返事をしますか？専用チャンネルがおすすめです。
+setup-ask-channel = 番号（Enterで一覧を更新）：
+setup-ask-budget = 1か月の予算（ドル）。超えると返事を止めます [{ $usual }]：
+setup-bad-budget = 20 のような金額か、上限なしなら off を入力してください。
+setup-try-again = Enterキーで再試行します。
+setup-unsaved = { $path } に書き込めません（{ $cause }）。書き込みできるフォルダーから起動してください。
+setup-stopped = 設定を中断しました。回答は保存されています。もう一度実行すると続きから始まります。
+setup-done = 完了しました。設定は .env、性格は { $path } にあります。性格は動作中でも編集できます。

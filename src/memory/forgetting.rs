@@ -4,7 +4,11 @@ use std::io;
 
 use tracing::warn;
 
-use super::{Memory, State, Subject, naming::Names, shelf::File};
+use super::{
+    Memory, State, Subject,
+    naming::Names,
+    shelf::{self, File},
+};
 use crate::values::UserId;
 
 /// A name that is on more lines than this is probably also an ordinary word.
@@ -93,7 +97,9 @@ impl State {
                 "member {id} opted out, and shares a name with another member: that name is left where it stands"
             );
         }
-        for file in self.shelf.member_files().into_iter().chain([Subject::Server.into()]) {
+        for file in
+            shelf::member_files(&self.settings.folder).into_iter().chain([Subject::Server.into()])
+        {
             let content = self.shelf.read(file);
             let mut lines = content.lines.clone();
             let naming =

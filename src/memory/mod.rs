@@ -37,7 +37,7 @@ pub use forgetting::Remains;
 use crate::{
     chat::Member,
     config::MemorySettings,
-    storage::{self, Store},
+    storage::{self, FileError, Store},
     values::{UserId, clock},
 };
 use episodes::Episodes;
@@ -82,6 +82,12 @@ struct State {
     last_form: Option<(Subject, u64, u64)>,
     /// Those whose opt-out has had its one go at the server file's lines.
     cleared: BTreeSet<UserId>,
+}
+
+/// The files that cannot be read. It changes nothing.
+pub fn inspect(settings: &MemorySettings) -> Vec<FileError> {
+    let registry = storage::inspect(&settings.folder.join(registry::FILE), Registry::parse);
+    registry.into_iter().chain(shelf::inspect(&settings.folder)).collect()
 }
 
 impl Availability {

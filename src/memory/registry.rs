@@ -51,16 +51,10 @@ impl Registry {
     /// An error leaves the file as it is.
     pub fn open(path: &Path, has_sheet: impl Fn(UserId) -> bool) -> anyhow::Result<Store<Self>> {
         let mut registry = match storage::read_if_present(path)? {
-            Some(bytes) => {
-                serde_json::from_str(&decode_unicode(&bytes).context("it is not UTF-8")?)?
-            }
+            Some(bytes) => Self::parse(&decode_unicode(&bytes).context("it is not UTF-8")?)?,
             None => Self::default(),
         };
         let found = std::mem::replace(&mut registry.version, VERSION);
-        ensure!(
-            (1..=VERSION).contains(&found),
-            "its version is {found}, and only 1 to 3 are known"
-        );
         for (id, entry) in &mut registry.members {
             // In version 1, memory was on for everyone who had not refused it.
             entry.memory &= found > 1 || has_sheet(*id);
@@ -75,6 +69,16 @@ impl Registry {
         let store = Store::new(path.to_owned(), registry);
         store.update_if(|_| found < VERSION);
         Ok(store)
+    }
+
+    pub fn parse(text: &str) -> anyhow::Result<Self> {
+        let registry: Self = serde_json::from_str(text)?;
+        let found = registry.version;
+        ensure!(
+            (1..=VERSION).contains(&found),
+            "its version is {found}, and only 1 to 3 are known"
+        );
+        Ok(registry)
     }
 
     pub fn get(&self, id: UserId) -> Option<&Entry> {

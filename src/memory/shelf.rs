@@ -13,10 +13,10 @@ use tracing::warn;
 use super::{Subject, notes};
 use crate::{
     storage::{
-        self,
+        self, FileError,
         encoding::{decode_leniently, decode_unicode},
     },
-    values::UserId,
+    values::{Incident, UserId},
 };
 
 const SHEETS: &str = "membres";
@@ -110,7 +110,8 @@ impl Shelf {
         content.is_damaged = fault.is_some();
         match fault {
             Some(cause) => self.note_damage(path, &cause),
-            None => drop(self.damaged.remove(&path)),
+            None if self.damaged.remove(&path) => Incident::Damaged(path).close(),
+            None => {}
         }
         self.index(file, &content.lines);
         content
@@ -127,7 +128,7 @@ impl Shelf {
                 storage::write_atomically(&path, (lines.join("\n") + "\n").as_bytes())
             })
         };
-        outcome.inspect_err(|cause| storage::report_unsaved(&path, cause))?;
+        self.report(&path, outcome)?;
         self.index(file, lines);
         Ok(())
     }
@@ -135,13 +136,6 @@ impl Shelf {
     pub fn stamp(&self, file: File) -> Stamp {
         let metadata = fs::metadata(self.path(file)).ok()?;
         Some((metadata.modified().ok()?, metadata.len()))
-    }
-
-    /// Every sheet and list of episodes, whether or not its member has turned memory on.
-    pub fn member_files(&self) -> Vec<File> {
-        let sheets =
-            ids_in(&self.folder.join(SHEETS)).into_iter().map(|id| Subject::Member(id).into());
-        sheets.chain(ids_in(&self.folder.join(EPISODES)).into_iter().map(File::Episodes)).collect()
     }
 
     pub fn edit_date(&self, subject: Subject) -> Option<&str> {
@@ -171,11 +165,10 @@ impl Shelf {
     pub fn begin_opt_out(&mut self, id: UserId) {
         self.opt_outs.insert(id);
         let path = self.opt_out_path(id);
-        if let Err(cause) =
-            create_parent(&path).and_then(|()| storage::write_atomically(&path, b""))
-        {
-            storage::report_unsaved(&path, &cause);
-        }
+        let _ = self.report(
+            &path,
+            create_parent(&path).and_then(|()| storage::write_atomically(&path, b"")),
+        );
     }
 
     pub fn end_opt_out(&mut self, id: UserId) -> io::Result<()> {
@@ -200,12 +193,40 @@ impl Shelf {
         }
     }
 
+    /// A refused write is not tried again, so the next one that works ends the incident.
+    fn report(&self, path: &Path, outcome: io::Result<()>) -> io::Result<()> {
+        match &outcome {
+            Ok(()) => Incident::Unsaved(self.folder.clone()).close(),
+            Err(cause) => storage::report_unsaved(
+                &self.folder,
+                &io::Error::other(format!("{}: {cause}", path.display())),
+            ),
+        }
+        outcome
+    }
+
     fn note_damage(&mut self, path: PathBuf, cause: &str) {
         if !self.damaged.contains(&path) {
             storage::report_damage(&path, cause);
             self.damaged.insert(path);
         }
     }
+}
+
+/// The files that cannot be read. It changes nothing.
+pub fn inspect(folder: &Path) -> Vec<FileError> {
+    let texts = member_files(folder).into_iter().chain([Subject::Server.into()]);
+    let texts = texts.filter_map(|file| storage::inspect(&folder.join(file.name()), |_| Ok(())));
+    let dates = storage::inspect(&folder.join(EDIT_DATES), |text| {
+        Ok(serde_json::from_str::<Map<_, _>>(text)?)
+    });
+    texts.chain(dates).collect()
+}
+
+/// Every sheet and list of episodes, whether or not its member has turned memory on.
+pub fn member_files(folder: &Path) -> Vec<File> {
+    let sheets = ids_in(&folder.join(SHEETS)).into_iter().map(|id| Subject::Member(id).into());
+    sheets.chain(ids_in(&folder.join(EPISODES)).into_iter().map(File::Episodes)).collect()
 }
 
 fn create_parent(path: &Path) -> io::Result<()> {

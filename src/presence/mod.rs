@@ -19,10 +19,11 @@ mod status;
 #[cfg(test)]
 mod tests;
 
-use std::{sync::Arc, time::Duration};
+use std::{path::Path, sync::Arc, time::Duration};
 
 use chrono::{DateTime, TimeDelta, Utc};
 use rand::Rng;
+use serde::de::DeserializeOwned;
 use tokio::sync::{mpsc, oneshot, watch};
 
 pub use custom_text::Writer;
@@ -30,7 +31,7 @@ pub use life::Life;
 pub use sources::Sources;
 pub use status::Status;
 
-use crate::storage::Store;
+use crate::storage::{self, FileError, Store};
 use schedule::Schedule;
 
 const BUSY_DELAY_SECONDS: std::ops::RangeInclusive<u32> = 300..=900;
@@ -50,6 +51,19 @@ pub struct Presence {
 pub struct Drawn {
     pub status: Status,
     pub length: Duration,
+}
+
+/// The files that cannot be read. It changes nothing.
+pub fn inspect(folder: &Path) -> Vec<FileError> {
+    fn fault<T: DeserializeOwned>(path: &Path) -> Option<FileError> {
+        storage::inspect(path, |text| Ok(serde_json::from_str::<T>(text)?))
+    }
+    let faults = [
+        fault::<Schedule>(&folder.join(schedule::FILE)),
+        fault::<catalogue::Catalogue>(&folder.join(catalogue::FILE)),
+        fault::<spontaneous::Started>(&folder.join(spontaneous::FILE)),
+    ];
+    faults.into_iter().flatten().collect()
 }
 
 impl Presence {

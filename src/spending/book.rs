@@ -32,7 +32,7 @@ pub enum Purpose {
     Initiative,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, thiserror::Error)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, thiserror::Error, Serialize, Deserialize)]
 pub enum Ceiling {
     #[error("MONTHLY_BUDGET_USD is spent")]
     Month,
@@ -70,10 +70,16 @@ struct Day {
 
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 #[serde(default)]
-struct Totals {
-    usd: Usd,
-    calls: u64,
-    tokens: Tokens,
+pub struct Totals {
+    pub usd: Usd,
+    pub calls: u64,
+    pub tokens: Tokens,
+}
+
+impl Ceiling {
+    pub fn period_start(self, today: NaiveDate) -> NaiveDate {
+        if self == Self::Month { today.with_day(1).unwrap_or(today) } else { today }
+    }
 }
 
 impl Tokens {
@@ -99,7 +105,7 @@ impl Book {
         today: NaiveDate,
         payer: &Payer,
     ) -> Option<Ceiling> {
-        let first = today.with_day(1).unwrap_or(today);
+        let first = Ceiling::Month.period_start(today);
         if budget.monthly.is_some_and(|limit| self.spent(first, today) >= limit) {
             return Some(Ceiling::Month);
         }
@@ -131,9 +137,17 @@ impl Book {
         totals.tokens += tokens;
     }
 
-    fn spent(&self, first: NaiveDate, last: NaiveDate) -> Usd {
-        let days = self.days.range(first..=last);
-        days.flat_map(|(_, day)| day.purposes.values()).map(|totals| totals.usd).sum()
+    /// Each purpose's totals, for each day from `first` to `last`.
+    pub fn totals(
+        &self,
+        first: NaiveDate,
+        last: NaiveDate,
+    ) -> impl Iterator<Item = (&Purpose, &Totals)> {
+        self.days.range(first..=last).flat_map(|(_, day)| &day.purposes)
+    }
+
+    pub fn spent(&self, first: NaiveDate, last: NaiveDate) -> Usd {
+        self.totals(first, last).map(|(_, totals)| totals.usd).sum()
     }
 
     fn day(&mut self, date: NaiveDate) -> &mut Day {

@@ -4,18 +4,21 @@
 //! call can only make the count too high.
 
 mod book;
+mod report;
 
-use std::sync::Arc;
+use std::{path::Path, sync::Arc};
 
 use chrono::NaiveDate;
 use chrono_tz::Tz;
+use tracing::warn;
 
 pub use book::{Ceiling, Payer, Purpose, Tokens};
+pub use report::{Period, Report};
 
 use crate::{
     config::Budget,
     storage::{self, DataFolder, FileError, Store},
-    values::{Usd, clock},
+    values::{Incident, Usd, clock},
 };
 use book::Book;
 
@@ -44,6 +47,31 @@ impl Ledger {
         Ok(Self { book: Arc::new(Store::new(path, book)), budget, timezone })
     }
 
+    /// A copy that is never saved, for use beside a running bot. Its ceilings still hold.
+    pub fn detached(folder: &Path, budget: Budget, timezone: Tz) -> Self {
+        let bytes = std::fs::read(folder.join(FILE)).unwrap_or_default();
+        let book =
+            storage::parse_versioned(&storage::encoding::decode_leniently(&bytes), book::VERSION);
+        Self { book: Arc::new(Store::in_memory(book.unwrap_or_default())), budget, timezone }
+    }
+
+    /// What is wrong with the file. It changes nothing.
+    pub fn inspect(folder: &Path) -> Option<FileError> {
+        storage::inspect(&folder.join(FILE), |text| {
+            storage::parse_versioned::<Book>(text, book::VERSION)
+        })
+    }
+
+    pub fn ceiling_reached(&self, payer: &Payer) -> Option<Ceiling> {
+        self.book.read(|book| book.ceiling_reached(self.budget, self.today(), payer))
+    }
+
+    pub fn report(&self) -> Report {
+        self.book.read(|book| {
+            Report::of(book, self.budget, clock::now().with_timezone(&self.timezone).naive_local())
+        })
+    }
+
     /// Counts `estimate` as spent, unless a ceiling has been reached.
     pub async fn reserve<'a>(
         &'a self,
@@ -51,8 +79,7 @@ impl Ledger {
         estimate: Usd,
     ) -> Result<Reservation<'a>, Ceiling> {
         let day = self.today();
-        if let Some(ceiling) = self.book.read(|book| book.ceiling_reached(self.budget, day, payer))
-        {
+        if let Some(ceiling) = self.ceiling_reached(payer) {
             return Err(ceiling);
         }
         self.book.update(|book| book.correct(day, payer, Usd::ZERO, estimate));
@@ -62,6 +89,25 @@ impl Ledger {
 
     pub async fn save(&self) {
         self.book.save().await;
+    }
+
+    fn warn_near_ceilings(&self) {
+        let today = self.today();
+        for (setting, limit, ceiling) in [
+            ("DAILY_BUDGET_USD", self.budget.daily, Ceiling::Day),
+            ("MONTHLY_BUDGET_USD", self.budget.monthly, Ceiling::Month),
+        ] {
+            let spent = self.book.read(|book| book.spent(ceiling.period_start(today), today));
+            let period = today
+                .format(if ceiling == Ceiling::Month { "%Y-%m" } else { "%Y-%m-%d" })
+                .to_string();
+            if let Some(limit) = limit
+                && spent >= limit.times(80, 100)
+                && (Incident::Budget { setting, period }).open()
+            {
+                warn!("80 % of {setting} is reached: ${spent} of ${limit}");
+            }
+        }
     }
 
     fn today(&self) -> NaiveDate {
@@ -75,6 +121,7 @@ impl Reservation<'_> {
             book.correct(self.day, self.payer, self.estimate, cost);
             book.count_call(self.day, self.payer.purpose, tokens);
         });
+        self.ledger.warn_near_ceilings();
     }
 
     /// For a call that the service refused or never received.

@@ -10,6 +10,7 @@ use serde::{Deserialize, de::DeserializeOwned};
 use tracing::error;
 
 use super::encoding::decode_unicode;
+use crate::values::Incident;
 
 #[derive(Debug, thiserror::Error)]
 #[error("{}: {cause}", path.display())]
@@ -55,10 +56,12 @@ pub fn remove(path: &Path) -> io::Result<()> {
 
 pub fn report_damage(path: &Path, cause: &str) {
     error!("{} cannot be read ({cause}), and is left as it is", path.display());
+    Incident::Damaged(path.to_owned()).open();
 }
 
 pub fn report_unsaved(path: &Path, cause: &io::Error) {
     error!("{} cannot be saved: {cause}", path.display());
+    Incident::Unsaved(path.to_owned()).open();
 }
 
 /// Options for writing a file that only its owner can read.
@@ -94,8 +97,7 @@ pub fn load<T>(
     let Some(bytes) = read_if_present(path).map_err(FileError::at(path))? else {
         return Ok(None);
     };
-    let text = decode_unicode(&bytes).ok_or_else(|| anyhow::anyhow!("it is not UTF-8 text"));
-    match text.and_then(|text| parse(&text)) {
+    match decode(&bytes).and_then(|text| parse(&text)) {
         Ok(value) => Ok(Some(value)),
         Err(cause) => {
             let aside = dated_name(path, "corrompu");
@@ -105,6 +107,7 @@ pub fn load<T>(
                 path.display(),
                 aside.display()
             );
+            Incident::Damaged(aside).open();
             Ok(None)
         }
     }
@@ -115,15 +118,30 @@ pub fn load_versioned<T: DeserializeOwned>(
     path: &Path,
     version: u32,
 ) -> Result<Option<T>, FileError> {
+    load(path, |text| parse_versioned(text, version))
+}
+
+pub fn parse_versioned<T: DeserializeOwned>(text: &str, version: u32) -> anyhow::Result<T> {
     #[derive(Deserialize)]
     struct Header {
         version: u32,
     }
-    load(path, |text| {
-        let found = serde_json::from_str::<Header>(text)?.version;
-        anyhow::ensure!(found == version, "format {found} comes from a newer version of the bot");
-        Ok(serde_json::from_str(text)?)
-    })
+    let found = serde_json::from_str::<Header>(text)?.version;
+    anyhow::ensure!(found == version, "format {found} comes from a newer version of the bot");
+    Ok(serde_json::from_str(text)?)
+}
+
+/// What is wrong with a file, if it exists. Unlike [`load`], it moves nothing.
+pub fn inspect<T>(path: &Path, parse: impl FnOnce(&str) -> anyhow::Result<T>) -> Option<FileError> {
+    let cause = match read_if_present(path).transpose()? {
+        Ok(bytes) => io::Error::other(decode(&bytes).and_then(|text| parse(&text)).err()?),
+        Err(cause) => cause,
+    };
+    Some(FileError::at(path)(cause))
+}
+
+fn decode(bytes: &[u8]) -> anyhow::Result<String> {
+    decode_unicode(bytes).ok_or_else(|| anyhow::anyhow!("it is not UTF-8 text"))
 }
 
 /// Copies a file to a dated name, before it is converted.

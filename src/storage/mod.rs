@@ -3,11 +3,13 @@
 pub mod encoding;
 mod files;
 mod folder;
+mod pulse;
 mod store;
 
 pub use files::{
-    FileError, back_up, create_folder, load, load_versioned, private_file, read_if_present, remove,
-    report_damage, report_unsaved, write_atomically,
+    FileError, back_up, create_folder, inspect, load, load_versioned, parse_versioned,
+    private_file, read_if_present, remove, report_damage, report_unsaved, write_atomically,
 };
 pub use folder::{DataFolder, FolderError, user_id};
+pub use pulse::Pulse;
 pub use store::{Document, Store};

@@ -2,7 +2,7 @@
 
 use std::{
     io,
-    path::PathBuf,
+    path::{Path, PathBuf},
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering},
@@ -13,9 +13,10 @@ use std::{
 use parking_lot::Mutex;
 use tokio::{sync::Notify, time};
 use tokio_util::task::AbortOnDropHandle;
-use tracing::{error, info};
+use tracing::info;
 
-use super::files::write_atomically;
+use super::files::{report_unsaved, write_atomically};
+use crate::values::Incident;
 
 /// Changes that nobody is waiting for are gathered for this long, then written together.
 const SAVE_DELAY: Duration = Duration::from_millis(100);
@@ -35,7 +36,8 @@ pub struct Store<T> {
 }
 
 struct Shared<T> {
-    path: PathBuf,
+    /// `None` for a value that is never saved.
+    path: Option<PathBuf>,
     value: Mutex<T>,
     unsaved: AtomicBool,
     failing: AtomicBool,
@@ -45,6 +47,14 @@ struct Shared<T> {
 
 impl<T: Document> Store<T> {
     pub fn new(path: PathBuf, value: T) -> Self {
+        Self::start(Some(path), value)
+    }
+
+    pub fn in_memory(value: T) -> Self {
+        Self::start(None, value)
+    }
+
+    fn start(path: Option<PathBuf>, value: T) -> Self {
         let shared = Arc::new(Shared {
             path,
             value: Mutex::new(value),
@@ -100,6 +110,7 @@ impl<T: Document> Shared<T> {
     }
 
     async fn save(self: &Arc<Self>) -> bool {
+        let Some(path) = self.path.clone() else { return true };
         let turn = Arc::clone(&self.writing).lock_owned().await;
         if !self.unsaved.swap(false, Ordering::SeqCst) {
             return true;
@@ -109,18 +120,18 @@ impl<T: Document> Shared<T> {
         // The write owns its turn, so a caller that gives up cannot let a second write start.
         let write = tokio::task::spawn_blocking(move || {
             let _turn = turn;
-            this.report(bytes.and_then(|bytes| write_atomically(&this.path, &bytes)))
+            this.report(&path, bytes.and_then(|bytes| write_atomically(&path, &bytes)))
         });
         write.await.unwrap_or(false)
     }
 
-    fn report(&self, outcome: io::Result<()>) -> bool {
-        let path = self.path.display();
+    fn report(&self, path: &Path, outcome: io::Result<()>) -> bool {
         match (&outcome, self.failing.swap(outcome.is_err(), Ordering::SeqCst)) {
-            (Err(cause), false) => {
-                error!("{path} cannot be saved ({cause}); carrying on in memory")
+            (Err(cause), false) => report_unsaved(path, cause),
+            (Ok(()), true) => {
+                info!("{} is being saved again", path.display());
+                Incident::Unsaved(path.to_owned()).close();
             }
-            (Ok(()), true) => info!("{path} is being saved again"),
             _ => {}
         }
         if outcome.is_err() {

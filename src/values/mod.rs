@@ -4,12 +4,14 @@ mod backoff;
 pub mod clock;
 pub mod http;
 mod id;
+mod incident;
 mod money;
 mod secret;
 pub mod text;
 
 pub use backoff::Backoff;
 pub use id::{AttachmentId, ChannelId, EmojiId, GuildId, Id, MessageId, RoleId, StickerId, UserId};
+pub use incident::Incident;
 pub use money::Usd;
 pub use secret::Secret;
 

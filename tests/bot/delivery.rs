@@ -104,7 +104,7 @@ async fn it_answers_while_its_folder_is_gone_and_saves_once_it_is_back() {
     let away = world.folder.path().join("away");
     std::fs::rename(world.data(""), &away).unwrap();
     world.ask("ZEBRA").await;
-    world.logs("carrying on in memory").await;
+    world.logs("cannot be saved").await;
     std::fs::rename(away, world.data("")).unwrap();
     world.until("the save", || world.stored("conversation_history.json").contains("ZEBRA")).await;
 }

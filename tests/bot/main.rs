@@ -11,4 +11,7 @@ mod delivery;
 mod memory;
 mod model;
 mod presence;
+mod running;
+#[cfg(unix)]
+mod setup;
 mod start;

@@ -76,7 +76,7 @@ async fn commands_are_registered_until_it_works_then_left_alone() {
     world.start().await;
     world.ask("hello").await;
     assert_eq!(world.discord.state().command_syncs, 1);
-    assert_eq!(world.discord.state().commands[0]["default_member_permissions"], "8");
+    assert_eq!(world.discord.state().commands[1]["default_member_permissions"], "8");
 }
 
 #[tokio::test]

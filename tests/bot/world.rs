@@ -51,6 +51,7 @@ impl World {
             ("BOT_LANGUAGE", "en"),
             ("REPLY_PAUSE", "0"),
             ("PRESENCE", "off"),
+            ("MEMBER_MESSAGES_PER_MINUTE", "off"),
         ]);
         world
     }
@@ -78,6 +79,19 @@ impl World {
             .envs(&self.settings)
             .stdin(Stdio::null());
         command
+    }
+
+    /// Runs a subcommand to its end, beside the bot if it is running.
+    pub async fn run(&self, subcommand: &str, input: &str) -> (bool, String) {
+        let typed = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&typed, input).unwrap();
+        let mut command = self.command();
+        command.arg(subcommand).stdin(File::open(&typed).unwrap());
+        let output = tokio::process::Command::from(command).output().await.unwrap();
+        (
+            output.status.success(),
+            String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
+        )
     }
 
     pub fn spawn(&mut self) {

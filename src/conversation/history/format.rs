@@ -75,7 +75,7 @@ fn stored(entry: &Entry) -> Stored<'_> {
     }
 }
 
-fn parse(text: &str) -> anyhow::Result<(History, u64)> {
+pub fn parse(text: &str) -> anyhow::Result<(History, u64)> {
     let file: Value = serde_json::from_str(text)?;
     let top = file.as_object().context("it is not a JSON object")?;
     let (version, channels) = match top.get("version") {

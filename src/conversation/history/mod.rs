@@ -5,7 +5,7 @@ mod line;
 
 use std::collections::BTreeMap;
 
-pub use format::load;
+pub use format::{load, parse};
 pub use line::{Change, Line, Scribe};
 
 use crate::values::{ChannelId, MessageId};

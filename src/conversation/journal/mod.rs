@@ -3,6 +3,7 @@
 //! A message leaves its queue in the same write that puts its answer in the outbox, so a crash
 //! finds it in exactly one of the two.
 
+mod budget_notices;
 mod parcel;
 mod queue;
 mod seen;
@@ -27,6 +28,8 @@ pub const VERSION: u32 = 1;
 pub struct Journal {
     version: u32,
     pub seen: Seen,
+    #[serde(default)]
+    pub budget_notices: budget_notices::BudgetNotices,
     /// Only the channels that have something going on.
     pub queues: BTreeMap<ChannelId, Queue>,
 }
@@ -71,7 +74,12 @@ impl WaitingList {
 
 impl Default for Journal {
     fn default() -> Self {
-        Self { version: VERSION, seen: Seen::default(), queues: BTreeMap::new() }
+        Self {
+            version: VERSION,
+            seen: Seen::default(),
+            budget_notices: Default::default(),
+            queues: BTreeMap::new(),
+        }
     }
 }
 

@@ -47,8 +47,9 @@ async fn pass(seconds: u64) {
 
 impl Bot {
     async fn start(settings: &str) -> Self {
-        let settings =
-            format!("CHANNEL_ID={HOME}\nREPLY_PAUSE=0\nBOT_LANGUAGE=en\nPRESENCE=off\n{settings}");
+        let settings = format!(
+            "CHANNEL_ID={HOME}\nREPLY_PAUSE=0\nBOT_LANGUAGE=en\nPRESENCE=off\nMEMBER_MESSAGES_PER_MINUTE=off\n{settings}"
+        );
         let folder = tempfile::tempdir().unwrap();
         let mut bot = Self {
             chat: Arc::default(),

@@ -246,3 +246,38 @@ async fn a_lone_sticker_gets_a_spare_when_one_is_refused_and_words_when_there_is
     assert_eq!(bot.chat.said()[1..], ["answer 1", "answer 2"]);
     assert!(bot.last_prompt().contains("[sticker: wave]"));
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_member_who_floods_is_told_once_and_ignored_until_the_minute_ends() {
+    clock::set("2026-03-02T12:00:00Z");
+    let bot = Bot::start("MEMBER_MESSAGES_PER_MINUTE=2").await;
+    for _ in 0..6 {
+        bot.say("again").await;
+    }
+    bot.mention(HOME, alice(), "me too").await;
+    assert_eq!((bot.calls(), bot.chat.said().len()), (3, 4));
+    pass(60).await;
+    bot.say("later").await;
+    assert_eq!((bot.calls(), bot.last_prompt().matches("again").count()), (4, 2));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_spent_budget_is_told_once_a_day_per_channel_with_no_typing_and_nothing_answered_later() {
+    clock::set("2026-03-02T12:00:00Z");
+    let mut bot = Bot::start("").await;
+    *bot.model.ceiling.lock() = Some(crate::spending::Ceiling::Day);
+    for _ in 0..2 {
+        bot.say("DECLINED").await;
+        bot.mention(GENERAL, bob(), "DECLINED").await;
+        bot.restart().await;
+    }
+    assert_eq!((bot.chat.said().len(), bot.chat.0.lock().typing.len()), (2, 0));
+    pass(86_400).await;
+    bot.say("DECLINED").await;
+    *bot.model.ceiling.lock() = None;
+    bot.say("hello").await;
+    assert_eq!(
+        (bot.chat.said().len(), bot.calls(), bot.last_prompt().contains("DECLINED")),
+        (4, 1, false)
+    );
+}

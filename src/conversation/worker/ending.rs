@@ -15,6 +15,7 @@ use crate::{
         turn::Answer,
     },
     locale::text,
+    spending::Ceiling,
     values::{MessageId, clock},
 };
 
@@ -27,14 +28,23 @@ impl Worker {
                 self.hold(&ids);
                 return Next::Claude { may_be_billed };
             }
-            Cause::Budget(ceiling)
-                if !told.tell_budget(self.channel, ceiling, batch.last.author.id) =>
-            {
+            Cause::Budget(ceiling) if !self.is_news(ceiling, batch) => {
                 self.end(&ids, Vec::new(), None);
+                self.conversation.records.journal.save().await;
             }
             _ => self.decline(&ids, notice.key).await,
         }
         Next::Nothing
+    }
+
+    fn is_news(&self, ceiling: Ceiling, batch: &Batch) -> bool {
+        let today = clock::now()
+            .with_timezone(&self.conversation.responder.mind.settings.timezone)
+            .date_naive();
+        let journal = &self.conversation.records.journal;
+        journal.update(|journal| {
+            journal.budget_notices.tell(self.channel, ceiling, batch.last.author.id, today)
+        })
     }
 
     /// Keeps messages for the end of an outage. The try does not count against them.

@@ -30,6 +30,7 @@ use super::{
 };
 use crate::{
     chat::{ChatError, Quote},
+    spending::{Payer, Purpose},
     values::{Backoff, ChannelId, MessageId},
 };
 
@@ -197,6 +198,14 @@ impl Worker {
     async fn turn(&self, batch: &Batch) -> Next {
         let Conversation { records, responder, writer, told, .. } = &*self.conversation;
         let (server, ids) = (responder.reader.server(), batch.ids());
+        let payer = Payer {
+            purpose: Purpose::Conversation,
+            members: batch.authors().iter().map(|it| it.id).collect(),
+        };
+        if let Some(ceiling) = responder.mind.model.ceiling_reached(&payer) {
+            warn!("messages {ids:?} are declined: {ceiling}");
+            return self.fail(batch, Notice::of(&NoAnswer::Call(ceiling.into()), false)).await;
+        }
         let lines =
             batch.messages.iter().map(|message| records.scribe(&server).line(message)).collect();
         self.update(|queue| {
@@ -216,7 +225,8 @@ impl Worker {
             typing::during(&**writer, self.channel, work).await
         };
         if !matches!(outcome, Err(NoAnswer::Call(_))) {
-            told.call_succeeded(&batch.authors().iter().map(|it| it.id).collect::<Vec<_>>());
+            told.call_succeeded();
+            records.journal.update(|journal| journal.budget_notices.lift(&payer.members));
         }
         match outcome {
             Ok(answer) => {

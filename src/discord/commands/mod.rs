@@ -1,5 +1,6 @@
 //! Slash commands: what is registered with Discord, and who answers each one.
 
+mod costs;
 mod invocation;
 mod memory;
 mod registration;
@@ -20,6 +21,7 @@ use crate::{
     locale::{Language, text},
     memory::Availability,
     presence::Presence,
+    spending::Ledger,
 };
 use invocation::{Input, Invocation};
 use screen::Screen;
@@ -27,6 +29,7 @@ use screen::Screen;
 pub struct Commands {
     pub discord: Arc<Discord>,
     pub language: Language,
+    pub ledger: Ledger,
     pub memory: Availability,
     pub presence: Option<Presence>,
     pub triggers: mpsc::Sender<Trigger>,
@@ -55,7 +58,10 @@ impl Commands {
         }
         match &invocation.input {
             Input::Command { name, .. } => match name.as_str() {
-                reset::NAME | skip::NAME if !invocation.is_admin => self.refuse(invocation).await,
+                costs::NAME | reset::NAME | skip::NAME if !invocation.is_admin => {
+                    self.refuse(invocation).await
+                }
+                costs::NAME => costs::run(self, invocation).await,
                 reset::NAME => reset::run(self, invocation).await,
                 skip::NAME => skip::run(self, invocation).await,
                 memory::NAME | memory::SERVER_NAME => memory::run(self, invocation).await,

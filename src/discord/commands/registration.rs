@@ -9,7 +9,7 @@ use serenity::all::ApplicationId;
 use sha2::{Digest, Sha256};
 use tracing::{info, warn};
 
-use super::{Commands, memory, reset, skip};
+use super::{Commands, costs, memory, reset, skip};
 use crate::{
     discord::rest::Payload,
     locale::{Language, text},
@@ -45,6 +45,7 @@ impl Commands {
         own_memory["options"] = json!([member]);
         let restricted = [
             (true, memory::SERVER_NAME, "memory-server-name", "memory-server-description"),
+            (true, costs::NAME, "costs-name", "costs-description"),
             (true, reset::NAME, "reset-name", "reset-description"),
             (self.presence.is_some(), skip::NAME, "skip-name", "skip-description"),
         ];

@@ -42,6 +42,18 @@ impl Sources {
         Self { http, settings: settings.sources.clone(), language: settings.language }
     }
 
+    /// Asks for the first page of one kind's list.
+    pub async fn check(&self, kind: StatusKind) -> anyhow::Result<()> {
+        match (kind, &self.settings.steam_key) {
+            (StatusKind::Anime, _) => some(self.anime(1).await?).map(drop),
+            (StatusKind::Music, _) => some(self.tracks().await?).map(drop),
+            (_, key) => match (self.best_sellers(1).await.and_then(some), key) {
+                (Err(_), Some(key)) => some(self.all_games(key).await?).map(drop),
+                (outcome, _) => outcome.map(drop),
+            },
+        }
+    }
+
     /// Never returns.
     pub(super) async fn keep_fresh(&self, kind: StatusKind, catalogue: &Store<Catalogue>) {
         let name = match kind {

@@ -27,6 +27,7 @@ pub struct State {
     pub files: HashMap<String, Vec<u8>>,
     pub commands: Value,
     pub command_syncs: usize,
+    pub is_uninvited: bool,
     /// What each interaction shows, by its token.
     pub screens: HashMap<String, Sent>,
     /// Each is used up by the first request whose method and path start with its text.

@@ -99,6 +99,15 @@ fn route(
 ) -> Result<Value, Refusal> {
     match line.split('/').map(str::trim).collect::<Vec<_>>()[..] {
         ["GET", "gateway"] => Ok(json!({"url": state.url.replace("http", "ws") + "/ws"})),
+        ["GET", "applications", "@me"] => Ok(
+            json!({"id": BOT, "name": "Nova", "bot_public": false, "flags": u64::from(!state.gateway.refuses_intents) << 19}),
+        ),
+        ["GET", "users", "@me"] => Ok(user(BOT)),
+        ["GET", "users", "@me", "guilds"] => {
+            Ok((!state.is_uninvited).then(|| state.guild(GUILD)).into_iter().collect())
+        }
+        ["POST", "users", "@me", "channels"] => Ok(json!({"id": sent.body["recipient_id"]})),
+        ["GET", "guilds", id, part] => Ok(state.guild(id)[part].take()),
         ["GET", "guilds", id] => (id == GUILD).then(|| state.guild(id)).ok_or((404, 10004)),
         ["GET", "guilds", _, "members", id] => {
             [ALICE, BOB, CHLOE, BOT].contains(&id).then(|| member(id)).ok_or((404, 10007))

@@ -1,0 +1,16 @@
+FROM rust:1-slim-bookworm AS build
+WORKDIR /source
+COPY Cargo.toml Cargo.lock .env.exemple personality_prompt.txt ./
+COPY src src
+RUN cargo build --release --locked
+
+FROM debian:bookworm-slim
+# A named volume takes its owner from this folder.
+RUN useradd --uid 10001 --no-create-home --home-dir /data bot \
+    && install -d -o bot -g bot -m 700 /data
+COPY --from=build /source/target/release/maisonnette /usr/local/bin/
+USER 10001
+WORKDIR /data
+VOLUME /data
+HEALTHCHECK --interval=1m --timeout=10s --start-period=1m CMD ["maisonnette", "health"]
+ENTRYPOINT ["maisonnette"]

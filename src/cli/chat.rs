@@ -1,0 +1,75 @@
+//! `chat`: the bot's personality in the terminal, with no Discord and nothing stored.
+
+use std::{
+    io::{self, IsTerminal},
+    sync::Arc,
+};
+
+use tracing::{Level, error};
+
+use super::{
+    block_on, detached_claude,
+    explain::{self, Problems},
+    logging,
+    terminal::{ask, say},
+};
+use crate::{
+    chat::{Member, Server},
+    config::{Loaded, Personality, Settings},
+    conversation::{Dialogue, Mind},
+    locale::text,
+    spending::Purpose,
+    values::{UserId, http},
+};
+
+const SETTING: &str = "Your owner is talking to you from a terminal.";
+
+pub fn main(Loaded { mut settings, mut findings }: Loaded) -> bool {
+    findings.excuse(&["DISCORD_TOKEN", "CHANNEL_ID"]);
+    settings.log.level = settings.log.level.min(Level::WARN);
+    let _log = logging::start(&settings, None);
+    let outcome = if findings.problems.is_empty() {
+        block_on(talk(&settings))
+    } else {
+        Err(findings.problems)
+    };
+    outcome
+        .inspect_err(|problems| error!("{}", explain::all(problems, settings.owner_language)))
+        .unwrap_or(false)
+}
+
+/// Says whether every line got its answer.
+async fn talk(settings: &Settings) -> Result<bool, Problems> {
+    let (claude, ledger) = detached_claude(&http::client().map_err(explain::other)?, settings);
+    claude.check().await.map_err(|error| vec![explain::claude(&error, settings)])?;
+    let personality = Arc::new(Personality::new(settings.personality_file.clone()));
+    let mind = Mind::new(settings.conversation.clone(), personality, Arc::new(claude));
+    let mut dialogue =
+        Dialogue::new(Arc::new(mind), settings.conversation.home, Purpose::Conversation, SETTING);
+    let named = |id, name: &str| Member {
+        id: UserId::new(id),
+        username: name.to_owned(),
+        ..Member::default()
+    };
+    let server = Arc::new(Server { bot: named(1, "a member"), ..Server::default() });
+
+    let (language, is_typed) = (settings.owner_language, io::stdin().is_terminal());
+    if is_typed {
+        say(&text!(language, "chat-welcome"));
+    }
+    let mut all_answered = true;
+    while let Ok(Some(line)) =
+        tokio::task::spawn_blocking(move || ask(if is_typed { "> " } else { "" })).await
+    {
+        if line.is_empty() {
+            continue;
+        }
+        let before = ledger.report().last_30_days.total;
+        let outcome = dialogue.answer(Arc::clone(&server), named(2, "owner"), line).await;
+        all_answered &= outcome.is_ok();
+        let (Ok(words) | Err(words)) = outcome;
+        let cost = format!("{:.5}", ledger.report().last_30_days.total - before);
+        say(&format!("{words}\n{}", text!(language, "chat-cost", cost = cost)));
+    }
+    Ok(all_answered || is_typed)
+}

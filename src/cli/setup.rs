@@ -1,0 +1,308 @@
+//! `setup`: from nothing to a working `.env`, by asking. Each answer is tested, then saved at once.
+
+use std::{fs, path::Path, time::Duration};
+
+use tokio::time;
+
+use super::{
+    block_on, detached_claude,
+    explain::{self, Problems},
+    terminal::{self, say},
+};
+use crate::{
+    claude::{Checked, StartError},
+    config::{self, BUILT_IN_PERSONALITY, ENV_FILE, Settings},
+    discord::{self, Application, Discord, Fatal},
+    locale::{Language, text},
+    storage,
+    values::{ChannelId, Secret, http, text::caseless},
+};
+
+const SHARED_PERSONALITY: &str = "personality_prompt.txt";
+const OWN_PERSONALITY: &str = "personality_prompt.local.txt";
+const LOOK_FOR_INVITATION_EVERY: Duration = Duration::from_secs(2);
+
+struct Setup {
+    /// As `.env` and the environment now give them.
+    settings: Settings,
+    http: reqwest::Client,
+}
+
+pub fn main() -> bool {
+    let loaded = config::load();
+    let outcome = if terminal::is_interactive() {
+        block_on(async {
+            Setup { settings: loaded.settings, http: http::client().map_err(explain::other)? }
+                .run()
+                .await
+        })
+    } else {
+        let advice = text!(loaded.settings.owner_language, "setup-needs-terminal");
+        Err(loaded.findings.problems.into_iter().chain([advice]).collect())
+    };
+    outcome.inspect_err(|problems| say(&problems.join("\n"))).is_ok()
+}
+
+impl Setup {
+    async fn run(mut self) -> Result<(), Problems> {
+        self.language()?;
+        self.say("setup-welcome");
+        let application = self.token().await?;
+        self.key().await?;
+        self.channel(&application).await?;
+        self.budget()?;
+        self.personality()?;
+        say(&format!(
+            "\n{}",
+            text!(
+                self.settings.owner_language,
+                "setup-done",
+                path = self.settings.personality_file.display()
+            )
+        ));
+        Ok(())
+    }
+
+    fn language(&mut self) -> Result<(), Problems> {
+        // Whoever has a bot running and no language set has always had French.
+        let is_new = self.settings.discord.token == Secret::default();
+        let usual =
+            if is_new { self.settings.owner_language } else { self.settings.conversation.language };
+        say("1. Français (fr)\n2. English (en)\n3. 日本語 (ja)");
+        loop {
+            let chosen =
+                match self.ask(&format!("Langue / Language / 言語 [{}]: ", usual.code()))?.as_str()
+                {
+                    "" => Some(usual),
+                    answer => pick(&Language::ALL, answer).copied().or(Language::from_tag(answer)),
+                };
+            if let Some(language) = chosen {
+                return self.save("BOT_LANGUAGE", language.code());
+            }
+        }
+    }
+
+    async fn token(&mut self) -> Result<Application, Problems> {
+        let (language, mut is_typed) = (self.settings.owner_language, false);
+        if self.settings.discord.token == Secret::default() {
+            self.say("setup-portal");
+            (self.settings.discord.token, is_typed) = (self.ask_secret("setup-ask-token")?, true);
+        }
+        loop {
+            match self.discord().application().await {
+                Ok(application) => {
+                    if std::mem::take(&mut is_typed) {
+                        self.save("DISCORD_TOKEN", self.settings.discord.token.clone().expose())?;
+                    }
+                    if application.reads_messages() {
+                        say(&format!(
+                            "✓ {}",
+                            text!(language, "doctor-token", name = application.name)
+                        ));
+                        if application.bot_public {
+                            self.say("discord-public");
+                        }
+                        return Ok(application);
+                    }
+                    self.try_again_after(&Fatal::NoMessageContent.explain(language))?;
+                }
+                Err(fatal @ Fatal::BadToken) => {
+                    say(&fatal.explain(language));
+                    (self.settings.discord.token, is_typed) =
+                        (self.ask_secret("setup-ask-token")?, true);
+                }
+                Err(fatal) => self.try_again_after(&fatal.explain(language))?,
+            }
+        }
+    }
+
+    async fn key(&mut self) -> Result<(), Problems> {
+        let (language, mut is_typed) = (self.settings.owner_language, false);
+        if self.settings.claude.key == Secret::default() && !self.settings.claude.is_local() {
+            self.say("setup-key");
+            (self.settings.claude.key, is_typed) = (self.ask_secret("setup-ask-key")?, true);
+        }
+        loop {
+            match detached_claude(&self.http, &self.settings).0.check().await {
+                Ok(Checked::Unreachable(cause)) => {
+                    say(&text!(language, "model-unreachable", cause = cause))
+                }
+                Ok(_) => say(&format!(
+                    "✓ {}",
+                    text!(language, "doctor-model", model = self.settings.claude.model)
+                )),
+                Err(StartError::BadKey) => {
+                    if self.settings.claude.key == Secret::default() {
+                        self.say("setup-key");
+                    } else {
+                        say(&explain::claude(&StartError::BadKey, &self.settings));
+                    }
+                    (self.settings.claude.key, is_typed) =
+                        (self.ask_secret("setup-ask-key")?, true);
+                    continue;
+                }
+                Err(error) => say(&explain::claude(&error, &self.settings)),
+            }
+            return if is_typed {
+                self.save("ANTHROPIC_API_KEY", self.settings.claude.key.clone().expose())
+            } else {
+                Ok(())
+            };
+        }
+    }
+
+    async fn channel(&mut self, application: &Application) -> Result<(), Problems> {
+        let (language, discord) = (self.settings.owner_language, self.discord());
+        say(&format!(
+            "\n{}",
+            text!(
+                language,
+                "setup-invite",
+                link = discord::invite_link(application.id(), &self.settings)
+            )
+        ));
+        let current = self.settings.conversation.home;
+        if current != ChannelId::default()
+            && let Ok(home) = discord.find_home(current).await
+        {
+            say(&format!("✓ {}", text!(language, "doctor-channel", name = home.details.name)));
+            return Ok(());
+        }
+        loop {
+            let channels = match self.usable_channels(&discord).await {
+                Ok(channels) if !channels.is_empty() => channels,
+                Ok(_) => {
+                    self.try_again_after(&text!(language, "setup-no-channel"))?;
+                    continue;
+                }
+                Err(fatal) => {
+                    self.try_again_after(&fatal.explain(language))?;
+                    continue;
+                }
+            };
+            self.say("setup-channels");
+            (1..)
+                .zip(&channels)
+                .for_each(|(number, (_, name)): (usize, _)| say(&format!("{number:>3}. {name}")));
+            let answer = self.ask(&format!("{} ", text!(language, "setup-ask-channel")))?;
+            if let Some((id, _)) = pick(&channels, &answer)
+                .or(channels.iter().find(|(id, _)| id.to_string() == answer))
+            {
+                return self.save("CHANNEL_ID", &id.to_string());
+            }
+        }
+    }
+
+    /// Waits for the bot to be on a server.
+    async fn usable_channels(&self, discord: &Discord) -> Result<Vec<(ChannelId, String)>, Fatal> {
+        let mut servers = discord.servers().await?;
+        if servers.is_empty() {
+            self.say("setup-waiting");
+        }
+        while servers.is_empty() {
+            time::sleep(LOOK_FOR_INVITATION_EVERY).await;
+            servers = discord.servers().await?;
+        }
+        let mut channels = Vec::new();
+        for (id, name) in servers {
+            // One server that is down must not hide the others.
+            let Ok((server, text_channels)) = discord.survey(id).await else { continue };
+            let usable = text_channels
+                .into_iter()
+                .filter(|id| discord::check_permissions(&server, *id).is_ok());
+            channels.extend(usable.filter_map(|id| {
+                Some((id, format!("#{} ({name})", server.channels.get(&id)?.name)))
+            }));
+        }
+        Ok(channels)
+    }
+
+    fn budget(&mut self) -> Result<(), Problems> {
+        let language = self.settings.owner_language;
+        let usual =
+            self.settings.budget.monthly.map_or("off".to_owned(), |usd| f64::from(usd).to_string());
+        loop {
+            let answer =
+                self.ask(&format!("\n{} ", text!(language, "setup-ask-budget", usual = usual)))?;
+            let amount = answer.replace(['$', ' '], "");
+            let mut trial = config::from_sources(
+                b"",
+                [("MONTHLY_BUDGET_USD".to_owned(), amount.clone())].into(),
+            )
+            .findings;
+            trial.excuse(&trial.missing.clone());
+            match amount.as_str() {
+                "" => return Ok(()),
+                _ if trial.problems.is_empty() => return self.save("MONTHLY_BUDGET_USD", &amount),
+                _ => self.say("setup-bad-budget"),
+            }
+        }
+    }
+
+    /// A file of the owner's own, which an update of the repository cannot touch.
+    fn personality(&mut self) -> Result<(), Problems> {
+        let chosen = &self.settings.personality_file;
+        let is_shared =
+            std::path::absolute(SHARED_PERSONALITY).is_ok_and(|shared| shared == *chosen);
+        let path = if is_shared { Path::new(OWN_PERSONALITY) } else { chosen };
+        if !path.exists() {
+            let text = fs::read(SHARED_PERSONALITY).unwrap_or(BUILT_IN_PERSONALITY.into());
+            storage::write_atomically(path, &text).map_err(|cause| {
+                vec![explain::unwritable(
+                    "PERSONALITY_FILE",
+                    path,
+                    &cause,
+                    self.settings.owner_language,
+                )]
+            })?;
+        }
+        if is_shared { self.save("PERSONALITY_FILE", OWN_PERSONALITY) } else { Ok(()) }
+    }
+
+    fn save(&mut self, name: &str, value: &str) -> Result<(), Problems> {
+        let language = self.settings.owner_language;
+        config::save_values(&[(name, value)]).map_err(|cause| {
+            vec![text!(language, "setup-unsaved", path = ENV_FILE, cause = cause)]
+        })?;
+        self.settings = config::load().settings;
+        Ok(())
+    }
+
+    fn discord(&self) -> Discord {
+        Discord::new(self.http.clone(), &self.settings.discord)
+    }
+
+    fn say(&self, key: &str) {
+        say(&format!("\n{}", text!(self.settings.owner_language, key)));
+    }
+
+    fn ask(&self, prompt: &str) -> Result<String, Problems> {
+        terminal::ask(prompt).ok_or_else(|| self.stopped())
+    }
+
+    fn ask_secret(&self, key: &str) -> Result<Secret, Problems> {
+        let prompt = format!("{} ", text!(self.settings.owner_language, key));
+        loop {
+            let answer = terminal::ask_secret(&prompt).ok_or_else(|| self.stopped())?;
+            let secret = answer.trim_matches(['"', '\'']).trim_start_matches("Bot ");
+            if !secret.is_empty() && secret.chars().all(|c| c.is_ascii_graphic()) {
+                return Ok(Secret::new(secret));
+            }
+            self.say("setup-bad-secret");
+        }
+    }
+
+    fn try_again_after(&self, problem: &str) -> Result<(), Problems> {
+        self.ask(&format!("{problem}\n{} ", text!(self.settings.owner_language, "setup-try-again")))
+            .map(drop)
+    }
+
+    fn stopped(&self) -> Problems {
+        vec![format!("\n{}", text!(self.settings.owner_language, "setup-stopped"))]
+    }
+}
+
+/// By its number in a list that starts at 1.
+fn pick<'a, T>(list: &'a [T], answer: &str) -> Option<&'a T> {
+    list.get(caseless(answer).parse::<usize>().ok()?.checked_sub(1)?)
+}

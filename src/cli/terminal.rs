@@ -1,0 +1,56 @@
+//! Talking to whoever is at the keyboard.
+
+use std::io::{self, BufRead, IsTerminal, Write};
+
+use crate::{
+    locale::{Language, text},
+    storage::encoding::decode_leniently,
+    values::text::is_invisible,
+};
+
+pub fn is_interactive() -> bool {
+    io::stdin().is_terminal() && (io::stdout().is_terminal() || io::stderr().is_terminal())
+}
+
+/// Unlike `println!`, it does not panic on a closed pipe, and passes no control code on.
+pub fn say(text: &str) {
+    let _ = writeln!(
+        io::stdout(),
+        "{}",
+        text.replace(|c: char| c.is_control() && !c.is_whitespace(), "")
+    );
+}
+
+/// `None` at the end of the input.
+pub fn ask(prompt: &str) -> Option<String> {
+    let _ = write!(io::stdout(), "{prompt}").and_then(|()| io::stdout().flush());
+    let mut line = Vec::new();
+    let length = io::stdin().lock().read_until(b'\n', &mut line).ok()?;
+    (length > 0).then(|| {
+        decode_leniently(&line)
+            .trim_matches(|c: char| c.is_whitespace() || is_invisible(c))
+            .to_owned()
+    })
+}
+
+/// The echo is off before the prompt shows, so that not even a quick paste is seen.
+#[cfg(unix)]
+pub fn ask_secret(prompt: &str) -> Option<String> {
+    use rustix::termios::{LocalModes, OptionalActions, tcgetattr, tcsetattr};
+    let usual = tcgetattr(io::stdin()).ok()?;
+    let mut quiet = usual.clone();
+    quiet.local_modes = (quiet.local_modes - LocalModes::ECHO) | LocalModes::ECHONL;
+    tcsetattr(io::stdin(), OptionalActions::Now, &quiet).ok()?;
+    let answer = ask(prompt);
+    let _ = tcsetattr(io::stdin(), OptionalActions::Now, &usual);
+    answer
+}
+
+#[cfg(windows)]
+pub fn ask_secret(prompt: &str) -> Option<String> {
+    rpassword::prompt_password(prompt).ok().map(|answer| answer.trim().to_owned())
+}
+
+pub fn wait_before_closing(language: Language) {
+    ask(&text!(language, "start-press-enter"));
+}

@@ -1,0 +1,140 @@
+//! Builds the running bot from its parts.
+
+use std::{sync::Arc, time::Duration};
+
+use rand::{SeedableRng, rngs::StdRng};
+use tokio::{sync::mpsc, task::JoinSet, time};
+use tokio_util::sync::CancellationToken;
+
+use super::{
+    explain::{self, Problems},
+    health,
+};
+use crate::{
+    attachments::FileReader,
+    chat::Trigger,
+    claude::Claude,
+    config::{Personality, Settings},
+    conversation::{Conversation, Mind, Records, Responder},
+    discord::{Alerts, Commands, Discord, Home, Listener},
+    memory::Availability,
+    presence::{Life, Sources, Writer},
+    spending::Ledger,
+    storage::{DataFolder, FileError, Pulse},
+    values::http,
+};
+
+const TRIGGERS_BUFFERED: usize = 256;
+const CHECK_MODEL_EVERY: Duration = Duration::from_secs(24 * 3600);
+
+/// The clients that are needed before the bot knows that it can run.
+pub struct Services {
+    http: reqwest::Client,
+    pub ledger: Ledger,
+    pub claude: Arc<Claude>,
+    pub discord: Arc<Discord>,
+}
+
+pub struct Bot {
+    pub listener: Listener,
+    pub conversation: Arc<Conversation>,
+    pub inbox: mpsc::Receiver<Trigger>,
+    /// All that runs in the background. Each can be dropped at any point.
+    pub tasks: JoinSet<()>,
+}
+
+impl Services {
+    pub fn new(settings: &Settings, folder: &DataFolder) -> Result<Self, Problems> {
+        let http = http::client().map_err(explain::other)?;
+        let ledger = Ledger::open(folder, settings.budget, settings.conversation.timezone)
+            .map_err(|error| vec![explain::file(&error, settings.owner_language)])?;
+        Ok(Self {
+            claude: Arc::new(Claude::new(http.clone(), settings.claude.clone(), ledger.clone())),
+            discord: Arc::new(Discord::new(http.clone(), &settings.discord)),
+            http,
+            ledger,
+        })
+    }
+}
+
+impl Bot {
+    pub async fn assemble(
+        settings: &Settings,
+        folder: &DataFolder,
+        services: &Services,
+        home: Home,
+        stop: CancellationToken,
+    ) -> Result<Self, FileError> {
+        let Services { http, ledger, claude, discord } = services;
+        let (language, timezone) = (settings.conversation.language, settings.conversation.timezone);
+        let (triggers, inbox) = mpsc::channel(TRIGGERS_BUFFERED);
+        let mut tasks = watchers(settings, folder, services)?;
+
+        let personality = Arc::new(Personality::new(settings.personality_file.clone()));
+        // Read once now, so that a fault is in the log before the first message.
+        personality.current();
+        let mut mind =
+            Mind::new(settings.conversation.clone(), personality.clone(), claude.clone());
+        let memory = Availability::open(settings.memory.as_ref()).await;
+        mind.memory = memory.get().cloned();
+        if let Some(settings) = &settings.presence {
+            let (life, presence) = Life::open(folder, settings.clone(), triggers.clone())?;
+            let writer = Writer { model: claude.clone(), personality, language, timezone };
+            tasks.spawn(life.run(
+                Sources::new(http.clone(), settings),
+                writer,
+                discord.clone(),
+                StdRng::from_os_rng(),
+            ));
+            mind.presence = Some(presence);
+        }
+        let mind = Arc::new(mind);
+
+        let commands = Commands {
+            discord: discord.clone(),
+            language,
+            ledger: ledger.clone(),
+            memory,
+            presence: mind.presence.clone(),
+            triggers: triggers.clone(),
+            hash_file: folder.file(Commands::HASH_FILE),
+        };
+        let records = Records::open(folder, &settings.history_file, settings.conversation.clone())?;
+        let responder =
+            Responder { mind, files: FileReader::new(settings.files), reader: discord.clone() };
+        Ok(Self {
+            listener: Listener::new(discord.clone(), commands, home, language, triggers),
+            conversation: Conversation::new(records, responder, discord.clone(), stop),
+            inbox,
+            tasks,
+        })
+    }
+}
+
+/// The tasks that look out for trouble on the owner's behalf.
+fn watchers(
+    settings: &Settings,
+    folder: &DataFolder,
+    services: &Services,
+) -> Result<JoinSet<()>, FileError> {
+    let mut tasks = JoinSet::new();
+    // A disk too full for an empty file is no reason to stay off. `health` then fails, as it should.
+    if let Ok(pulse) = Pulse::open(folder) {
+        tasks.spawn(health::keep_beating(pulse, services.discord.clone()));
+    }
+    if let Some(owner) = settings.discord.owner {
+        tasks.spawn(
+            Alerts::open(folder, owner, settings.conversation.language)?
+                .run(services.discord.clone()),
+        );
+    }
+    let claude = services.claude.clone();
+    tasks.spawn(async move {
+        loop {
+            time::sleep(CHECK_MODEL_EVERY).await;
+            // A refusal is reported by the next answer that meets it.
+            let _ = claude.check_and_report().await;
+        }
+    });
+    Ok(tasks)
+}

@@ -1,0 +1,66 @@
+//! `/couts`: what the bot has spent.
+
+use super::{Commands, Invocation, Screen};
+use crate::{
+    locale::{Language, text},
+    spending::{Period, Purpose, Report},
+    values::Usd,
+};
+
+pub const NAME: &str = "couts";
+
+pub async fn run(commands: &Commands, invocation: &Invocation<'_>) -> anyhow::Result<()> {
+    let report = commands.ledger.report();
+    invocation.show(Screen::private(summary(&report, commands.language))).await
+}
+
+fn summary(report: &Report, language: Language) -> String {
+    let against = |spent, limit: Option<Usd>| match limit {
+        Some(limit) => format!("{} / {}", money(spent, language), money(limit, language)),
+        None => money(spent, language),
+    };
+    let section = |key, period: &Period, limit| {
+        let mut lines = vec![text!(language, key, amount = against(period.total, limit))];
+        lines.extend(period.purposes.iter().map(|(purpose, (usd, calls))| {
+            text!(
+                language,
+                "costs-line",
+                purpose = text!(language, key_of(*purpose)),
+                amount = money(*usd, language),
+                calls = calls
+            )
+        }));
+        lines.push(text!(language, "costs-cache", percent = period.cached_percent));
+        lines.join("\n")
+    };
+    let month = text!(
+        language,
+        "costs-month",
+        amount = against(report.month, report.budget.monthly),
+        projection = money(report.projection, language)
+    );
+    [
+        section("costs-today", &report.today, report.budget.daily),
+        section("costs-last-30-days", &report.last_30_days, None),
+        month,
+    ]
+    .join("\n\n")
+}
+
+fn key_of(purpose: Purpose) -> &'static str {
+    match purpose {
+        Purpose::Conversation => "purpose-conversation",
+        Purpose::Mention => "purpose-mention",
+        Purpose::Status => "purpose-status",
+        Purpose::Initiative => "purpose-initiative",
+    }
+}
+
+/// A small amount gets more decimals, so that it does not read as nothing.
+fn money(amount: Usd, language: Language) -> String {
+    let decimals = if amount > Usd::ZERO && amount < Usd::cents(10) { 4 } else { 2 };
+    match format!("{amount:.decimals$}") {
+        number if language == Language::French => format!("{} $", number.replace('.', ",")),
+        number => format!("${number}"),
+    }
+}

@@ -1,0 +1,143 @@
+//! Tells the owner of each incident once, in a private message.
+
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
+
+use chrono::{DateTime, TimeDelta, Utc};
+use reqwest::Method;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use tokio::time;
+use tracing::warn;
+
+use super::{Discord, client::Created, rest::Payload};
+use crate::{
+    chat::{ChatError, ChatWriter, MESSAGE_WIDTH, Post},
+    locale::{Language, text},
+    storage::{self, DataFolder, Document, FileError, Store},
+    values::{Backoff, ChannelId, Incident, UserId, clock, text::shorten},
+};
+
+const FILE: &str = "alerts.json";
+const VERSION: u32 = 1;
+/// Incidents that come together go in one message.
+const GATHERING: Duration = Duration::from_millis(200);
+const LOOK_AGAIN: Duration = Duration::from_secs(1800);
+
+pub struct Alerts {
+    told: Store<Told>,
+    owner: UserId,
+    language: Language,
+}
+
+/// Until when each incident counts as the one that the owner knows of.
+#[derive(Serialize, Deserialize)]
+struct Told {
+    version: u32,
+    until: BTreeMap<String, DateTime<Utc>>,
+}
+
+impl Alerts {
+    pub fn open(folder: &DataFolder, owner: UserId, language: Language) -> Result<Self, FileError> {
+        let path = folder.file(FILE);
+        let told = storage::load_versioned(&path, VERSION)?
+            .unwrap_or(Told { version: VERSION, until: BTreeMap::new() });
+        Ok(Self { told: Store::new(path, told), owner, language })
+    }
+
+    /// Never returns.
+    pub async fn run(self, discord: Arc<Discord>) {
+        let (mut board, mut before) = (Incident::watch(), Vec::new());
+        loop {
+            time::sleep(GATHERING).await;
+            let open: Vec<Incident> = board.borrow_and_update().iter().cloned().collect();
+            let news = self.news(&before, &open);
+            if !news.is_empty() {
+                self.send(&discord, &news.join("\n")).await;
+            }
+            let renewed = open
+                .iter()
+                .map(|incident| (identity(incident).0, clock::now() + identity(incident).1));
+            self.told.update_if(|told| {
+                told.until.extend(renewed);
+                !open.is_empty() || !before.is_empty()
+            });
+            self.told.save().await;
+            before = open;
+            let _ = time::timeout(LOOK_AGAIN, board.changed()).await;
+        }
+    }
+
+    fn news(&self, before: &[Incident], open: &[Incident]) -> Vec<String> {
+        let mut news = BTreeMap::new();
+        self.told.update_if(|told| {
+            // Credit that runs out again is news. A disk at its limit fails on and off, which is not.
+            for ended in
+                before.iter().filter(|it| !open.contains(it) && !matches!(it, Incident::Unsaved(_)))
+            {
+                told.until.remove(&identity(ended).0);
+            }
+            told.until.retain(|_, until| *until > clock::now());
+            let untold =
+                open.iter().filter(|incident| !told.until.contains_key(&identity(incident).0));
+            news.extend(untold.map(|incident| (identity(incident).0, self.explain(incident))));
+            false
+        });
+        news.into_values().collect()
+    }
+
+    /// An owner who takes no private messages is not asked again.
+    async fn send(&self, discord: &Discord, words: &str) {
+        let (post, nonce) =
+            (Post::text(shorten(words, MESSAGE_WIDTH)), rand::random::<u64>().to_string());
+        let (recipient, mut backoff) =
+            (Payload::json(json!({"recipient_id": self.owner.to_string()})), Backoff::brisk());
+        let attempt = async || {
+            let channel: Created =
+                discord.rest.call(Method::POST, "/users/@me/channels", &recipient).await?;
+            discord.post(ChannelId::new(channel.id.get()), &post, &nonce).await
+        };
+        while let Err(cause) = attempt().await {
+            if !matches!(cause, ChatError::Unavailable(_)) {
+                return warn!(
+                    "OWNER_ID {} cannot be written to ({cause}): allow private messages from the server",
+                    self.owner
+                );
+            }
+            time::sleep(backoff.pause()).await;
+        }
+    }
+
+    fn explain(&self, incident: &Incident) -> String {
+        let language = self.language;
+        match incident {
+            Incident::Budget { setting, period } => {
+                text!(language, "alert-budget", name = setting, period = period)
+            }
+            Incident::NoCredit => text!(language, "alert-no-credit"),
+            Incident::KeyRefused => text!(language, "alert-key-refused"),
+            Incident::Retiring { model, date } => {
+                text!(language, "model-retiring", model = model, date = date)
+            }
+            Incident::Damaged(path) => text!(language, "alert-damaged", path = path.display()),
+            Incident::Unsaved(path) => text!(language, "alert-disk", path = path.display()),
+        }
+    }
+}
+
+/// What makes it the same incident, and for how long after it was last seen.
+fn identity(incident: &Incident) -> (String, TimeDelta) {
+    match incident {
+        Incident::Unsaved(_) => ("disk".to_owned(), TimeDelta::hours(6)),
+        Incident::Damaged(path) => (format!("damaged {}", path.display()), TimeDelta::days(7)),
+        Incident::NoCredit => ("credit".to_owned(), TimeDelta::days(1)),
+        Incident::KeyRefused => ("key".to_owned(), TimeDelta::days(1)),
+        Incident::Budget { period, .. } => (format!("budget {period}"), TimeDelta::days(31)),
+        Incident::Retiring { model, .. } => (format!("model {model}"), TimeDelta::days(31)),
+    }
+}
+
+impl Document for Told {
+    fn encode(&self) -> serde_json::Result<Vec<u8>> {
+        serde_json::to_vec(self)
+    }
+}

@@ -1,0 +1,106 @@
+//! The ledger, summed up for people.
+
+use std::collections::BTreeMap;
+
+use chrono::{Datelike, Days, NaiveDate, NaiveDateTime, Timelike};
+
+use super::book::{Book, Ceiling, Purpose, Tokens};
+use crate::{config::Budget, values::Usd};
+
+const DAYS: u64 = 30;
+const SECONDS_IN_A_DAY: u64 = 86_400;
+
+#[derive(Debug)]
+pub struct Report {
+    pub budget: Budget,
+    pub today: Period,
+    pub last_30_days: Period,
+    /// Each of those days, oldest first.
+    pub days: Vec<(NaiveDate, Usd)>,
+    pub month: Usd,
+    /// At the month's end, at the pace since its first paid call.
+    pub projection: Usd,
+}
+
+#[derive(Debug, Default)]
+pub struct Period {
+    pub total: Usd,
+    /// With the number of calls.
+    pub purposes: BTreeMap<Purpose, (Usd, u64)>,
+    /// Of the prompts' tokens, those that were read from the cache.
+    pub cached_percent: u64,
+}
+
+impl Report {
+    pub(super) fn of(book: &Book, budget: Budget, now: NaiveDateTime) -> Self {
+        let (today, second) = (now.date(), u64::from(now.num_seconds_from_midnight()));
+        let (first, month_start) =
+            (today - Days::new(DAYS - 1), Ceiling::Month.period_start(today));
+        let month = book.spent(month_start, today);
+        let idle_days = month_start
+            .iter_days()
+            .take_while(|day| *day < today && book.spent(*day, *day) == Usd::ZERO)
+            .count();
+        // A first hour says little about a month, so the pace is taken over a day at least.
+        let elapsed = ((u64::from(today.day0()) - idle_days as u64) * SECONDS_IN_A_DAY + second)
+            .max(SECONDS_IN_A_DAY);
+        let left = u64::from(u32::from(today.num_days_in_month()) - today.day0())
+            * SECONDS_IN_A_DAY
+            - second;
+        Self {
+            budget,
+            today: Period::of(book, today, today),
+            last_30_days: Period::of(book, first, today),
+            days: first
+                .iter_days()
+                .take(DAYS as usize)
+                .map(|day| (day, book.spent(day, day)))
+                .collect(),
+            month,
+            projection: month + month.times(left, elapsed),
+        }
+    }
+}
+
+impl Period {
+    fn of(book: &Book, first: NaiveDate, last: NaiveDate) -> Self {
+        let (mut period, mut tokens) =
+            (Self { total: book.spent(first, last), ..Self::default() }, Tokens::default());
+        for (purpose, totals) in book.totals(first, last) {
+            let (usd, calls) = period.purposes.entry(*purpose).or_default();
+            (*usd, *calls) = (*usd + totals.usd, calls.saturating_add(totals.calls));
+            tokens += totals.tokens;
+        }
+        period.cached_percent = tokens.cache_read.saturating_mul(100) / tokens.prompt().max(1);
+        period
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::spending::Payer;
+
+    #[test]
+    fn sums_by_purpose_and_projects_from_the_first_paid_day() {
+        let mut book = Book::default();
+        for (day, purpose) in [
+            ("2026-03-10", Purpose::Mention),
+            ("2026-03-31", Purpose::Mention),
+            ("2026-04-11", Purpose::Mention),
+            ("2026-04-13", Purpose::Status),
+        ] {
+            let day = day.parse().unwrap();
+            book.correct(day, &Payer { purpose, members: Vec::new() }, Usd::ZERO, Usd::cents(125));
+            book.count_call(
+                day,
+                purpose,
+                Tokens { input: 10, cache_read: 30, ..Tokens::default() },
+            );
+        }
+        let report = Report::of(&book, Budget::default(), "2026-04-13T12:00:00".parse().unwrap());
+        assert_eq!(report.last_30_days.purposes[&Purpose::Mention], (Usd::cents(250), 2));
+        assert_eq!((report.today.total, report.today.cached_percent), (Usd::cents(125), 75));
+        assert_eq!((report.month, report.projection), (Usd::cents(250), Usd::cents(2000)));
+    }
+}

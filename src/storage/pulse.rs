@@ -1,0 +1,43 @@
+//! Lets another process see that the bot is well, with no port and no room needed on the disk.
+//!
+//! The bot holds a file's lock, which a crash releases, and keeps touching the file, which a
+//! frozen process stops doing.
+
+use std::{
+    fs::{File, TryLockError},
+    io,
+    path::Path,
+    time::{Duration, SystemTime},
+};
+
+use super::{DataFolder, private_file};
+
+const FILE: &str = "health.lock";
+
+pub struct Pulse(File);
+
+impl Pulse {
+    pub const EVERY: Duration = Duration::from_secs(10);
+
+    pub fn open(folder: &DataFolder) -> io::Result<Self> {
+        Ok(Self(private_file().create(true).truncate(false).open(folder.file(FILE))?))
+    }
+
+    pub fn beat(&self, is_well: bool) {
+        // A check may hold the lock for an instant. The next beat then takes it.
+        let _ = self.0.try_lock();
+        let _ =
+            self.0.set_modified(if is_well { SystemTime::now() } else { SystemTime::UNIX_EPOCH });
+    }
+
+    /// `None` when no bot is running in the folder, or else whether it is well.
+    pub fn take(folder: &Path) -> Option<bool> {
+        let file = File::open(folder.join(FILE)).ok()?;
+        let age = file.metadata().and_then(|it| it.modified()).ok()?.elapsed().unwrap_or_default();
+        match file.try_lock_shared() {
+            Ok(()) => None,
+            // A network drive may have no locks, which leaves the date.
+            Err(TryLockError::WouldBlock | TryLockError::Error(_)) => Some(age < Self::EVERY * 4),
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! Trouble that the owner should hear of. Like the log, it can be reported from anywhere.
+
+use std::{collections::BTreeSet, path::PathBuf, sync::LazyLock};
+
+use tokio::sync::watch;
+
+const MOST_OPEN: usize = 200;
+
+static OPEN: LazyLock<watch::Sender<BTreeSet<Incident>>> = LazyLock::new(watch::Sender::default);
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Incident {
+    /// 80 % of a budget is spent. `period` is the day or the month.
+    Budget {
+        setting: &'static str,
+        period: String,
+    },
+    NoCredit,
+    KeyRefused,
+    Retiring {
+        model: String,
+        date: String,
+    },
+    Damaged(PathBuf),
+    Unsaved(PathBuf),
+}
+
+impl Incident {
+    /// Says whether it is new.
+    pub fn open(self) -> bool {
+        OPEN.send_if_modified(|open| {
+            let is_new = open.insert(self);
+            // Old budgets come first in the order, and failing disks last.
+            if open.len() > MOST_OPEN {
+                open.pop_first();
+            }
+            is_new
+        })
+    }
+
+    pub fn close(&self) {
+        OPEN.send_if_modified(|open| open.remove(self));
+    }
+
+    pub fn watch() -> watch::Receiver<BTreeSet<Self>> {
+        OPEN.subscribe()
+    }
+}

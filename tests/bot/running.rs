@@ -1,0 +1,157 @@
+//! What the owner relies on from day to day: `doctor`, `chat`, `health`, `/couts` and alerts.
+
+use std::fs;
+
+use serde_json::json;
+
+use crate::{
+    stand_ins::{
+        claude::{Answer, says},
+        discord::Sent,
+        guild::*,
+    },
+    world::World,
+};
+
+fn alerts(world: &World) -> Vec<String> {
+    world
+        .replies()
+        .iter()
+        .filter(|post| post.message["channel_id"] == ALICE)
+        .map(Sent::text)
+        .collect()
+}
+
+async fn until_health_is(world: &World, expected: bool) {
+    let wait = async { while world.run("health", "").await.0 != expected {} };
+    tokio::time::timeout(std::time::Duration::from_secs(60), wait).await.unwrap();
+}
+
+#[tokio::test]
+async fn doctor_names_each_fault_with_its_fix_and_changes_nothing() {
+    let mut world = World::started(&[("MEMORY", "on")]).await;
+    world.discord.state().channel(HOME).unwrap()["permission_overwrites"] = denying(ATTACH);
+    let (passed, said) = world.run("doctor", "").await;
+    assert!(
+        passed && said.contains("! The bot lacks Attach Files") && said.contains("client_id=401"),
+        "{said}"
+    );
+
+    world.kill();
+    world.discord.state().gateway.refuses_intents = true;
+    world.discord.state().channel(HOME).unwrap()["permission_overwrites"] = denying(SEND);
+    world.write("spending.json", "{");
+    world.write("memories/membres/1.md", b"th\xe9");
+    world.set(&[
+        ("ANTHROPIC_API_KEY", "wrong"),
+        ("MAX_TOKENS", "many"),
+        ("PRESENCE", "on"),
+        ("PRESENCE_WEIGHTS", "anime=0,jeu=0"),
+    ]);
+    world.set(&[("DEEZER_API_URL", "http://127.0.0.1:1")]);
+    let (before, (passed, said)) = (world.stored(""), world.run("doctor", "").await);
+    let failures: Vec<_> = said.lines().filter(|line| line.starts_with('✗')).collect();
+    let expected = [
+        "MAX_TOKENS",
+        "Message Content",
+        "Send Messages",
+        "ANTHROPIC_API_KEY",
+        "spending.json",
+        "1.md",
+        "Deezer",
+    ];
+    assert!(
+        !passed
+            && failures.len() == 7
+            && failures.iter().zip(expected).all(|(line, word)| line.contains(word)),
+        "{said}"
+    );
+    assert_eq!((world.stored(""), world.replies().len(), world.claude.calls()), (before, 0, 0));
+}
+
+#[tokio::test]
+async fn chat_answers_a_pipe_line_by_line_with_costs_and_no_discord() {
+    let mut world = World::new().await;
+    world.set(&[("DISCORD_TOKEN", ""), ("CHANNEL_ID", "")]);
+    let (passed, said) = world.run("chat", "\u{feff}ZEBRA\r\n\r\nagain").await;
+    assert!(passed && said.starts_with("answer 1\n($0.01000)\nanswer 2\n($0.01000)\n"), "{said}");
+    assert!(world.claude.state().requests[1].text().contains(">ZEBRA<"));
+    assert_eq!(fs::read_dir(&world.folder).unwrap().count(), 0);
+    world.claude.will([Answer::Invalid("bad")]);
+    assert!(!world.run("chat", "hello").await.0);
+}
+
+#[tokio::test]
+async fn health_follows_the_connection_the_disk_and_the_process() {
+    let mut world = World::started(&[("OWNER_ID", ALICE)]).await;
+    until_health_is(&world, true).await;
+    world
+        .discord
+        .state()
+        .gateway
+        .dispatch("GUILD_DELETE", json!({"id": GUILD, "unavailable": true}));
+    until_health_is(&world, false).await;
+    world.start().await;
+    until_health_is(&world, true).await;
+
+    let blockers =
+        ["conversation_history.json.tmp", "spending.json.tmp"].map(|name| world.data(name));
+    blockers.iter().for_each(|path| fs::create_dir(path).unwrap());
+    world.ask("hello").await;
+    until_health_is(&world, false).await;
+    world.until("the alert", || !alerts(&world).is_empty()).await;
+    blockers.iter().for_each(|path| fs::remove_dir(path).unwrap());
+    until_health_is(&world, true).await;
+    assert!(
+        world.stored("conversation_history.json").contains("hello") && alerts(&world).len() == 1
+    );
+    world.kill();
+    assert!(!world.run("health", "").await.0);
+}
+
+#[tokio::test]
+async fn the_owner_hears_of_each_incident_once_across_restarts_and_couts_shows_the_bill() {
+    let mut world = World::new().await;
+    world.write("memories/registre.json", "{");
+    world.set(&[("OWNER_ID", ALICE), ("MEMORY", "on"), ("MONTHLY_BUDGET_USD", "0.012")]);
+    world.start().await;
+    let told = async |world: &World, count, key| {
+        world
+            .until("the alert", || {
+                alerts(world).len() == count && world.stored("alerts.json").contains(key)
+            })
+            .await;
+    };
+    told(&world, 1, "registre.json").await;
+    world.discord.say("one");
+    told(&world, 2, "budget").await;
+    world.logs("80 %").await;
+    let costs = world.slash(ALICE, HOME, "couts").await;
+    assert!(
+        costs.is_private()
+            && costs.text().contains("$0.0100 / $0.0120")
+            && costs.text().contains("93 %"),
+        "{}",
+        costs.text()
+    );
+    assert!(!world.slash(BOB, HOME, "couts").await.text().contains('$'));
+
+    world.set(&[("MONTHLY_BUDGET_USD", "off")]);
+    world.claude.will([Answer::Invalid("Your credit balance is too low"), says("back")]);
+    world.start().await;
+    world.discord.say("two");
+    told(&world, 3, "credit").await;
+    assert!(alerts(&world)[2].contains("credit") && !alerts(&world)[2].contains("registre"));
+}
+
+#[tokio::test]
+async fn without_a_terminal_setup_names_what_is_missing_and_writes_nothing() {
+    let mut world = World::new().await;
+    world.set(&[("DISCORD_TOKEN", "")]);
+    let (passed, said) = world.run("setup", "en\n").await;
+    assert!(
+        !passed
+            && said.contains("DISCORD_TOKEN is missing")
+            && !world.folder.path().join(".env").exists()
+    );
+}
