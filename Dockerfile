@@ -5,6 +5,10 @@ COPY src src
 RUN cargo build --release --locked
 
 FROM debian:bookworm-slim
+# hadolint ignore=DL3008
+RUN apt-get update \
+    && apt-get install -y --no-install-recommends fonts-noto-cjk fonts-noto-color-emoji \
+    && rm -rf /var/lib/apt/lists/* /usr/share/fonts/opentype/noto/NotoSerif*
 # A named volume takes its owner from this folder.
 RUN useradd --uid 10001 --no-create-home --home-dir /data bot \
     && install -d -o bot -g bot -m 700 /data

@@ -11,10 +11,12 @@ mod conversation;
 mod tools;
 
 mod attachments;
+mod drawing;
 mod memory;
 mod presence;
 
 mod claude;
+mod services;
 
 mod chat;
 mod spending;

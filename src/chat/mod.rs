@@ -7,6 +7,7 @@ pub mod fixtures;
 pub mod markup;
 mod message;
 mod permissions;
+mod picture;
 pub mod quoting;
 mod server;
 
@@ -19,9 +20,10 @@ use tokio::sync::oneshot;
 pub use emojis::Emoji;
 pub use message::{Attachment, Body, Forward, Kind, Member, Message, Nickname, Quote};
 pub use permissions::{Overwrite, Permissions, Target};
+pub use picture::Picture;
 pub use server::{Channel, Role, Server};
 
-use crate::values::{ChannelId, MessageId, StickerId};
+use crate::values::{ChannelId, MessageId, StickerId, UserId};
 
 /// The longest message: <https://discord.com/developers/docs/resources/message#create-message>.
 pub const MESSAGE_WIDTH: usize = 2000;
@@ -43,6 +45,8 @@ pub enum Trigger {
     /// A reason to speak that is not a message. The sender gets the id of the last post, if there
     /// is one. Dropping the receiver calls it off.
     Cue(Cue, oneshot::Sender<MessageId>),
+    /// Something that has to be said exactly once. The sender is told when it is on disk.
+    Errand(ChannelId, Errand, oneshot::Sender<()>),
     /// Forget the dedicated channel's history, then confirm.
     Reset(oneshot::Sender<()>),
 }
@@ -61,6 +65,28 @@ pub enum Occasion {
     Goodbye,
     /// The model may find that it has nothing to say.
     Opening,
+    /// With the member for whom it is run.
+    Errand(Option<UserId>),
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Errand {
+    /// The same errand may be sent twice after a crash. This tells.
+    pub key: String,
+    pub member: Option<UserId>,
+    /// For the model.
+    pub situation: String,
+    /// What is posted if the model cannot be asked.
+    pub plain: String,
+}
+
+/// What to look for in the server's messages.
+#[derive(Debug, Default)]
+pub struct Search {
+    pub words: String,
+    pub author: Option<UserId>,
+    /// None means all those that the bot can read.
+    pub channels: Vec<ChannelId>,
 }
 
 /// One message to post. It never pings anyone.
@@ -77,6 +103,8 @@ pub struct Post {
     pub stickers: Vec<StickerId>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub hides_previews: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub pictures: Vec<Picture>,
 }
 
 /// A code block that goes out as an attachment.
@@ -126,6 +154,9 @@ pub trait ChatReader: Send + Sync {
         limit: usize,
     ) -> Result<Vec<Message>, ChatError>;
 
+    /// It sees what the bot sees, which may be more than the asker does.
+    async fn search(&self, search: &Search) -> Result<Vec<Message>, ChatError>;
+
     /// A file that the chat itself serves, of `limit` bytes at most.
     async fn download(&self, url: &str, limit: usize) -> Result<Vec<u8>, DownloadError>;
 }
@@ -139,6 +170,13 @@ pub trait ChatWriter: Send + Sync {
         post: &Post,
         nonce: &str,
     ) -> Result<MessageId, ChatError>;
+
+    async fn edit(&self, channel: ChannelId, id: MessageId, text: &str) -> Result<(), ChatError>;
+
+    async fn delete(&self, channel: ChannelId, id: MessageId) -> Result<(), ChatError>;
+
+    /// `emoji` is a character, or `name:id`.
+    async fn react(&self, channel: ChannelId, id: MessageId, emoji: &str) -> Result<(), ChatError>;
 
     /// Shows the bot as typing for ten seconds, or until it posts.
     async fn show_typing(&self, channel: ChannelId) -> Result<(), ChatError>;

@@ -24,6 +24,7 @@ pub enum Target {
 impl Permissions {
     pub const ALL: Self = Self(u64::MAX);
     pub const ADMINISTRATOR: Self = Self(1 << 3);
+    pub const ADD_REACTIONS: Self = Self(1 << 6);
     pub const VIEW_CHANNEL: Self = Self(1 << 10);
     pub const SEND_MESSAGES: Self = Self(1 << 11);
     pub const ATTACH_FILES: Self = Self(1 << 15);

@@ -8,7 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 use crate::values::text::{is_invisible, one_line};
 
 /// Our own tags, and those that a model may take for its operator's.
-const RESERVED: [&str; 20] = [
+const RESERVED: [&str; 21] = [
     "msg",
     "quote",
     "forward",
@@ -21,6 +21,7 @@ const RESERVED: [&str; 20] = [
     "sheet",
     "private",
     "episodes",
+    "skills",
     "system",
     "instructions",
     "human",

@@ -34,6 +34,8 @@ pub struct Channel {
     pub overwrites: Vec<Overwrite>,
     /// A private thread or an age-restricted channel: permissions do not tell who can read it.
     pub has_own_gate: bool,
+    /// A category, or a forum, whose messages are in its threads.
+    pub holds_no_messages: bool,
     /// As it was when the connection was made.
     pub last_message: Option<MessageId>,
 }

@@ -13,8 +13,10 @@ use crate::{
     locale::text,
     memory,
     presence::{self, Sources},
+    services::Api,
     spending::Ledger,
     storage::DataFolder,
+    tools::{reminders::Reminders, skills::Skills},
     values::http,
 };
 
@@ -133,6 +135,11 @@ impl Doctor<'_> {
                 loss = text!(language, need.loss)
             ))
         }));
+        let is_unusable = |id: &&_| {
+            !server.channels.contains_key(*id) || discord::check_permissions(&server, **id).is_err()
+        };
+        let unusable = settings.conversation.ambient.iter().filter(is_unusable);
+        findings.extend(unusable.map(|id| Warning(text!(language, "doctor-ambient", id = id))));
         if let Some(owner) = settings.discord.owner
             && !discord.is_on_server(home.server, owner).await
         {
@@ -172,6 +179,8 @@ impl Doctor<'_> {
         });
         let damaged = (Records::inspect(&settings.history_file).into_iter())
             .chain(Ledger::inspect(folder))
+            .chain(Reminders::inspect(folder))
+            .chain(Skills::inspect(folder))
             .chain(presence::inspect(folder))
             .chain(settings.memory.iter().flat_map(memory::inspect))
             .map(|error| {
@@ -192,6 +201,22 @@ impl Doctor<'_> {
     }
 
     async fn services(&self) -> Vec<Finding> {
+        let (mut findings, ledger) =
+            (self.catalogues().await, detached_claude(&self.http, self.settings).1);
+        let apis = [(
+            self.settings.abilities.images.as_ref(),
+            "IMAGE_API_URL",
+            "IMAGE_API_URL, IMAGE_API_KEY",
+        )];
+        for (settings, name, names) in apis {
+            let Some(settings) = settings.cloned() else { continue };
+            let api = Api { http: self.http.clone(), settings, ledger: ledger.clone() };
+            findings.push(self.service(name, names, api.check()).await);
+        }
+        findings
+    }
+
+    async fn catalogues(&self) -> Vec<Finding> {
         let Some(presence) = &self.settings.presence else { return Vec::new() };
         let sources = &Sources::new(self.http.clone(), presence);
         let catalogues = [

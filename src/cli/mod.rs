@@ -23,6 +23,7 @@ use crate::{
     claude::{self, Claude},
     config::{self, Loaded, Settings},
     spending::Ledger,
+    tools::skills,
 };
 
 /// A Discord bot, powered by Claude, that lives on a server of friends as a member does.
@@ -50,6 +51,9 @@ enum Command {
     /// Used by the bot to decode one file in a process of its own
     #[command(hide = true, subcommand)]
     Decode(Job),
+    /// Used by the bot to run one skill in a process of its own
+    #[command(hide = true)]
+    Skill,
 }
 
 /// Runs the subcommand named on the command line.
@@ -68,6 +72,7 @@ pub fn main() -> ExitCode {
         Some(Command::Doctor) => doctor::main(load()),
         Some(Command::Chat) => chat::main(load()),
         Some(Command::Health) => health::main(&config::load().settings),
+        Some(Command::Skill) => skills::serve().is_ok(),
         Some(Command::Decode(job)) => attachments::serve_job(job).is_ok(),
     };
     if is_success { ExitCode::SUCCESS } else { ExitCode::FAILURE }

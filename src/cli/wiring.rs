@@ -14,13 +14,15 @@ use crate::{
     attachments::FileReader,
     chat::Trigger,
     claude::Claude,
-    config::{Personality, Settings},
+    config::{ApiSettings, Personality, Settings, ToolGroup},
     conversation::{Conversation, Mind, Records, Responder},
     discord::{Alerts, Commands, Discord, Home, Listener},
     memory::Availability,
-    presence::{Life, Sources, Writer},
+    presence::{Life, Mood, Sources, Writer},
+    services::Api,
     spending::Ledger,
     storage::{DataFolder, FileError, Pulse},
+    tools::{Supplies, Toolkit, reminders::Reminders, skills::Skills},
     values::http,
 };
 
@@ -55,6 +57,10 @@ impl Services {
             ledger,
         })
     }
+
+    fn api(&self, settings: &ApiSettings) -> Api {
+        Api { http: self.http.clone(), settings: settings.clone(), ledger: self.ledger.clone() }
+    }
 }
 
 impl Bot {
@@ -77,9 +83,16 @@ impl Bot {
             Mind::new(settings.conversation.clone(), personality.clone(), claude.clone());
         let memory = Availability::open(settings.memory.as_ref()).await;
         mind.memory = memory.get().cloned();
+        mind.mood = settings.abilities.emotions.then(|| Mood::open(folder)).transpose()?;
         if let Some(settings) = &settings.presence {
             let (life, presence) = Life::open(folder, settings.clone(), triggers.clone())?;
-            let writer = Writer { model: claude.clone(), personality, language, timezone };
+            let writer = Writer {
+                model: claude.clone(),
+                personality,
+                mood: mind.mood.clone(),
+                language,
+                timezone,
+            };
             tasks.spawn(life.run(
                 Sources::new(http.clone(), settings),
                 writer,
@@ -88,6 +101,24 @@ impl Bot {
             ));
             mind.presence = Some(presence);
         }
+        let has = |group| settings.abilities.has(group);
+        let skills =
+            has(ToolGroup::Skills).then(|| Skills::open(folder).map(Arc::new)).transpose()?;
+        let reminders = has(ToolGroup::Reminders)
+            .then(|| Reminders::open(folder, &settings.conversation).map(Arc::new))
+            .transpose()?;
+        if let Some((reminders, triggers)) = reminders.clone().zip(Some(triggers.clone())) {
+            tasks.spawn(async move { reminders.keep_delivering(triggers).await });
+        }
+        let supplies = Supplies {
+            reader: discord.clone(),
+            memory: mind.memory.clone(),
+            mood: mind.mood.clone(),
+            reminders,
+            skills: skills.clone(),
+            images: settings.abilities.images.as_ref().map(|it| services.api(it)),
+        };
+        mind.toolkit = Toolkit::new(settings, supplies);
         let mind = Arc::new(mind);
 
         let commands = Commands {
@@ -95,6 +126,7 @@ impl Bot {
             language,
             ledger: ledger.clone(),
             memory,
+            skills,
             presence: mind.presence.clone(),
             triggers: triggers.clone(),
             hash_file: folder.file(Commands::HASH_FILE),

@@ -21,6 +21,7 @@ pub struct MemorySettings {
     pub server_limit: usize,
     /// Calls to the `memory` tool in one answer.
     pub operations: usize,
+    pub keeps_affinity: bool,
     pub language: Language,
     pub timezone: Tz,
 }
@@ -31,6 +32,7 @@ impl MemorySettings {
         reader: &mut Reader,
         history_file: &Path,
         conversation: &ConversationSettings,
+        keeps_affinity: bool,
     ) -> Option<Self> {
         let folder = reader.text("MEMORY_DIR").map(|folder| absolute(&folder));
         let settings = Self {
@@ -42,6 +44,7 @@ impl MemorySettings {
                 .integer("MEMORY_SERVER_LIMIT", 200..=LARGEST_MEMORY_FILE)
                 .unwrap_or(5000),
             operations: reader.integer("MEMORY_MAX_OPERATIONS", 1..=20).unwrap_or(5),
+            keeps_affinity,
             language: conversation.language,
             timezone: conversation.timezone,
         };

@@ -1,5 +1,6 @@
 //! Settings: read from `.env` and the environment, checked, and explained when they are wrong.
 
+mod abilities;
 mod env_edit;
 mod env_file;
 mod memory;
@@ -12,6 +13,7 @@ mod tests;
 
 use std::{collections::BTreeMap, path::Path};
 
+pub use abilities::{Abilities, ApiSettings, ToolGroup};
 pub use env_edit::save_values;
 pub use memory::{LARGEST_MEMORY_FILE, MemorySettings};
 pub use personality::{BUILT_IN as BUILT_IN_PERSONALITY, Personality};

@@ -163,6 +163,9 @@ impl Reader {
         parse: impl Fn(&str) -> Option<T>,
     ) -> Vec<T> {
         let parse_all = |value: &str| {
+            if is_off(value) {
+                return Some(Vec::new());
+            }
             value.split([',', ';', ' ', '、']).filter(|item| !item.is_empty()).map(parse).collect()
         };
         self.parsed(name, |language| text!(language, expected), parse_all).unwrap_or_default()

@@ -10,7 +10,7 @@ use reqwest::Url;
 use tracing::Level;
 
 use super::{
-    MemorySettings, PresenceSettings,
+    Abilities, MemorySettings, PresenceSettings,
     reader::{Reader, absolute, is_off, parse_integer},
 };
 use crate::{
@@ -28,6 +28,7 @@ pub struct Settings {
     pub files: FileSettings,
     pub memory: Option<MemorySettings>,
     pub presence: Option<PresenceSettings>,
+    pub abilities: Abilities,
     pub budget: Budget,
     pub log: LogSettings,
     pub history_file: PathBuf,
@@ -61,6 +62,8 @@ pub struct ClaudeSettings {
 pub struct ConversationSettings {
     /// The dedicated channel.
     pub home: ChannelId,
+    /// Where it may join in unasked.
+    pub ambient: Vec<ChannelId>,
     pub language: Language,
     pub timezone: Tz,
     pub history_length: usize,
@@ -124,6 +127,7 @@ impl Settings {
         reader.require("DISCORD_TOKEN", "help-discord-token");
         reader.require("CHANNEL_ID", "help-channel-id");
         let conversation = ConversationSettings::read(reader);
+        let abilities = Abilities::read(reader);
         let history_file = reader.path("HISTORY_FILE", "conversation_history.json");
         let settings = Self {
             owner_language: reader.language,
@@ -133,7 +137,8 @@ impl Settings {
                 owner: reader.id("OWNER_ID"),
             },
             claude: ClaudeSettings::read(reader),
-            memory: MemorySettings::read(reader, &history_file, &conversation),
+            memory: MemorySettings::read(reader, &history_file, &conversation, abilities.emotions),
+            abilities,
             presence: PresenceSettings::read(reader, &conversation),
             conversation,
             files: FileSettings {
@@ -164,6 +169,7 @@ impl Settings {
         [Some(&self.discord.token), Some(&self.claude.key), steam]
             .into_iter()
             .flatten()
+            .chain(self.abilities.secrets())
             .cloned()
             .collect()
     }
@@ -247,6 +253,7 @@ impl ConversationSettings {
         Self {
             web_uses: reader.switch("WEB_SEARCH").unwrap_or(false).then_some(web_uses),
             messages_per_minute: pace.unwrap_or(Some(20)),
+            ambient: reader.list("AMBIENT_CHANNELS", "expected-numbers", |id| id.parse().ok()),
             home: reader.id("CHANNEL_ID").unwrap_or_default(),
             language: language.unwrap_or_default(),
             timezone: timezone.unwrap_or(chrono_tz::Europe::Paris),
@@ -275,7 +282,7 @@ impl LogSettings {
     }
 }
 
-fn is_loopback(url: &Url) -> bool {
+pub(super) fn is_loopback(url: &Url) -> bool {
     let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
     host == "localhost" || host.parse().is_ok_and(|address: std::net::IpAddr| address.is_loopback())
 }

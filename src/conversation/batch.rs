@@ -15,6 +15,8 @@ pub struct Batch {
     pub messages: Vec<Arc<Message>>,
     pub last: Arc<Message>,
     pub is_late: bool,
+    /// None of its messages addresses the bot.
+    pub is_unasked: bool,
     /// False when the queue was too heavy for one answer.
     pub is_whole_queue: bool,
 }
@@ -35,6 +37,7 @@ impl Batch {
         Some(Self {
             last: Arc::clone(messages.last()?),
             is_late: loaded().take(count).any(|(waiting, _)| waiting.arrived.is_none()),
+            is_unasked: loaded().take(count).all(|(waiting, _)| waiting.is_unasked),
             is_whole_queue: count == loaded().count(),
             messages,
         })

@@ -14,6 +14,7 @@ use crate::{
     chat::{Body, Kind, Member, Message, Server},
     locale::text,
     spending::Purpose,
+    tools::NoStage,
     values::{ChannelId, clock},
 };
 
@@ -61,7 +62,7 @@ impl Dialogue {
             notes: vec![self.setting.to_owned()],
             ..Scene::new(server, self.channel, self.purpose)
         };
-        let answer = self.mind.answer(scene).await.map_err(|failure| {
+        let answer = self.mind.answer(scene, &NoStage).await.map_err(|failure| {
             warn!("no answer: {failure}");
             text!(settings.language, Notice::of(&failure, false).key)
         })?;

@@ -17,13 +17,15 @@ use tracing::error;
 
 use super::{
     Conversation,
+    ambient::Gate,
     catch_up::CatchUp,
     journal::{Journal, Queue},
     records::Arrival,
+    route,
     worker::Worker,
 };
 use crate::{
-    chat::{Occasion, Trigger},
+    chat::{Message, Occasion, Trigger},
     values::ChannelId,
 };
 
@@ -40,6 +42,7 @@ pub struct Dispatcher {
     caught_something: Arc<Notify>,
     /// In the dedicated channel.
     last_heard: Option<Instant>,
+    gates: HashMap<ChannelId, Gate>,
 }
 
 impl Dispatcher {
@@ -51,6 +54,7 @@ impl Dispatcher {
             catching_up: None,
             caught_something: Arc::default(),
             last_heard: None,
+            gates: HashMap::new(),
         }
     }
 
@@ -86,10 +90,11 @@ impl Dispatcher {
                 self.catching_up = Some(AbortOnDropHandle::new(tokio::spawn(task)));
             }
             Trigger::Message(message) => {
-                if records.accept(&message, &reader.server(), Arrival::Live) {
-                    if message.channel == conversation.responder.mind.settings.home {
-                        self.last_heard = Some(Instant::now());
-                    }
+                let is_taken = records.accept(&message, &reader.server(), Arrival::Live);
+                if is_taken && message.channel == conversation.responder.mind.settings.home {
+                    self.last_heard = Some(Instant::now());
+                }
+                if self.overhear(&message) || is_taken {
                     self.wake(message.channel);
                 }
             }
@@ -117,6 +122,14 @@ impl Dispatcher {
                     self.wake(channel);
                 }
             }
+            Trigger::Errand(channel, errand, done) => {
+                records.journal.update(|journal| journal.take_errand(channel, errand));
+                self.wake(channel);
+                self.workers.spawn(async move {
+                    conversation.records.journal.save().await;
+                    let _ = done.send(());
+                });
+            }
             Trigger::Reset(done) => {
                 records.reset();
                 self.workers.spawn(async move {
@@ -127,11 +140,31 @@ impl Dispatcher {
         }
     }
 
+    /// Says whether a message that nobody addressed to the bot was queued all the same.
+    fn overhear(&mut self, message: &Message) -> bool {
+        let Conversation { records, responder, .. } = &*self.conversation;
+        let (settings, server) = (&responder.mind.settings, responder.reader.server());
+        if !settings.ambient.contains(&message.channel) || message.channel == settings.home {
+            return false;
+        }
+        let may_join =
+            responder.mind.is_there() && !route::is_for_bot(message, &server, settings.home);
+        let is_idle = !records.queue(message.channel, Queue::has_work);
+        let passes = self.gates.entry(message.channel).or_default().passes(
+            message,
+            &server.bot,
+            may_join && is_idle,
+        );
+        passes && may_join && records.overhear(message)
+    }
+
     fn interrupt(&mut self) {
         self.catching_up = None;
         self.conversation.caught_up.send_replace(false);
         self.conversation.records.journal.update(|journal| {
             journal.seen.interrupt();
+            // The moment for joining in has passed.
+            journal.queues.values_mut().for_each(|queue| queue.waiting.retain(|it| !it.is_unasked));
             // They may have been edited or deleted during the gap.
             journal
                 .queues

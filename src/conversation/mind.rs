@@ -15,10 +15,10 @@ use crate::{
     claude::Model,
     config::{ConversationSettings, Personality},
     memory::{Company, Memory},
-    presence::Presence,
+    presence::{Mood, Presence},
     spending::{Payer, Purpose},
-    tools::{MemoryTool, Recall, Tool, Toolbox},
-    values::{ChannelId, UserId, clock},
+    tools::{Place, Stage, Toolbox, Toolkit},
+    values::{ChannelId, MessageId, UserId, clock},
 };
 
 pub struct Mind {
@@ -27,6 +27,8 @@ pub struct Mind {
     pub model: Arc<dyn Model>,
     pub memory: Option<Memory>,
     pub presence: Option<Presence>,
+    pub mood: Option<Mood>,
+    pub toolkit: Toolkit,
 }
 
 /// All that one answer is about.
@@ -34,6 +36,10 @@ pub struct Scene {
     pub server: Arc<Server>,
     pub channel: ChannelId,
     pub purpose: Purpose,
+    /// The last of those being answered.
+    pub message: Option<MessageId>,
+    /// The member who pays when nobody wrote.
+    pub on_behalf_of: Option<UserId>,
     /// Each once. None, when the bot speaks unasked.
     pub authors: Vec<Member>,
     /// Quoted or mentioned.
@@ -54,6 +60,8 @@ impl Scene {
             server,
             channel,
             purpose,
+            message: None,
+            on_behalf_of: None,
             authors: Vec::new(),
             cited: Vec::new(),
             past: Past::History(Vec::new()),
@@ -66,20 +74,37 @@ impl Scene {
 }
 
 impl Mind {
-    /// With no memory and no life of its own.
+    /// With no memory, no tools and no life of its own.
     pub fn new(
         settings: ConversationSettings,
         personality: Arc<Personality>,
         model: Arc<dyn Model>,
     ) -> Self {
-        Self { settings, personality, model, memory: None, presence: None }
+        Self {
+            settings,
+            personality,
+            model,
+            memory: None,
+            presence: None,
+            mood: None,
+            toolkit: Toolkit::default(),
+        }
     }
 
-    pub(super) async fn answer(&self, mut scene: Scene) -> Result<Answer, NoAnswer> {
-        let company = self.company(&scene);
+    /// Neither away, asleep nor busy.
+    pub fn is_there(&self) -> bool {
+        self.presence.as_ref().is_none_or(|presence| presence.current().borrow().is_available())
+    }
+
+    pub(super) async fn answer(
+        &self,
+        mut scene: Scene,
+        stage: &dyn Stage,
+    ) -> Result<Answer, NoAnswer> {
+        let place = self.place(&scene, stage);
         let briefing = match &self.memory {
             Some(memory) => {
-                Some(memory.brief(scene.channel, company.clone(), scene.said.clone()).await)
+                Some(memory.brief(scene.channel, place.company.clone(), scene.said.clone()).await)
             }
             None => None,
         };
@@ -90,17 +115,25 @@ impl Mind {
             name: scene.server.bot.display_name(),
             language: self.settings.language,
             emojis: scene.server.usable_emojis(),
+            tools: self.toolkit.briefing(),
             memory: briefing.as_ref(),
             past: scene.past,
             new: &scene.new,
             now: now.with_timezone(&self.settings.timezone),
-            notes: doing.into_iter().chain(scene.notes).collect(),
+            notes: doing
+                .into_iter()
+                .chain(self.mood.iter().flat_map(Mood::note))
+                .chain(scene.notes)
+                .collect(),
         };
-        let payer = Payer { purpose: scene.purpose, members: ids(&scene.authors) };
+        let payer = Payer {
+            purpose: scene.purpose,
+            members: ids(&scene.authors).into_iter().chain(scene.on_behalf_of).collect(),
+        };
         let turn = || Turn {
             model: &*self.model,
             payer: &payer,
-            tools: self.tools(&company),
+            tools: Toolbox::new(&self.toolkit.tools, &place, stage),
             web_uses: self.settings.web_uses,
         };
         match turn().run(prompt.request(&scene.files)).await {
@@ -115,21 +148,22 @@ impl Mind {
         }
     }
 
-    /// Who takes part. Their names are brought up to date on the way.
-    fn company(&self, scene: &Scene) -> Company {
-        let Some(memory) = &self.memory else { return Company::default() };
-        scene.cited.iter().chain(&scene.authors).for_each(|member| memory.see(member));
-        let is_in_the_open = scene.server.is_open_to_readers_of(scene.channel, self.settings.home);
-        Company::new(ids(&scene.authors), ids(&scene.cited), is_in_the_open)
-    }
-
-    fn tools(&self, company: &Company) -> Toolbox {
-        let mut tools: Vec<Arc<dyn Tool>> = Vec::new();
+    /// The names of those who take part are brought up to date on the way.
+    fn place(&self, scene: &Scene, stage: &dyn Stage) -> Place {
         if let Some(memory) = &self.memory {
-            tools.push(Arc::new(MemoryTool { memory: memory.clone(), company: company.clone() }));
-            tools.push(Arc::new(Recall { memory: memory.clone(), company: company.clone() }));
+            scene.cited.iter().chain(&scene.authors).for_each(|member| memory.see(member));
         }
-        Toolbox::new(tools)
+        let is_in_the_open = scene.server.is_open_to_readers_of(scene.channel, self.settings.home);
+        Place {
+            server: Arc::clone(&scene.server),
+            channel: scene.channel,
+            authors: scene.authors.clone(),
+            message: scene.message,
+            takes_posts: stage.takes_posts(),
+            is_addressed: scene.purpose != Purpose::Ambient,
+            is_in_the_open,
+            company: Company::new(ids(&scene.authors), ids(&scene.cited), is_in_the_open),
+        }
     }
 }
 

@@ -15,6 +15,7 @@ mod failure;
 mod in_kind;
 mod outbox;
 mod responder;
+mod stage;
 mod typing;
 
 mod mind;
@@ -24,6 +25,7 @@ mod reading;
 mod records;
 mod turn;
 
+mod ambient;
 mod history;
 mod journal;
 mod layout;

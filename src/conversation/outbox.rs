@@ -58,6 +58,7 @@ impl Courier<'_> {
                 Err(ChatError::Refused(cause))
                     if post.reply_to.is_some()
                         || !post.code_files.is_empty()
+                        || !post.pictures.is_empty()
                         || !post.stickers.is_empty() =>
                 {
                     warn!(

@@ -21,6 +21,15 @@ pub enum Verdict {
 }
 
 impl Pace {
+    /// Counts a message only if it is within the limit, so that the member is still told in time.
+    pub fn has_room(&mut self, message: &Message, limit: usize) -> bool {
+        let is_full = |(start, count): &(DateTime<Utc>, usize)| {
+            message.sent_at - *start < MINUTE && *count >= limit
+        };
+        !self.0.get(&message.author.id).is_some_and(is_full)
+            && self.count(message, limit) == Verdict::Within
+    }
+
     /// By the time of sending, so that messages which are caught up on at once are no flood.
     pub fn count(&mut self, message: &Message, limit: usize) -> Verdict {
         self.0.retain(|_, (start, _)| (message.sent_at - *start).abs() < MINUTE);

@@ -135,6 +135,25 @@ impl Records {
         taken && self.update_queue(channel, |queue| self.enqueue(queue, message, arrival))
     }
 
+    /// Queues a message that the bot may or may not answer, and says whether it did.
+    pub fn overhear(&self, message: &Message) -> bool {
+        let within = |limit| self.pace.lock().has_room(message, limit);
+        let waiting = Waiting {
+            message: Some(Arc::new(message.clone())),
+            arrived: Some(Instant::now()),
+            is_unasked: true,
+            ..Waiting::unloaded(message.id)
+        };
+        let is_taken = self.queue(message.channel, |queue| queue.waiting.len())
+            < WAITING_PER_CHANNEL
+            && self.settings.messages_per_minute.is_none_or(within)
+            && self.journal.update(|journal| journal.seen.take(message.id));
+        if is_taken {
+            self.update_queue(message.channel, |queue| queue.insert(waiting));
+        }
+        is_taken
+    }
+
     /// Takes note of a message as it is now, whether or not it has changed.
     pub fn refresh(&self, message: &Message, server: &Server) {
         if self.queue(message.channel, Queue::has_work) && !self.is_deleted(message.id) {

@@ -16,6 +16,7 @@ use crate::{
     attachments::FileReader,
     chat::{ChatError, ChatReader, Cue, Message, Occasion, PAGE, Server},
     spending::Purpose,
+    tools::Stage,
     values::ChannelId,
 };
 
@@ -23,6 +24,9 @@ const LATE: &str = "You were offline when these messages came, so your reply is 
 const GOODBYE: &str = "Nobody has written anything new. Tell the channel that you are leaving, in one short message that asks nothing.";
 const OPENING: &str = "The channel has been quiet for hours. If this gives you something worth saying, start a conversation \
     in one short message, with no spoiler. Otherwise write only: RIEN";
+const ERRAND: &str = "Nobody has written anything new. Pass this on now, in one short message that names who it is for.";
+const LISTENING_IN: &str =
+    "Nobody mentioned you. Speak only if a friend in the room would; otherwise call stay_silent.";
 /// The words with which a model declines to start a conversation.
 const NOTHING: [&str; 2] = ["RIEN", "NOTHING"];
 
@@ -34,7 +38,12 @@ pub struct Responder {
 
 impl Responder {
     /// The answer is empty if all the messages were deleted before the model was called.
-    pub async fn answer(&self, records: &Records, batch: &Batch) -> Result<Answer, NoAnswer> {
+    pub async fn answer(
+        &self,
+        records: &Records,
+        batch: &Batch,
+        stage: &dyn Stage,
+    ) -> Result<Answer, NoAnswer> {
         let (server, channel) = (self.reader.server(), batch.last.channel);
         let is_home = channel == self.mind.settings.home;
         let context = async {
@@ -43,12 +52,14 @@ impl Responder {
         let (mut files, context) =
             tokio::join!(self.files.read(&*self.reader, &batch.messages), context);
 
+        let purpose = match (is_home, batch.is_unasked) {
+            (true, _) => Purpose::Conversation,
+            (false, false) => Purpose::Mention,
+            (false, true) => Purpose::Ambient,
+        };
+
         // Read after the waiting, so that what was edited or deleted in the meantime is not sent.
-        let scene = self.scene(
-            records,
-            channel,
-            if is_home { Purpose::Conversation } else { Purpose::Mention },
-        );
+        let scene = self.scene(records, channel, purpose);
         if scene.new.iter().all(|line| line.deleted) {
             return Ok(Answer::default());
         }
@@ -62,26 +73,38 @@ impl Responder {
             None => batch.is_late.then(|| LATE.to_owned()),
         };
         let scene = Scene {
+            message: Some(batch.last.id),
             authors: batch.authors(),
             cited: batch.cited().cloned().collect(),
             past: context.unwrap_or(scene.past),
             said: batch.text(),
             files,
-            notes: lateness.into_iter().collect(),
+            notes: lateness
+                .into_iter()
+                .chain(batch.is_unasked.then(|| LISTENING_IN.to_owned()))
+                .collect(),
             ..scene
         };
-        self.mind.answer(scene).await
+        self.mind.answer(scene, stage).await
     }
 
     /// `None` when the model finds that it has nothing to say.
-    pub async fn speak(&self, records: &Records, cue: &Cue) -> Result<Option<Answer>, NoAnswer> {
-        let instruction = match cue.occasion {
-            Occasion::Goodbye => GOODBYE,
-            Occasion::Opening => OPENING,
+    pub async fn speak(
+        &self,
+        records: &Records,
+        cue: &Cue,
+        stage: &dyn Stage,
+    ) -> Result<Option<Answer>, NoAnswer> {
+        let (instruction, on_behalf_of) = match cue.occasion {
+            Occasion::Goodbye => (GOODBYE, None),
+            Occasion::Opening => (OPENING, None),
+            Occasion::Errand(member) => (ERRAND, member),
         };
         let scene = self.scene(records, cue.channel, Purpose::Initiative);
-        let answer =
-            self.mind.answer(Scene { notes: vec![instruction.to_owned()], ..scene }).await?;
+        let answer = self
+            .mind
+            .answer(Scene { notes: vec![instruction.to_owned()], on_behalf_of, ..scene }, stage)
+            .await?;
         let first_word =
             answer.text.split(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty());
         let whole = answer.text.trim_matches(|c: char| !c.is_alphabetic());

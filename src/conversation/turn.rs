@@ -24,11 +24,12 @@ const ASK_FOR_WORDS: &str = "Nothing has been posted yet. Write your reply now."
 pub struct Turn<'a> {
     pub model: &'a dyn Model,
     pub payer: &'a Payer,
-    pub tools: Toolbox,
+    pub tools: Toolbox<'a>,
     /// How often each web tool may be used, if they are on.
     pub web_uses: Option<usize>,
 }
 
+/// Empty when the model chose to keep quiet.
 #[derive(Debug, Default, PartialEq)]
 pub struct Answer {
     pub text: String,
@@ -68,6 +69,7 @@ impl Turn<'_> {
             .flat_map(web::definitions)
             .chain(self.tools.definitions())
             .collect();
+        request.push(Role::User, self.tools.reminder().map(|it| Block::text(quoting::note(&it))));
         let (mut words, mut web) = (Words::default(), WebUse::default());
         let (mut pauses, mut insisted) = (0, false);
         loop {
@@ -100,6 +102,15 @@ impl Turn<'_> {
                     let mut results = Vec::new();
                     for call in response.tool_calls() {
                         results.push(self.tools.run(call).await);
+                    }
+                    if self.tools.keeps_quiet {
+                        return Ok(Answer::default());
+                    }
+                    if !mem::take(&mut self.tools.needs_reply)
+                        && !cleaned(&response.text()).is_empty()
+                        && let Some(text) = words.answer()
+                    {
+                        return Ok(Answer { text, is_cut_short: false, web });
                     }
                     request
                         .push(Role::Assistant, response.content.into_iter().map(Block::replayed));
@@ -174,43 +185,14 @@ fn cleaned(written: &str) -> &str {
 mod tests {
     use std::sync::Arc;
 
-    use async_trait::async_trait;
     use serde_json::{Value, json};
 
     use super::*;
     use crate::{
         claude::fake::{FakeModel, calls, says, stops},
         spending::Purpose,
-        tools::Tool,
+        tools::{NoStage, Place, fake::Echo},
     };
-
-    struct Echo;
-
-    #[async_trait]
-    impl Tool for Echo {
-        fn name(&self) -> &str {
-            "echo"
-        }
-
-        fn description(&self) -> &str {
-            "Repeats its text."
-        }
-
-        fn input_schema(&self) -> Value {
-            json!({"type": "object"})
-        }
-
-        fn calls_allowed(&self) -> usize {
-            3
-        }
-
-        async fn call(&self, input: &Value) -> Result<String, String> {
-            match input["text"].as_str() {
-                Some("hang") => std::future::pending().await,
-                text => text.map(str::to_owned).ok_or_else(|| "no text".to_owned()),
-            }
-        }
-    }
 
     /// The answer, and the requests that were made for it.
     async fn check(
@@ -218,7 +200,8 @@ mod tests {
     ) -> (Result<String, NoAnswer>, Vec<Value>) {
         let model = FakeModel::default();
         script.into_iter().for_each(|response| model.then(Ok(response)));
-        let (mut request, tools) = (Request::default(), Toolbox::new(vec![Arc::new(Echo)]));
+        let (mut request, place) = (Request::default(), Place::default());
+        let tools = Toolbox::new(&[Arc::new(Echo)], &place, &NoStage);
         request.push(Role::User, [Block::text("hello")]);
         let payer = Payer { purpose: Purpose::Conversation, members: Vec::new() };
         let answer =

@@ -23,12 +23,13 @@ use super::{
 use crate::{
     chat::{
         ChatError, ChatReader, ChatWriter, DownloadError, Member, Message, Nickname, Post, Quote,
-        Server,
+        Search, Server,
     },
     config::DiscordSettings,
     values::{ChannelId, MessageId, UserId},
 };
 
+const SEARCH_TRIES: usize = 3;
 const NICKNAMES_KEPT: usize = 2000;
 const NICKNAMES_FETCHED_PER_READ: usize = 5;
 /// A nickname is not worth a late answer.
@@ -110,6 +111,16 @@ impl Discord {
         }
     }
 
+    /// For a call whose answer says nothing new.
+    pub(super) async fn act(
+        &self,
+        method: Method,
+        path: &str,
+        payload: &Payload,
+    ) -> Result<(), ChatError> {
+        Ok(self.rest.call::<IgnoredAny>(method, path, payload).await.map(drop)?)
+    }
+
     /// Asks for the nicknames of the latest authors who have not been seen yet.
     async fn named(&self, messages: Vec<Message>) -> Vec<Message> {
         let mut unknown = BTreeSet::new();
@@ -173,6 +184,27 @@ impl ChatReader for Discord {
             .await)
     }
 
+    async fn search(&self, search: &Search) -> Result<Vec<Message>, ChatError> {
+        let query = form_urlencoded::Serializer::new(String::new())
+            .extend_pairs([("content", search.words.as_str()), ("limit", "25")])
+            .extend_pairs(search.author.map(|id| ("author_id", id.to_string())))
+            .extend_pairs(search.channels.iter().map(|id| ("channel_id", id.to_string())))
+            .finish();
+        let path = format!("/guilds/{}/messages/search?{query}", self.server().id);
+        for _ in 0..SEARCH_TRIES {
+            let answer: Value = self.rest.get(&path).await?;
+            if let Some(hits) = answer["messages"].as_array() {
+                return Ok(self
+                    .named(hits.iter().filter_map(|hit| parse(&hit[0])).collect())
+                    .await);
+            }
+            // Discord is still building the server's index.
+            let seconds = answer["retry_after"].as_f64().unwrap_or(1.0).clamp(0.1, 5.0);
+            tokio::time::sleep(Duration::from_secs_f64(seconds)).await;
+        }
+        Err(ChatError::Unavailable("the search index is not ready".to_owned()))
+    }
+
     async fn download(&self, url: &str, limit: usize) -> Result<Vec<u8>, DownloadError> {
         files::download(&self.rest, url, limit).await
     }
@@ -201,7 +233,10 @@ impl ChatWriter for Discord {
             .code_files
             .iter()
             .map(|file| (file.name.clone(), format!("{}\n", file.code).into_bytes()));
-        let payload = Payload::message(json, files.collect());
+        let payload = Payload::message(
+            json,
+            files.chain(post.pictures.iter().map(|it| (it.name.clone(), it.bytes()))).collect(),
+        );
         let posted: Created = self
             .rest
             .call(Method::POST, &format!("/channels/{channel}/messages"), &payload)
@@ -209,15 +244,28 @@ impl ChatWriter for Discord {
         Ok(convert::id(posted.id))
     }
 
+    async fn edit(&self, channel: ChannelId, id: MessageId, text: &str) -> Result<(), ChatError> {
+        let payload = Payload::message(json!({"content": text}), Vec::new());
+        self.act(Method::PATCH, &format!("/channels/{channel}/messages/{id}"), &payload).await
+    }
+
+    async fn delete(&self, channel: ChannelId, id: MessageId) -> Result<(), ChatError> {
+        self.act(Method::DELETE, &format!("/channels/{channel}/messages/{id}"), &Payload::default())
+            .await
+    }
+
+    async fn react(&self, channel: ChannelId, id: MessageId, emoji: &str) -> Result<(), ChatError> {
+        let emoji: String = form_urlencoded::byte_serialize(emoji.as_bytes()).collect();
+        self.act(
+            Method::PUT,
+            &format!("/channels/{channel}/messages/{id}/reactions/{emoji}/@me"),
+            &Payload::default(),
+        )
+        .await
+    }
+
     async fn show_typing(&self, channel: ChannelId) -> Result<(), ChatError> {
-        self.rest
-            .call::<IgnoredAny>(
-                Method::POST,
-                &format!("/channels/{channel}/typing"),
-                &Payload::default(),
-            )
-            .await?;
-        Ok(())
+        self.act(Method::POST, &format!("/channels/{channel}/typing"), &Payload::default()).await
     }
 }
 

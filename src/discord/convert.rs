@@ -146,6 +146,13 @@ pub fn channel(channel: &api::GuildChannel) -> Channel {
         name: channel.name.clone(),
         thread_of: channel.thread_metadata.and(channel.parent_id).map(id),
         overwrites: overwrites.collect(),
+        holds_no_messages: matches!(
+            channel.kind,
+            api::ChannelType::Category
+                | api::ChannelType::Forum
+                | api::ChannelType::Directory
+                | api::ChannelType::Unknown(16)
+        ),
         has_own_gate: channel.nsfw || channel.kind == api::ChannelType::PrivateThread,
         last_message: channel.last_message_id.map(id),
     }

@@ -3,7 +3,7 @@
 use super::Fatal;
 use crate::{
     chat::{Permissions, Server},
-    config::Settings,
+    config::{Settings, ToolGroup},
     values::ChannelId,
 };
 
@@ -15,10 +15,13 @@ pub struct Need {
     pub loss: &'static str,
 }
 
-pub fn optional_needs(_settings: &Settings) -> Vec<Need> {
+pub fn optional_needs(settings: &Settings) -> Vec<Need> {
+    let reacts =
+        settings.abilities.has(ToolGroup::Reactions) || !settings.conversation.ambient.is_empty();
     let needs = [
         (true, Permissions::SEND_IN_THREADS, "permission-threads", "loss-threads"),
         (true, Permissions::ATTACH_FILES, "permission-attach", "loss-attach"),
+        (reacts, Permissions::ADD_REACTIONS, "permission-react", "loss-react"),
     ];
     let needed = needs.into_iter().filter(|(is_on, ..)| *is_on);
     needed.map(|(_, permission, name, loss)| Need { permission, name, loss }).collect()

@@ -97,15 +97,9 @@ impl Discord {
             Ok(channel) => channel,
             Err(error) => return Err(self.diagnose(id, error).await),
         };
-        let unfit = [
-            api::ChannelType::Category,
-            api::ChannelType::Forum,
-            api::ChannelType::Directory,
-            api::ChannelType::Unknown(16),
-        ];
-        let channel = api::GuildChannel::deserialize(&channel)
-            .ok()
-            .filter(|it| channel["guild_id"].is_string() && !unfit.contains(&it.kind));
+        let channel = api::GuildChannel::deserialize(&channel).ok().filter(|it| {
+            channel["guild_id"].is_string() && !convert::channel(it).holds_no_messages
+        });
         let channel = channel.ok_or(Fatal::NotATextChannel)?;
         let gateway_url = gateway?.url;
         if self.rest.stand_in.is_some() && gateway_url.contains(".discord.gg") {

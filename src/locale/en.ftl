@@ -66,6 +66,7 @@ expected-numbers = numbers with commas between them
 expected-speed = a number above 0, and 100 at most
 expected-weights = a list such as anime=20,absent=0, not all zero, of: anime, musique, pensee, jeu, en_ligne, ne_pas_deranger, absent
 expected-count-or-off = a whole number, 1 or more, or off
+expected-tools = a list, with commas, of: reactions, revise, history, charts, reminders, plans, skills
 help-discord-token = Copy the token from https://discord.com/developers/applications, under Bot > Reset Token.
 help-anthropic-key = Create a key at https://platform.claude.com, under API Keys.
 help-channel-id = In Discord, turn on Developer Mode (Settings > Advanced), then right-click a text channel > Copy Channel ID.
@@ -94,6 +95,7 @@ permission-send = Send Messages
 permission-threads = Send Messages in Threads
 permission-history = Read Message History
 permission-attach = Attach Files
+permission-react = Add Reactions
 
 ## Memory
 
@@ -147,6 +149,8 @@ memory-too-long = Nothing was saved: that makes { $size } characters, and the li
 memory-turned-off = Nothing was saved: this memory is off.
 memory-text-attached = Your text is attached.
 memory-not-editable = These notes cannot be opened in a form, so here they are as a file.
+memory-explanation-affinity = I also keep my affinity for you and the last reason for it. You will see them here, and they are erased with the rest.
+memory-affinity = Affinity, from -10 to +10: { $score }. { $reason }
 button-enable = Turn on
 button-edit = Edit
 button-episodes = Episodes
@@ -156,6 +160,7 @@ button-disable = Turn off
 button-confirm = Confirm
 button-cancel = Cancel
 button-back = Back
+button-delete = Delete
 
 ## Statuses
 
@@ -173,6 +178,7 @@ skip-done = New status, for { $minutes } min: { $status }
 skip-asleep = I'm asleep: /skip has no effect at night.
 loss-threads = mentions in threads go unanswered
 loss-attach = it can send no file and no picture
+loss-react = it cannot react to messages
 
 ## Spending and alerts
 
@@ -187,6 +193,8 @@ purpose-conversation = Its channel
 purpose-mention = Mentions
 purpose-status = Statuses
 purpose-initiative = Messages of its own accord
+purpose-ambient = Open channels
+purpose-image = Images
 alert-budget = ⚠️ I have spent 80 % of { $name } ({ $period }). At the ceiling, I stop answering until the period ends. /couts has the details.
 alert-no-credit = ⚠️ My Anthropic account has no credit left, so I cannot answer. Top it up at https://platform.claude.com.
 alert-key-refused = ⚠️ Claude refuses my key or my model, so I cannot answer. `maisonnette doctor` says what to fix.
@@ -218,6 +226,7 @@ doctor-service = { $name } answers.
 doctor-service-fails = { $name } does not answer as it should ({ $cause }). Check the network, and these settings: { $settings }.
 doctor-all-good = The bot is ready.
 doctor-failures = Things to fix (✗): { $count }.
+doctor-ambient = The bot cannot read and write in channel { $id } of AMBIENT_CHANNELS. Check the id and its permissions.
 setup-needs-terminal = setup asks questions, so it needs a terminal. Otherwise, copy .env.exemple to .env and fill it in.
 setup-welcome = Let's set your bot up. It takes about five minutes. Each answer is saved in .env, so you can stop and come back.
 setup-portal =
@@ -243,3 +252,13 @@ setup-try-again = Press Enter to try again.
 setup-unsaved = { $path } cannot be written ({ $cause }). Start the bot from a folder in which you may write.
 setup-stopped = Set-up was stopped. Your answers are kept: run the command again to go on.
 setup-done = All set. Its settings are in .env, and its personality in { $path }: edit that whenever you like, even while it runs.
+
+## Tools
+
+reminder-plain = ⏰ Reminder for { $name }: { $text }
+skills-name = skills
+skills-description = List, read or delete the skills that the bot has written for itself
+skills-none = I have no skill yet.
+skills-intro = Choose a skill to read its code or delete it.
+skills-title = Skills ({ $count })
+skills-deleted = The skill `{ $name }` is deleted.

@@ -66,6 +66,7 @@ expected-numbers = des nombres séparés par des virgules
 expected-speed = un nombre supérieur à 0, et de 100 au plus
 expected-weights = une liste comme anime=20,absent=0, avec au moins un poids non nul, parmi : anime, musique, pensee, jeu, en_ligne, ne_pas_deranger, absent
 expected-count-or-off = un nombre entier, 1 ou plus, ou off
+expected-tools = une liste, séparée par des virgules, parmi : reactions, revise, history, charts, reminders, plans, skills
 help-discord-token = Le token se copie sur https://discord.com/developers/applications, onglet Bot > Reset Token.
 help-anthropic-key = La clé se crée sur https://platform.claude.com, rubrique API Keys.
 help-channel-id = Dans Discord, active le mode développeur (Paramètres > Avancés), puis clic droit sur un salon textuel > Copier l'identifiant du salon.
@@ -94,6 +95,7 @@ permission-send = Envoyer des messages (Send Messages)
 permission-threads = Envoyer des messages dans les fils (Send Messages in Threads)
 permission-history = Voir les anciens messages (Read Message History)
 permission-attach = Joindre des fichiers
+permission-react = Ajouter des réactions
 
 ## Memory
 
@@ -147,6 +149,8 @@ memory-too-long = Rien n'est enregistré : cela fait { $size } caractères, pour
 memory-turned-off = Rien n'est enregistré : cette mémoire est désactivée.
 memory-text-attached = Ton texte est en pièce jointe.
 memory-not-editable = Ces notes ne peuvent pas s'ouvrir dans une fenêtre : les voici en pièce jointe.
+memory-explanation-affinity = Je garde aussi mon affinité pour toi et sa dernière raison : tu les verras ici, et elles s'effacent avec le reste.
+memory-affinity = Affinité, de -10 à +10 : { $score }. { $reason }
 button-enable = Activer
 button-edit = Modifier
 button-episodes = Souvenirs
@@ -156,6 +160,7 @@ button-disable = Désactiver
 button-confirm = Confirmer
 button-cancel = Annuler
 button-back = Retour
+button-delete = Supprimer
 
 ## Statuses
 
@@ -173,6 +178,7 @@ skip-done = Nouveau statut, pour { $minutes } min : { $status }
 skip-asleep = Je dors : /skip n'a pas d'effet la nuit.
 loss-threads = les mentions dans les fils restent sans réponse
 loss-attach = il ne peut envoyer ni fichier ni image
+loss-react = il ne peut pas réagir aux messages
 
 ## Spending and alerts
 
@@ -187,6 +193,8 @@ purpose-conversation = Son salon
 purpose-mention = Mentions
 purpose-status = Statuts
 purpose-initiative = Messages de sa propre initiative
+purpose-ambient = Salons ouverts
+purpose-image = Images
 alert-budget = ⚠️ J'ai dépensé 80 % de { $name } ({ $period }). Au plafond, je cesse de répondre jusqu'à la fin de la période. /couts donne le détail.
 alert-no-credit = ⚠️ Mon compte Anthropic n'a plus de crédit, et je ne peux plus répondre. Recharge-le sur https://platform.claude.com.
 alert-key-refused = ⚠️ Claude refuse ma clé ou mon modèle, et je ne peux plus répondre. « maisonnette doctor » dit quoi corriger.
@@ -218,6 +226,7 @@ doctor-service = { $name } répond.
 doctor-service-fails = { $name } ne répond pas comme prévu ({ $cause }). Vérifie le réseau et ces réglages : { $settings }.
 doctor-all-good = Le bot est prêt.
 doctor-failures = Points à corriger (✗) : { $count }.
+doctor-ambient = Le bot ne peut pas lire et écrire dans le salon { $id } de AMBIENT_CHANNELS. Vérifie l'identifiant et ses permissions.
 setup-needs-terminal = setup pose des questions, et il lui faut donc un terminal. Sinon, copie .env.exemple en .env et remplis-le.
 setup-welcome = Installons ton bot : compte cinq minutes. Chaque réponse est enregistrée dans .env, et tu peux reprendre plus tard.
 setup-portal =
@@ -243,3 +252,13 @@ setup-try-again = Appuie sur Entrée pour réessayer.
 setup-unsaved = { $path } ne peut pas être écrit ({ $cause }). Lance le bot depuis un dossier où tu as le droit d'écrire.
 setup-stopped = Installation interrompue. Tes réponses sont gardées : relance la commande pour continuer.
 setup-done = C'est prêt. Ses réglages sont dans .env, et sa personnalité dans { $path } : modifie-la quand tu veux, même pendant qu'il tourne.
+
+## Tools
+
+reminder-plain = ⏰ Rappel pour { $name } : { $text }
+skills-name = competences
+skills-description = Liste, affiche ou supprime les compétences que le bot s'est écrites
+skills-none = Je n'ai encore aucune compétence.
+skills-intro = Choisis une compétence pour lire son code ou la supprimer.
+skills-title = Compétences ({ $count })
+skills-deleted = La compétence `{ $name }` est supprimée.

@@ -66,6 +66,7 @@ expected-numbers = カンマで区切った数字
 expected-speed = 0より大きく100以下の数
 expected-weights = anime=20,absent=0 のような一覧（すべて0は不可。種類は anime, musique, pensee, jeu, en_ligne, ne_pas_deranger, absent）
 expected-count-or-off = 1以上の整数、または off
+expected-tools = reactions, revise, history, charts, reminders, plans, skills から選んだカンマ区切りの一覧
 help-discord-token = トークンは https://discord.com/developers/applications の Bot > Reset Token でコピーできます。
 help-anthropic-key = キーは https://platform.claude.com の API Keys で作成できます。
 help-channel-id = Discord の設定 > 詳細設定で開発者モードをオンにし、テキストチャンネルを右クリックして「チャンネルIDをコピー」を選んでください。
@@ -94,6 +95,7 @@ permission-send = メッセージを送信（Send Messages）
 permission-threads = スレッドでメッセージを送信（Send Messages in Threads）
 permission-history = メッセージ履歴を読む（Read Message History）
 permission-attach = ファイルを添付
+permission-react = リアクションの追加
 
 ## Memory
 
@@ -147,6 +149,8 @@ memory-too-long = { $size } 文字あり、上限の { $limit } 文字を超え�
 memory-turned-off = 記憶がオフのため、保存しませんでした。
 memory-text-attached = 入力した文章を添付しました。
 memory-not-editable = この内容はフォームで開けないため、ファイルで添付します。
+memory-explanation-affinity = あなたへの好感度とその最新の理由も残します。ここで確認でき、ほかの記録と一緒に消去されます。
+memory-affinity = 好感度（-10〜+10）：{ $score }　{ $reason }
 button-enable = オンにする
 button-edit = 編集
 button-episodes = 思い出
@@ -156,6 +160,7 @@ button-disable = オフにする
 button-confirm = 確定
 button-cancel = キャンセル
 button-back = 戻る
+button-delete = 削除
 
 ## Statuses
 
@@ -173,6 +178,7 @@ skip-done = 新しいステータス（{ $minutes }分間）：{ $status }
 skip-asleep = 寝ています。夜のあいだ /skip は効きません。
 loss-threads = スレッド内のメンションに返事できません
 loss-attach = ファイルや画像を送れません
+loss-react = リアクションできません
 
 ## Spending and alerts
 
@@ -187,6 +193,8 @@ purpose-conversation = 専用チャンネル
 purpose-mention = メンション
 purpose-status = ステータス
 purpose-initiative = 自発的なメッセージ
+purpose-ambient = 参加自由のチャンネル
+purpose-image = 画像
 alert-budget = ⚠️ { $name }（{ $period }）の80 %を使いました。上限に達すると、期間が終わるまで返事を止めます。詳細は /couts で見られます。
 alert-no-credit = ⚠️ Anthropicのクレジットが切れて返事できません。https://platform.claude.com で追加してください。
 alert-key-refused = ⚠️ キーかモデルがClaudeに拒否され、返事できません。`maisonnette doctor` で直し方がわかります。
@@ -218,6 +226,7 @@ doctor-service = { $name } は応答しています。
 doctor-service-fails = { $name } が正しく応答しません（{ $cause }）。ネットワークと次の設定を確認してください：{ $settings }
 doctor-all-good = 準備完了です。
 doctor-failures = 修正が必要な項目（✗）：{ $count }
+doctor-ambient = AMBIENT_CHANNELS のチャンネル { $id } を読み書きできません。IDと権限を確認してください。
 setup-needs-terminal = setup は質問形式なので端末が必要です。または .env.exemple を .env にコピーして記入してください。
 setup-welcome = ボットを設定します（5分ほど）。回答はそのつど .env に保存されるので、途中でやめても再開できます。
 setup-portal =
@@ -243,3 +252,13 @@ setup-try-again = Enterキーで再試行します。
 setup-unsaved = { $path } に書き込めません（{ $cause }）。書き込みできるフォルダーから起動してください。
 setup-stopped = 設定を中断しました。回答は保存されています。もう一度実行すると続きから始まります。
 setup-done = 完了しました。設定は .env、性格は { $path } にあります。性格は動作中でも編集できます。
+
+## Tools
+
+reminder-plain = ⏰ { $name }さんへのリマインダー：{ $text }
+skills-name = スキル
+skills-description = ボットが自分で書いたスキルを一覧・表示・削除します
+skills-none = スキルはまだありません。
+skills-intro = スキルを選ぶと、コードの表示や削除ができます。
+skills-title = スキル（{ $count }）
+skills-deleted = スキル `{ $name }` を削除しました。

@@ -10,7 +10,7 @@ use super::{
     seats::SEATS,
 };
 use crate::{
-    chat::quoting::{element, escape},
+    chat::quoting::{element, escape, note},
     config::LARGEST_MEMORY_FILE,
     values::{
         ChannelId, UserId,
@@ -63,6 +63,9 @@ impl State {
         if let Some(id) = company.alone().filter(|id| present.contains(id)) {
             let private = self.shelf.read(Subject::Member(id)).lines;
             passing += &self.framed("private", private.iter().filter(|line| is_private(line)));
+        }
+        for id in present.iter().filter(|id| company.authors.contains(id)) {
+            passing.extend(self.affinity_note(*id, company.alone().is_some()).map(|it| note(&it)));
         }
         let found = self.search(company, said, EPISODES_ATTACHED);
         let best = found.first().map_or(0.0, |(score, _)| *score);

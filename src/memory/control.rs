@@ -4,7 +4,9 @@ use std::{io, ops::Range};
 
 use sha2::{Digest, Sha256};
 
-use super::{Memory, State, Subject, edit, episodes, naming, notes, shelf::File};
+use super::{
+    Memory, State, Subject, affinity::Affinity, edit, episodes, naming, notes, shelf::File,
+};
 use crate::{chat::markup::DATE_FORMAT, values::text};
 
 /// Fits an embed, and one field of a modal with room to add to it.
@@ -23,6 +25,7 @@ pub struct View {
     /// Oldest first.
     pub episodes: Vec<Page>,
     pub episode_count: usize,
+    pub affinity: Option<Affinity>,
 }
 
 /// Text that is edited in one piece.
@@ -65,7 +68,10 @@ impl View {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.notes.text.is_empty() && self.episodes.is_empty() && !self.notes.is_damaged
+        self.notes.text.is_empty()
+            && self.episodes.is_empty()
+            && self.affinity.is_none()
+            && !self.notes.is_damaged
     }
 }
 
@@ -129,6 +135,7 @@ impl State {
             },
             episodes: text::pack(&shown, PAGE_WIDTH).into_iter().map(page).collect(),
             episode_count: shown.len(),
+            affinity: subject.member().and_then(|id| self.affinity(id)),
         }
     }
 

@@ -70,12 +70,14 @@ impl Memory {
 }
 
 impl State {
-    /// Deletes the sheet and the episodes, trying both whatever happens.
+    /// Deletes the sheet, the episodes and the affinity, trying each whatever happens.
     pub(super) fn erase(&mut self, subject: Subject) -> io::Result<()> {
         let mut outcome = self.shelf.write(subject, &[]);
         if let Subject::Member(id) = subject {
             self.episodes.drop_index(id);
-            outcome = outcome.and(self.shelf.write(File::Episodes(id), &[]));
+            for file in [File::Episodes(id), File::Affinity(id)] {
+                outcome = outcome.and(self.shelf.write(file, &[]));
+            }
         }
         self.note_edit(subject);
         outcome

@@ -5,6 +5,7 @@
 //! and the methods of `control.rs` for `/memoire`.
 
 mod acts;
+mod affinity;
 mod briefing;
 mod control;
 mod forgetting;
@@ -52,7 +53,7 @@ const DEADLINE: Duration = Duration::from_secs(20);
 pub struct Memory {
     registry: Arc<Store<Registry>>,
     state: Arc<Mutex<State>>,
-    operations: usize,
+    settings: Arc<MemorySettings>,
 }
 
 /// Whether there is a memory to use.
@@ -124,7 +125,7 @@ impl Availability {
         let memory = Memory {
             registry,
             state: Arc::new(Mutex::new(state)),
-            operations: settings.operations,
+            settings: Arc::new(settings.clone()),
         };
         memory.finish_opt_outs().await;
         Self::On(memory)
@@ -142,7 +143,7 @@ impl Memory {
     }
 
     pub fn operations_allowed(&self) -> usize {
-        self.operations
+        self.settings.operations
     }
 
     pub async fn save(&self) {

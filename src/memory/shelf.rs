@@ -21,6 +21,7 @@ use crate::{
 
 const SHEETS: &str = "membres";
 const EPISODES: &str = "souvenirs";
+const AFFINITIES: &str = "affinites";
 const SERVER: &str = "serveur.md";
 const EDIT_DATES: &str = "modifications.json";
 /// One empty file per opt-out under way: even a full disk usually has room for it.
@@ -40,6 +41,7 @@ pub struct Shelf {
 pub enum File {
     Notes(Subject),
     Episodes(UserId),
+    Affinity(UserId),
 }
 
 #[derive(Debug, Default)]
@@ -63,6 +65,7 @@ impl File {
         match self {
             Self::Notes(Subject::Member(id)) => format!("{SHEETS}/{id}.md"),
             Self::Notes(Subject::Server) => SERVER.to_owned(),
+            Self::Affinity(id) => format!("{AFFINITIES}/{id}.md"),
             Self::Episodes(id) => format!("{EPISODES}/{id}.md"),
         }
     }
@@ -223,10 +226,13 @@ pub fn inspect(folder: &Path) -> Vec<FileError> {
     texts.chain(dates).collect()
 }
 
-/// Every sheet and list of episodes, whether or not its member has turned memory on.
+/// Every file about one member, whether or not its member has turned memory on.
 pub fn member_files(folder: &Path) -> Vec<File> {
     let sheets = ids_in(&folder.join(SHEETS)).into_iter().map(|id| Subject::Member(id).into());
-    sheets.chain(ids_in(&folder.join(EPISODES)).into_iter().map(File::Episodes)).collect()
+    sheets
+        .chain(ids_in(&folder.join(AFFINITIES)).into_iter().map(File::Affinity))
+        .chain(ids_in(&folder.join(EPISODES)).into_iter().map(File::Episodes))
+        .collect()
 }
 
 fn create_parent(path: &Path) -> io::Result<()> {

@@ -253,7 +253,7 @@ async fn taking_a_name_and_opting_out_leaves_its_holder_alone() {
 #[tokio::test]
 async fn an_opt_out_that_a_crash_interrupted_ends_at_the_next_start() {
     let mut house = House::new().await;
-    for name in ["membres/32.md", "membres/32.md.tmp", "souvenirs/32.md"] {
+    for name in ["membres/32.md", "membres/32.md.tmp", "souvenirs/32.md", "affinites/32.md"] {
         house.write(name, "SECRET");
     }
     house.write("membres/31.md", "danse (d'après <@32>)");

@@ -6,6 +6,7 @@ use chrono_tz::Tz;
 use regex_lite::Regex;
 use tracing::warn;
 
+use super::Mood;
 use crate::{
     chat::{
         markup::{self, DATE_FORMAT, regex},
@@ -26,6 +27,7 @@ static EMOJI_NAME: LazyLock<Regex> = LazyLock::new(|| regex(r":\w*[A-Za-z_]\w*:"
 pub struct Writer {
     pub model: Arc<dyn Model>,
     pub personality: Arc<Personality>,
+    pub mood: Option<Mood>,
     pub language: Language,
     pub timezone: Tz,
 }
@@ -54,7 +56,14 @@ impl Writer {
         );
         let mut request = Request::quick();
         request.system.push(Block::text(&*self.personality.current()));
-        request.push(Role::User, [Block::text(note(&instruction))]);
+        request.push(
+            Role::User,
+            self.mood
+                .iter()
+                .flat_map(Mood::note)
+                .chain([instruction])
+                .map(|it| Block::text(note(&it))),
+        );
         let payer = Payer { purpose: Purpose::Status, members: Vec::new() };
         let response = self.model.respond(&request, &payer).await;
         let response =

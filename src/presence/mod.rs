@@ -13,6 +13,7 @@ mod draw;
 mod schedule;
 
 mod catalogue;
+mod mood;
 mod night;
 mod status;
 
@@ -28,6 +29,7 @@ use tokio::sync::{mpsc, oneshot, watch};
 
 pub use custom_text::Writer;
 pub use life::Life;
+pub use mood::{Emotion, Mood};
 pub use sources::Sources;
 pub use status::Status;
 
@@ -59,6 +61,9 @@ pub fn inspect(folder: &Path) -> Vec<FileError> {
         storage::inspect(path, |text| Ok(serde_json::from_str::<T>(text)?))
     }
     let faults = [
+        storage::inspect(&folder.join(mood::FILE), |text| {
+            storage::parse_versioned::<mood::Levels>(text, mood::VERSION)
+        }),
         fault::<Schedule>(&folder.join(schedule::FILE)),
         fault::<catalogue::Catalogue>(&folder.join(catalogue::FILE)),
         fault::<spontaneous::Started>(&folder.join(spontaneous::FILE)),

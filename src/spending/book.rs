@@ -30,6 +30,9 @@ pub enum Purpose {
     Status,
     /// A message that nobody asked for.
     Initiative,
+    /// Joining in unasked, or choosing not to.
+    Ambient,
+    Image,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, thiserror::Error, Serialize, Deserialize)]

@@ -1,98 +1,243 @@
 //! What the model can do besides writing. Each tool is one file behind the [`Tool`] trait.
 
+mod toolbox;
+mod toolkit;
+
+mod about;
+mod draw;
+mod feel;
+mod history;
+mod image;
 mod memory;
+mod plan;
+mod react;
+pub mod reminders;
+mod revise;
+pub mod skills;
 
 use std::{sync::Arc, time::Duration};
 
 use async_trait::async_trait;
-use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
-use tracing::debug;
 
-pub use memory::{MemoryTool, Recall};
+pub use toolbox::Toolbox;
+pub use toolkit::{Supplies, Toolkit};
 
 use crate::{
-    chat::quoting,
-    claude::{Block, ToolCall},
-    values::text,
+    chat::{Member, Picture, Server},
+    memory::Company,
+    values::{ChannelId, MessageId, text::caseless},
 };
 
-const DEADLINE: Duration = Duration::from_secs(30);
-const LONGEST_RESULT: usize = 30_000;
-/// Lets a model recover from calling a tool that does not exist.
-const CALLS_WITHOUT_TOOLS: usize = 1;
+/// Both the result and the refusal are read by the model.
+pub type Outcome = Result<Output, String>;
 
 #[async_trait]
 pub trait Tool: Send + Sync {
-    fn name(&self) -> &str;
-
     /// Sent with every request, so it must be short and must not change between turns.
-    fn description(&self) -> &str;
+    fn spec(&self) -> Spec;
 
-    fn input_schema(&self) -> Value;
+    async fn call(&self, input: &Value, place: &Place) -> Outcome;
 
-    /// How many times one answer may call it, refused calls included.
-    fn calls_allowed(&self) -> usize;
-
-    /// Both the result and the refusal are read by the model.
-    async fn call(&self, input: &Value) -> Result<String, String>;
+    /// Whether a call costs money or leaves a mark outside, and so must not be repeated.
+    fn leaves_a_mark(&self, _input: &Value) -> bool {
+        false
+    }
 }
 
-/// The tools of one answer, with the calls that each has left.
-pub struct Toolbox {
-    tools: Vec<(usize, Arc<dyn Tool>)>,
-    calls_made: usize,
-    /// A tool was called again after its last allowed call.
-    is_overdrawn: bool,
+#[derive(Debug, Clone)]
+pub struct Spec {
+    name: String,
+    description: String,
+    schema: Value,
+    /// In one answer, refused calls included.
+    calls: usize,
+    deadline: Duration,
+    /// False when the model has no use for the result, so that words which came with the call can go out.
+    needs_reply: bool,
 }
 
-impl Toolbox {
-    pub fn new(tools: Vec<Arc<dyn Tool>>) -> Self {
+/// Where a turn takes place, and for whom.
+#[derive(Debug, Clone, Default)]
+pub struct Place {
+    pub server: Arc<Server>,
+    pub channel: ChannelId,
+    pub authors: Vec<Member>,
+    /// The last of those being answered.
+    pub message: Option<MessageId>,
+    /// False outside a text channel.
+    pub takes_posts: bool,
+    /// False when the bot is only listening in.
+    pub is_addressed: bool,
+    /// Whether all who read the dedicated channel can read this one.
+    pub is_in_the_open: bool,
+    pub company: Company,
+}
+
+#[derive(Debug, Default)]
+pub struct Output {
+    text: String,
+    effects: Vec<Effect>,
+}
+
+/// What a tool asks of the turn's owner.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Effect {
+    React {
+        message: MessageId,
+        emoji: String,
+    },
+    /// An empty text deletes the message.
+    Revise {
+        message: MessageId,
+        text: String,
+    },
+    /// Posts the turn's one checklist, or brings it up to date.
+    Checklist(String),
+    Attach(Picture),
+    /// Text that goes after the answer.
+    Append(String),
+    KeepQuiet,
+}
+
+/// A call that left a mark. It is noted before it runs, so that a repeated turn knows of it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Deed {
+    tool: String,
+    fingerprint: String,
+    summary: String,
+    /// `None` if it was cut short.
+    result: Option<String>,
+}
+
+/// The owner of a turn.
+#[async_trait]
+pub trait Stage: Send + Sync {
+    async fn apply(&self, effect: Effect) -> Result<(), String>;
+
+    fn takes_posts(&self) -> bool {
+        true
+    }
+
+    /// Those of earlier attempts at this turn.
+    fn deeds(&self) -> Vec<Deed>;
+
+    /// Returns once they are on disk.
+    async fn keep_deeds(&self, deeds: Vec<Deed>);
+}
+
+/// For a turn that is not in a text channel, and is never repeated.
+pub struct NoStage;
+
+impl Spec {
+    fn new(name: &str, description: &str, required: &[&str], properties: Value) -> Self {
         Self {
-            tools: tools.into_iter().map(|tool| (tool.calls_allowed(), tool)).collect(),
-            calls_made: 0,
-            is_overdrawn: false,
+            name: name.to_owned(),
+            description: description.to_owned(),
+            schema: json!({"type": "object", "required": required, "properties": properties}),
+            calls: 3,
+            deadline: Duration::from_secs(30),
+            needs_reply: true,
         }
     }
 
-    pub fn definitions(&self) -> Vec<Value> {
-        (self.tools.iter())
-            .map(|(_, tool)| json!({"name": tool.name(), "description": tool.description(), "input_schema": tool.input_schema()}))
-            .collect()
+    fn calls(self, calls: usize) -> Self {
+        Self { calls, ..self }
     }
+}
 
-    /// Whether it is time to ask for words.
-    pub fn is_spent(&self) -> bool {
-        let allowed: usize = self.tools.iter().map(|(_, tool)| tool.calls_allowed()).sum();
-        self.is_overdrawn || self.calls_made >= allowed.max(CALLS_WITHOUT_TOOLS)
-    }
-
-    /// Runs a call. Whatever happens, the model gets a result.
-    pub async fn run(&mut self, call: ToolCall<'_>) -> Block {
-        self.calls_made += 1;
-        let outcome = match self.tools.iter_mut().find(|(_, tool)| tool.name() == call.name) {
-            None => Err("There is no such tool.".to_owned()),
-            Some((0, _)) => {
-                self.is_overdrawn = true;
-                Err("No more calls to this tool in this answer.".to_owned())
-            }
-            Some((calls_left, tool)) => {
-                *calls_left -= 1;
-                let timed = tokio::time::timeout(DEADLINE, tool.call(call.input)).await;
-                timed.unwrap_or_else(|_| Err("The tool took too long.".to_owned()))
-            }
+impl Place {
+    /// One of the authors, by id or by name. With nothing to go by, the only one.
+    fn author(&self, named: Option<&str>) -> Option<&Member> {
+        let Some(name) = named
+            .map(|name| caseless(name.trim().trim_matches(['<', '@', '>'])))
+            .filter(|name| !name.is_empty())
+        else {
+            return self.authors.first().filter(|_| self.authors.len() == 1);
         };
-        // Inputs and results can hold private text, so they stay out of the log.
-        debug!("tool {:?} {}", call.name, if outcome.is_ok() { "ran" } else { "refused" });
-        let (Ok(result) | Err(result)) = &outcome;
-        Block::tool_result(
-            call.id,
-            &quoting::escape(&text::shorten(result, LONGEST_RESULT)),
-            outcome.is_err(),
-        )
+        let is_named = |it: &&Member| {
+            [it.id.to_string(), caseless(&it.username), caseless(&it.label())].contains(&name)
+        };
+        self.authors.iter().find(is_named)
     }
+}
+
+impl Output {
+    fn with(mut self, effect: Effect) -> Self {
+        self.effects.push(effect);
+        self
+    }
+}
+
+impl<T: Into<String>> From<T> for Output {
+    fn from(text: T) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+}
+
+#[async_trait]
+impl Stage for NoStage {
+    fn takes_posts(&self) -> bool {
+        false
+    }
+
+    async fn apply(&self, _: Effect) -> Result<(), String> {
+        Err("That can only be done in a text channel.".to_owned())
+    }
+
+    fn deeds(&self) -> Vec<Deed> {
+        Vec::new()
+    }
+
+    async fn keep_deeds(&self, _: Vec<Deed>) {}
 }
 
 fn parse<T: DeserializeOwned>(input: &Value) -> Result<T, String> {
     T::deserialize(input).map_err(|error| format!("The input is not valid: {error}."))
+}
+
+/// Models give ids and cells as numbers too.
+fn as_text(value: &Value) -> Option<String> {
+    match value {
+        Value::Null => None,
+        Value::String(text) => Some(text.trim().to_owned()).filter(|text| !text.is_empty()),
+        other => Some(other.to_string()),
+    }
+}
+
+/// A required text of `longest` characters at most.
+fn required_text(input: &Value, field: &str, longest: usize) -> Result<String, String> {
+    let text = input[field]
+        .as_str()
+        .map(str::trim)
+        .filter(|text| (1..=longest).contains(&text.chars().count()));
+    text.map(str::to_owned)
+        .ok_or_else(|| format!("`{field}` must be a text of 1 to {longest} characters."))
+}
+
+fn string() -> Value {
+    json!({"type": "string"})
+}
+
+#[cfg(test)]
+pub mod fake {
+    use super::*;
+
+    /// Repeats its `text`, or hangs.
+    pub struct Echo;
+
+    #[async_trait]
+    impl Tool for Echo {
+        fn spec(&self) -> Spec {
+            Spec::new("echo", "Repeats its text.", &[], json!({}))
+        }
+
+        async fn call(&self, input: &Value, _: &Place) -> Outcome {
+            match required_text(input, "text", 99)?.as_str() {
+                "hang" => std::future::pending().await,
+                text => Ok(text.into()),
+            }
+        }
+    }
 }

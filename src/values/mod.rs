@@ -1,6 +1,7 @@
 //! Small types and functions that every layer shares.
 
 mod backoff;
+pub mod child;
 pub mod clock;
 pub mod http;
 mod id;

@@ -15,3 +15,4 @@ mod running;
 #[cfg(unix)]
 mod setup;
 mod start;
+mod tools;

@@ -177,6 +177,15 @@ impl World {
         self.prompt().await
     }
 
+    /// The result of one call of a tool, in an answer to Bob.
+    pub async fn call(&mut self, tool: &str, input: Value) -> Result<String, String> {
+        self.claude.will([claude::calls(tool, input)]);
+        let result = self.ask("do it").await.blocks("tool_result")[0].clone();
+        let content = &result["content"];
+        let text = content.as_str().or(content[0]["text"].as_str()).unwrap().to_owned();
+        if result["is_error"] == true { Err(text) } else { Ok(text) }
+    }
+
     pub async fn slash(&self, author: &str, channel: &str, name: &str) -> Sent {
         self.interact(
             author,

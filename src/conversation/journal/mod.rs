@@ -8,26 +8,31 @@ mod parcel;
 mod queue;
 mod seen;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
 use serde::{Deserialize, Serialize};
 
 pub use parcel::{Exchange, Parcel};
-pub use queue::{Absence, Draft, Queue, Waiting};
+pub use queue::{Absence, Draft, Progress, Queue, Waiting};
 pub use seen::Seen;
 
 use crate::{
+    chat::Errand,
     storage::Document,
     values::{ChannelId, MessageId},
 };
 
 pub const FILE: &str = "delivery.json";
 pub const VERSION: u32 = 1;
+const ERRAND_KEYS_KEPT: usize = 20;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Journal {
     version: u32,
     pub seen: Seen,
+    /// The keys of the last errands that were taken.
+    #[serde(default)]
+    errand_keys: VecDeque<String>,
     #[serde(default)]
     pub budget_notices: budget_notices::BudgetNotices,
     /// Only the channels that have something going on.
@@ -45,10 +50,22 @@ impl Journal {
         if queue.waiting.is_empty() {
             queue.absence = None;
         }
+        if queue.waiting.is_empty() && queue.errands.is_empty() && queue.draft.is_none() {
+            queue.progress = Progress::default();
+        }
         if queue.is_blank() {
             self.queues.remove(&channel);
         }
         result
+    }
+
+    /// An errand that was taken before is not taken again.
+    pub fn take_errand(&mut self, channel: ChannelId, errand: Errand) {
+        if !self.errand_keys.contains(&errand.key) {
+            self.errand_keys.push_front(errand.key.clone());
+            self.errand_keys.truncate(ERRAND_KEYS_KEPT);
+            self.with_queue(channel, |queue| queue.errands.push_back((errand, 0)));
+        }
     }
 
     pub fn busy_channels(&self) -> Vec<ChannelId> {
@@ -77,6 +94,7 @@ impl Default for Journal {
         Self {
             version: VERSION,
             seen: Seen::default(),
+            errand_keys: VecDeque::new(),
             budget_notices: Default::default(),
             queues: BTreeMap::new(),
         }

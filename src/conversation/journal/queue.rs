@@ -8,9 +8,10 @@ use tokio::{sync::oneshot, time::Instant};
 
 use super::Parcel;
 use crate::{
-    chat::{Cue, Message, Quote},
+    chat::{Cue, Errand, Message, Picture, Quote},
     conversation::history::{Change, Line},
     presence::Status,
+    tools::Deed,
     values::MessageId,
 };
 
@@ -24,6 +25,11 @@ pub struct Queue {
     pub bot_streak: Vec<MessageId>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub absence: Option<Absence>,
+    /// Each with the number of turns that began for it.
+    #[serde(skip_serializing_if = "VecDeque::is_empty")]
+    pub errands: VecDeque<(Errand, u8)>,
+    #[serde(skip_serializing_if = "Progress::is_blank")]
+    pub progress: Progress,
     #[serde(skip)]
     pub cues: VecDeque<(Cue, oneshot::Sender<MessageId>)>,
     #[serde(skip)]
@@ -41,12 +47,32 @@ pub struct Waiting {
     pub broken_turns: u8,
     /// It is waiting for the end of an outage, of which the channel has been told.
     pub held: bool,
+    /// Nobody addressed the bot, so it is owed no answer.
+    #[serde(default)]
+    pub is_unasked: bool,
     /// `None` until it is fetched again, after a restart or a gap.
     #[serde(skip)]
     pub message: Option<Arc<Message>>,
     /// `None` for a message that is being answered late.
     #[serde(skip)]
     pub arrived: Option<Instant>,
+}
+
+/// What tools have done for the answer in progress. If its turn is repeated, this still stands.
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Progress {
+    pub deeds: Vec<Deed>,
+    pub pictures: Vec<Picture>,
+    /// Goes after the answer.
+    pub appendix: Vec<String>,
+    pub checklist: Option<MessageId>,
+}
+
+impl Progress {
+    fn is_blank(&self) -> bool {
+        *self == Self::default()
+    }
 }
 
 /// Why the messages are waiting.
@@ -67,13 +93,16 @@ pub struct Draft {
 
 impl Waiting {
     pub fn unloaded(id: MessageId) -> Self {
-        Self { id, broken_turns: 0, held: false, message: None, arrived: None }
+        Self { id, broken_turns: 0, held: false, is_unasked: false, message: None, arrived: None }
     }
 }
 
 impl Queue {
     pub fn has_work(&self) -> bool {
-        !self.waiting.is_empty() || !self.outbox.is_empty() || !self.cues.is_empty()
+        !self.waiting.is_empty()
+            || !self.outbox.is_empty()
+            || !self.cues.is_empty()
+            || !self.errands.is_empty()
     }
 
     pub(super) fn is_blank(&self) -> bool {

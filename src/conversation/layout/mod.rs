@@ -4,10 +4,10 @@ mod emojis;
 mod fences;
 mod split;
 
-use super::turn::Answer;
+use super::{journal::Progress, turn::Answer};
 use crate::{
-    chat::{CodeFile, Permissions, Post, Server},
-    values::ChannelId,
+    chat::{CodeFile, MESSAGE_WIDTH, Permissions, Post, Server},
+    values::{ChannelId, text::width},
 };
 use fences::{Code, Segment};
 use split::split;
@@ -19,9 +19,39 @@ const FILES_PER_MESSAGE: usize = 10;
 const LONGEST_FILE_NAME: usize = 60;
 const CUT_SHORT_MARK: &str = " […]";
 
-pub fn posts(answer: &Answer, server: &Server, channel: ChannelId) -> Vec<Post> {
+pub fn with_emojis(text: &str, server: &Server) -> String {
+    emojis::expand(text, &server.usable_emojis())
+}
+
+/// An answer's posts, followed by what its tools made.
+pub fn posts_with(
+    answer: &Answer,
+    progress: &Progress,
+    server: &Server,
+    channel: ChannelId,
+) -> Vec<Post> {
+    if answer.text.is_empty() {
+        return Vec::new();
+    }
+    let mut posts = posts(answer, server, channel);
+    for text in &progress.appendix {
+        match posts.last_mut().map(|last| (with_remark(&last.text, &format!("\n{text}")), last)) {
+            Some((joined, last)) if width(&joined) <= MESSAGE_WIDTH => last.text = joined,
+            _ => posts.extend(without_files(text)),
+        }
+    }
+    let has_room =
+        |post: &&mut Post| post.code_files.len() + progress.pictures.len() <= FILES_PER_MESSAGE;
+    match posts.last_mut().filter(has_room) {
+        Some(last) => last.pictures.clone_from(&progress.pictures),
+        None => posts.push(Post { pictures: progress.pictures.clone(), ..Post::text("🖼️") }),
+    }
+    posts
+}
+
+fn posts(answer: &Answer, server: &Server, channel: ChannelId) -> Vec<Post> {
     // Emojis first: it is their codes that count against the limit.
-    let mut text = emojis::expand(&answer.text, &server.usable_emojis());
+    let mut text = with_emojis(&answer.text, server);
     for remark in [
         answer.is_cut_short.then(|| CUT_SHORT_MARK.to_owned()),
         answer.web.sources_line().map(|line| format!("\n{line}")),

@@ -27,6 +27,8 @@ pub struct Prompt<'a> {
     pub name: &'a str,
     pub language: Language,
     pub emojis: Vec<&'a Emoji>,
+    /// What the model must know to use its tools.
+    pub tools: String,
     /// `None` when memory is off.
     pub memory: Option<&'a Briefing>,
     pub past: Past,
@@ -94,7 +96,8 @@ impl Prompt<'_> {
             let names: Vec<_> = self.emojis.iter().map(|it| format!(":{}:", it.name)).collect();
             rules += &format!("{EMOJIS}{}\n", escape(&names.join(" ")));
         }
-        let mut blocks = vec![Block::text(format!("{}\n\n{rules}", self.personality)).cached()];
+        let mut blocks =
+            vec![Block::text(format!("{}\n\n{rules}{}", self.personality, self.tools)).cached()];
         if let Some(memory) = self.memory.filter(|memory| !memory.shared.is_empty()) {
             blocks.push(Block::text(&memory.shared).cached());
             // A block each, so that those already there are still read from the cache when one joins.

@@ -9,7 +9,8 @@ use tokio::time::Instant;
 
 use crate::{
     chat::{
-        ChatError, ChatReader, ChatWriter, DownloadError, Member, Message, Post, Server, fixtures,
+        ChatError, ChatReader, ChatWriter, DownloadError, Member, Message, Post, Search, Server,
+        fixtures,
     },
     values::{ChannelId, MessageId, clock},
 };
@@ -26,6 +27,7 @@ pub struct State {
     pub post_failures: VecDeque<(ChatError, bool)>,
     pub reads_fail: bool,
     pub typing: Vec<Instant>,
+    pub reactions: Vec<String>,
     last_id: MessageId,
 }
 
@@ -39,6 +41,7 @@ impl Default for State {
             post_failures: VecDeque::new(),
             reads_fail: false,
             typing: Vec::new(),
+            reactions: Vec::new(),
             last_id: MessageId::default(),
         }
     }
@@ -88,6 +91,16 @@ impl FakeChat {
         self.0.lock().post_failures.extend(vec![(error, delivered); times]);
     }
 
+    fn change(&self, id: MessageId, change: impl FnOnce(&mut State)) -> Result<(), ChatError> {
+        let mut state = self.0.lock();
+        state.post_failures.pop_front().map_or(Ok(()), |(error, _)| Err(error))?;
+        state
+            .messages
+            .contains_key(&id)
+            .then(|| change(&mut state))
+            .ok_or(ChatError::Gone(String::new()))
+    }
+
     pub fn said(&self) -> Vec<String> {
         self.0.lock().posts.iter().map(|(_, post)| post.text.clone()).collect()
     }
@@ -130,6 +143,12 @@ impl ChatReader for FakeChat {
         Ok(page)
     }
 
+    async fn search(&self, search: &Search) -> Result<Vec<Message>, ChatError> {
+        let state = self.0.lock();
+        let found = state.messages.values().filter(|it| it.body.text.contains(&search.words));
+        if state.reads_fail { Err(outage()) } else { Ok(found.cloned().collect()) }
+    }
+
     /// A file's address is its text, and takes as many seconds to download as it has bytes.
     async fn download(&self, url: &str, _: usize) -> Result<Vec<u8>, DownloadError> {
         tokio::time::sleep(std::time::Duration::from_secs(url.len() as u64)).await;
@@ -155,6 +174,18 @@ impl ChatWriter for FakeChat {
             state.posts.push((message, post.clone()));
         }
         failure.map_or_else(|| Ok(self.0.lock().nonces[nonce]), |(error, _)| Err(error))
+    }
+
+    async fn edit(&self, _: ChannelId, id: MessageId, text: &str) -> Result<(), ChatError> {
+        self.change(id, |state| state.messages.get_mut(&id).unwrap().body.text = text.to_owned())
+    }
+
+    async fn delete(&self, _: ChannelId, id: MessageId) -> Result<(), ChatError> {
+        self.change(id, |state| drop(state.messages.remove(&id)))
+    }
+
+    async fn react(&self, _: ChannelId, id: MessageId, emoji: &str) -> Result<(), ChatError> {
+        self.change(id, |state| state.reactions.push(emoji.to_owned()))
     }
 
     /// Always refused, which must not matter.

@@ -4,6 +4,7 @@ mod delivery;
 mod fake_chat;
 mod presence;
 mod talk;
+mod tools;
 
 use std::{fs, time::Duration};
 
@@ -17,9 +18,11 @@ use crate::{
     attachments::FileReader,
     chat::{Member, Message, fixtures::*},
     claude::fake::FakeModel,
-    config::{self, Personality},
-    presence::{Life, Presence, Sources, Writer},
+    config::{self, Personality, ToolGroup},
+    memory::Availability,
+    presence::{Life, Mood, Presence, Sources, Writer},
     storage::DataFolder,
+    tools::{Supplies, Toolkit, reminders::Reminders},
     values::{ChannelId, clock},
 };
 use fake_chat::FakeChat;
@@ -71,21 +74,49 @@ impl Bot {
 
     async fn restart(&mut self) {
         self.crash().await;
-        let settings = config::from_sources(self.settings.as_bytes(), [].into()).settings;
+        let memories = [("MEMORY_DIR".to_owned(), self.folder.path().display().to_string())];
+        let settings = config::from_sources(self.settings.as_bytes(), memories.into()).settings;
         let folder = DataFolder::open(self.folder.path()).unwrap();
         let records =
             Records::open(&folder, &folder.file("history.json"), settings.conversation.clone())
                 .unwrap();
         let ((triggers, inbox), stop) = (mpsc::channel(16), CancellationToken::new());
         let personality = Arc::new(Personality::new(folder.file("personality.txt")));
-        let mut mind = Mind::new(settings.conversation, personality.clone(), self.model.clone());
+        let mut mind =
+            Mind::new(settings.conversation.clone(), personality.clone(), self.model.clone());
         let mut tasks = JoinSet::new();
+        mind.memory = Availability::open(settings.memory.as_ref()).await.get().cloned();
+        mind.mood = settings.abilities.emotions.then(|| Mood::open(&folder).unwrap());
+        let reminders = settings
+            .abilities
+            .has(ToolGroup::Reminders)
+            .then(|| Arc::new(Reminders::open(&folder, &mind.settings).unwrap()));
+        if let Some((reminders, triggers)) = reminders.clone().zip(Some(triggers.clone())) {
+            tasks.spawn(async move { reminders.keep_delivering(triggers).await });
+        }
+        let (memory, mood) = (mind.memory.clone(), mind.mood.clone());
+        mind.toolkit = Toolkit::new(
+            &settings,
+            Supplies {
+                reader: self.chat.clone(),
+                memory,
+                mood,
+                reminders,
+                skills: None,
+                images: None,
+            },
+        );
         if let Some(settings) = settings.presence {
             let sources = Sources::new(reqwest::Client::new(), &settings);
             let (life, presence) = Life::open(&folder, settings, triggers.clone()).unwrap();
             let (language, timezone) = (mind.settings.language, mind.settings.timezone);
-            let writer =
-                Writer { model: self.status_model.clone(), personality, language, timezone };
+            let writer = Writer {
+                model: self.status_model.clone(),
+                personality,
+                mood: mind.mood.clone(),
+                language,
+                timezone,
+            };
             let random = StdRng::seed_from_u64(clock::now().timestamp().cast_unsigned());
             tasks.spawn(life.run(sources, writer, self.chat.clone(), random));
             mind.presence = Some(presence);

@@ -11,7 +11,7 @@ use crate::{
         batch::Batch,
         catch_up::OLDEST_WORTH_ANSWERING,
         failure::{Cause, Notice},
-        journal::{Exchange, Parcel},
+        journal::{Exchange, Parcel, Progress},
         turn::Answer,
     },
     locale::text,
@@ -24,6 +24,7 @@ impl Worker {
         let (told, ids) = (&self.conversation.told, batch.ids());
         let was_held = !self.ids_where(|waiting| waiting.held).is_empty();
         match notice.cause {
+            _ if batch.is_unasked => self.end(&ids, Vec::new(), None),
             Cause::Outage { may_be_billed } if !told.tell_outage(self.channel) || was_held => {
                 self.hold(&ids);
                 return Next::Claude { may_be_billed };
@@ -64,8 +65,7 @@ impl Worker {
     }
 
     pub(super) async fn decline(&self, ids: &[MessageId], key: &str) {
-        let last = ids.last().copied().unwrap_or_default();
-        self.end(ids, self.notice(key, last), None);
+        self.end(ids, self.notice(key, ids), None);
         self.conversation.records.journal.save().await;
     }
 
@@ -74,6 +74,7 @@ impl Worker {
         let newest = self.conversation.records.journal.read(|journal| journal.seen.newest());
         self.update(|queue| {
             let (answers, draft) = (queue.remove(ids), queue.draft.take());
+            queue.progress = Progress::default();
             // What is left of a heavy queue has waited just as long.
             if !self.was_split.load(Ordering::Relaxed) {
                 queue.absence = None;
@@ -100,14 +101,27 @@ impl Worker {
         posts
     }
 
-    pub(super) fn notice(&self, key: &str, about: MessageId) -> Vec<Post> {
+    /// None, if nobody asked for an answer. What was paid for goes out all the same.
+    pub(super) fn notice(&self, key: &str, ids: &[MessageId]) -> Vec<Post> {
+        let Some(about) = self.ids_where(|it| ids.contains(&it.id) && !it.is_unasked).pop() else {
+            return Vec::new();
+        };
+        let pictures = self.queue(|queue| queue.progress.pictures.clone());
         let language = self.conversation.responder.mind.settings.language;
-        vec![Post { reply_to: Some(about), ..Post::text(text!(language, key)) }]
+        vec![Post { reply_to: Some(about), pictures, ..Post::text(text!(language, key)) }]
     }
 
     pub(super) fn drop_messages(&self, ids: &[MessageId], cause: &str) {
         error!("messages {ids:?} in channel {} are undeliverable: {cause}", self.channel);
         self.update(|queue| queue.remove(ids));
+    }
+
+    /// It does not join in if it has left in the meantime.
+    pub(super) fn drop_stale_overheard(&self) {
+        let overheard = self.ids_where(|it| it.is_unasked);
+        if !overheard.is_empty() && !self.conversation.responder.mind.is_there() {
+            self.update(|queue| queue.remove(&overheard));
+        }
     }
 
     pub(super) fn history_outweighs(&self, batch: &Batch) -> bool {

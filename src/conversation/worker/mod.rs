@@ -5,6 +5,7 @@ mod cues;
 mod ending;
 
 use std::{
+    fmt::Display,
     panic::AssertUnwindSafe,
     sync::{Arc, atomic::AtomicBool},
     time::Duration,
@@ -25,11 +26,12 @@ use super::{
     journal::{Draft, Queue, Waiting},
     layout,
     outbox::Courier,
-    turn::NoAnswer,
+    stage::ChannelStage,
+    turn::{Answer, NoAnswer},
     typing,
 };
 use crate::{
-    chat::{ChatError, Quote},
+    chat::{ChatError, Post, Quote},
     spending::{Payer, Purpose},
     values::{Backoff, ChannelId, MessageId},
 };
@@ -38,6 +40,8 @@ use crate::{
 const MOST_BROKEN_TURNS: u8 = 3;
 const OUTAGE_BACKOFF: Backoff = Backoff::new(Duration::from_secs(30), Duration::from_secs(300));
 const WAIT_FOR_PICTURE: Duration = Duration::from_secs(3);
+const BURST_ENDS_AFTER: Duration = Duration::from_secs(2);
+const LONGEST_BURST: Duration = Duration::from_secs(8);
 const PAID_TRIES_RARER_BY: u32 = 6;
 
 pub struct Worker {
@@ -70,7 +74,8 @@ impl Worker {
         let (mut discord_backoff, mut claude_backoff) = (Backoff::brisk(), OUTAGE_BACKOFF);
         while self.conversation.is_ready().await {
             courier.empty_outbox().await;
-            if self.take_cue(&courier).await {
+            self.drop_stale_overheard();
+            if self.take_cue(&courier).await || self.run_errand().await {
                 continue;
             }
             let Some(due) = self.queue(|queue| self.due(&queue.waiting)) else {
@@ -119,6 +124,13 @@ impl Worker {
         let settings = &self.conversation.responder.mind.settings;
         let pause =
             if self.channel == settings.home { settings.reply_pause } else { Duration::ZERO };
+        if waiting.iter().all(|it| it.is_unasked) {
+            let (first, last) = (waiting.first()?.arrived, waiting.last()?.arrived);
+            let settled = last
+                .zip(first)
+                .map(|(last, first)| (last + BURST_ENDS_AFTER).min(first + LONGEST_BURST));
+            return Some(settled.unwrap_or_else(Instant::now));
+        }
         let paused = waiting
             .iter()
             .map(|it| it.arrived.map_or_else(Instant::now, |arrived| arrived + pause))
@@ -154,7 +166,8 @@ impl Worker {
             self.drop_messages(&batch.ids(), "the bot may not post there");
             return Next::Nothing;
         }
-        let in_kind = in_kind::reply(&batch, &server, &mut rand::rng());
+        let in_kind =
+            in_kind::reply(&batch, &server, &mut rand::rng()).filter(|_| !batch.is_unasked);
         if let Some(post) = in_kind {
             self.end(&batch.ids(), self.addressed(&batch, vec![post]), None);
             self.conversation.records.journal.save().await;
@@ -162,7 +175,7 @@ impl Worker {
         }
         AssertUnwindSafe(self.turn(&batch)).catch_unwind().await.unwrap_or_else(|_| {
             error!("the turn for {:?} panicked", batch.ids());
-            self.end(&batch.ids(), self.notice(Notice::INTERNAL.key, batch.last.id), None);
+            self.end(&batch.ids(), self.notice(Notice::INTERNAL.key, &batch.ids()), None);
             Next::Nothing
         })
     }
@@ -216,10 +229,10 @@ impl Worker {
         });
         let work = async {
             records.journal.save().await;
-            responder.answer(records, batch).await
+            responder.answer(records, batch, &self.stage(batch.messages[0].id)).await
         };
         // Typing, then saying nothing, every few minutes of an outage would look broken.
-        let outcome = if self.ids_where(|waiting| !waiting.held).is_empty() {
+        let outcome = if batch.is_unasked || self.ids_where(|waiting| !waiting.held).is_empty() {
             work.await
         } else {
             typing::during(&**writer, self.channel, work).await
@@ -230,14 +243,7 @@ impl Worker {
         }
         match outcome {
             Ok(answer) => {
-                self.end(
-                    &ids,
-                    self.addressed(
-                        batch,
-                        layout::posts(&answer, &responder.reader.server(), self.channel),
-                    ),
-                    Some(&answer),
-                );
+                self.end(&ids, self.addressed(batch, self.posts(&answer)), Some(&answer));
                 records.journal.save().await;
                 Next::Nothing
             }
@@ -246,6 +252,19 @@ impl Worker {
                 self.fail(batch, Notice::of(&failure, self.history_outweighs(batch))).await
             }
         }
+    }
+
+    fn stage(&self, first: impl Display) -> ChannelStage<'_> {
+        ChannelStage {
+            conversation: &self.conversation,
+            channel: self.channel,
+            nonce: format!("p{first}"),
+        }
+    }
+
+    fn posts(&self, answer: &Answer) -> Vec<Post> {
+        let server = self.conversation.responder.reader.server();
+        self.queue(|queue| layout::posts_with(answer, &queue.progress, &server, self.channel))
     }
 
     fn ids_where(&self, wanted: impl Fn(&Waiting) -> bool) -> Vec<MessageId> {

@@ -1,7 +1,8 @@
 //! `/couts`: what the bot has spent.
 
-use super::{Commands, Invocation, Screen};
+use super::{Commands, Invocation, Screen, screen::Audience};
 use crate::{
+    drawing::{Chart, Kind, Series},
     locale::{Language, text},
     spending::{Period, Purpose, Report},
     values::Usd,
@@ -11,7 +12,28 @@ pub const NAME: &str = "couts";
 
 pub async fn run(commands: &Commands, invocation: &Invocation<'_>) -> anyhow::Result<()> {
     let report = commands.ledger.report();
-    invocation.show(Screen::private(summary(&report, commands.language))).await
+    let screen = async {
+        // The figures matter more than their picture.
+        let picture = chart(&report, commands.language).png().await.ok();
+        let files = picture.map(|png| ("couts.png".to_owned(), png)).into_iter().collect();
+        Ok(Screen { files, ..Screen::private(summary(&report, commands.language)) })
+    };
+    invocation.show_when_ready(Audience::Caller, screen).await
+}
+
+fn chart(report: &Report, language: Language) -> Chart {
+    let format = if language == Language::French { "%d/%m" } else { "%m/%d" };
+    let (labels, values) = report
+        .days
+        .iter()
+        .map(|(day, usd)| (day.format(format).to_string(), Some(f64::from(*usd))))
+        .unzip();
+    Chart {
+        kind: Kind::Bar,
+        title: String::new(),
+        labels,
+        series: vec![Series { name: "USD".to_owned(), values }],
+    }
 }
 
 fn summary(report: &Report, language: Language) -> String {
@@ -51,6 +73,8 @@ fn key_of(purpose: Purpose) -> &'static str {
     match purpose {
         Purpose::Conversation => "purpose-conversation",
         Purpose::Mention => "purpose-mention",
+        Purpose::Ambient => "purpose-ambient",
+        Purpose::Image => "purpose-image",
         Purpose::Status => "purpose-status",
         Purpose::Initiative => "purpose-initiative",
     }

@@ -6,6 +6,7 @@ mod memory;
 mod registration;
 mod reset;
 mod screen;
+mod skills;
 mod skip;
 
 use std::{panic::AssertUnwindSafe, path::PathBuf, sync::Arc};
@@ -22,6 +23,7 @@ use crate::{
     memory::Availability,
     presence::Presence,
     spending::Ledger,
+    tools::skills::Skills,
 };
 use invocation::{Input, Invocation};
 use screen::Screen;
@@ -32,6 +34,7 @@ pub struct Commands {
     pub ledger: Ledger,
     pub memory: Availability,
     pub presence: Option<Presence>,
+    pub skills: Option<Arc<Skills>>,
     pub triggers: mpsc::Sender<Trigger>,
     pub hash_file: PathBuf,
 }
@@ -56,18 +59,20 @@ impl Commands {
         if invocation.server != Some(self.discord.server().id) {
             return invocation.show(self.private("command-other-server")).await;
         }
-        match &invocation.input {
-            Input::Command { name, .. } => match name.as_str() {
-                costs::NAME | reset::NAME | skip::NAME if !invocation.is_admin => {
-                    self.refuse(invocation).await
-                }
-                costs::NAME => costs::run(self, invocation).await,
-                reset::NAME => reset::run(self, invocation).await,
-                skip::NAME => skip::run(self, invocation).await,
-                memory::NAME | memory::SERVER_NAME => memory::run(self, invocation).await,
-                _ => invocation.show(self.private("command-unknown")).await,
-            },
-            Input::Click { .. } | Input::Form { .. } => memory::run(self, invocation).await,
+        let name = match &invocation.input {
+            Input::Command { name, .. } => name.as_str(),
+            Input::Click { id } if id.starts_with(skills::BUTTON_PREFIX) => skills::NAME,
+            Input::Click { .. } | Input::Form { .. } => memory::NAME,
+        };
+        match name {
+            // They check rights themselves, since those depend on whose memory it is.
+            memory::NAME | memory::SERVER_NAME => memory::run(self, invocation).await,
+            _ if !invocation.is_admin => self.refuse(invocation).await,
+            costs::NAME => costs::run(self, invocation).await,
+            reset::NAME => reset::run(self, invocation).await,
+            skills::NAME => skills::run(self, invocation).await,
+            skip::NAME => skip::run(self, invocation).await,
+            _ => invocation.show(self.private("command-unknown")).await,
         }
     }
 

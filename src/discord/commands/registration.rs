@@ -9,7 +9,7 @@ use serenity::all::ApplicationId;
 use sha2::{Digest, Sha256};
 use tracing::{info, warn};
 
-use super::{Commands, costs, memory, reset, skip};
+use super::{Commands, costs, memory, reset, skills, skip};
 use crate::{
     discord::rest::Payload,
     locale::{Language, text},
@@ -47,6 +47,7 @@ impl Commands {
             (true, memory::SERVER_NAME, "memory-server-name", "memory-server-description"),
             (true, costs::NAME, "costs-name", "costs-description"),
             (true, reset::NAME, "reset-name", "reset-description"),
+            (self.skills.is_some(), skills::NAME, "skills-name", "skills-description"),
             (self.presence.is_some(), skip::NAME, "skip-name", "skip-description"),
         ];
         let restricted = restricted.into_iter().filter(|(is_on, ..)| *is_on);

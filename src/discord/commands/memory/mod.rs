@@ -145,7 +145,13 @@ impl Visit<'_> {
 
     async fn screens(&self, viewer: Viewer) -> anyhow::Result<Screens> {
         let view = self.memory.view(self.subject).await?;
-        Ok(Screens { language: self.commands.language, subject: self.subject, viewer, view })
+        Ok(Screens {
+            language: self.commands.language,
+            subject: self.subject,
+            viewer,
+            view,
+            keeps_affinity: self.memory.keeps_affinity(),
+        })
     }
 }
 

@@ -31,6 +31,7 @@ pub struct Screens {
     pub subject: Subject,
     pub viewer: Viewer,
     pub view: View,
+    pub keeps_affinity: bool,
 }
 
 impl Viewer {
@@ -57,11 +58,16 @@ impl Screens {
         for (applies, key) in [
             (!view.is_on && !view.is_empty(), "memory-leftover"),
             (is_damaged, "memory-damaged-file"),
+            (
+                self.keeps_affinity && !view.is_on && self.viewer == Viewer::Owner,
+                "memory-explanation-affinity",
+            ),
         ] {
             if applies {
                 text += &format!("\n\n{}", text!(language, key));
             }
         }
+        text.extend(self.affinity().map(|line| format!("\n\n{line}")));
         let pieces = editor::pieces(&view.notes.text);
         let page = page.min(pieces.len().saturating_sub(1));
         let key = if self.subject == Subject::Server {
@@ -170,10 +176,12 @@ impl Screens {
     /// The first screen, with all that is kept attached as a file.
     pub fn export(&self) -> Screen {
         let episodes = self.view.episodes.iter().map(|page| page.text.as_str());
+        let affinity = self.affinity();
         let heading = (self.view.episode_count > 0)
             .then(|| format!("\n## {}\n", text!(self.language, "button-episodes")));
         let parts: Vec<&str> = [self.view.notes.text.as_str()]
             .into_iter()
+            .chain(affinity.as_deref())
             .chain(heading.as_deref())
             .chain(episodes)
             .collect();
@@ -205,6 +213,16 @@ impl Screens {
         }
         let id = self.id(Step::Save(part, page.version()));
         Some(Form { id, title: text!(self.language, "button-edit"), fields })
+    }
+
+    fn affinity(&self) -> Option<String> {
+        let affinity = self.view.affinity.as_ref()?;
+        Some(text!(
+            self.language,
+            "memory-affinity",
+            score = format!("{:+}", affinity.score),
+            reason = affinity.reason
+        ))
     }
 
     fn latest_episodes(&self) -> Option<Card> {

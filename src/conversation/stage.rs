@@ -1,0 +1,98 @@
+//! Applies the effects of a turn's tools in its channel, and keeps what they did on disk.
+
+use async_trait::async_trait;
+
+use super::{Conversation, journal::Progress, layout};
+use crate::{
+    chat::{ChatError, MESSAGE_WIDTH, Post},
+    tools::{Deed, Effect, Stage},
+    values::{ChannelId, text},
+};
+
+const MOST_PICTURES: usize = 6;
+/// Under the 25 MiB of one request to Discord, and the 20 MiB of one file.
+const PICTURE_BYTES: usize = 16 << 20;
+
+pub struct ChannelStage<'a> {
+    pub conversation: &'a Conversation,
+    pub channel: ChannelId,
+    /// The same if the turn is repeated, so that its checklist is posted once.
+    pub nonce: String,
+}
+
+#[async_trait]
+impl Stage for ChannelStage<'_> {
+    async fn apply(&self, effect: Effect) -> Result<(), String> {
+        let Conversation { records, responder, writer, .. } = self.conversation;
+        let (channel, server) = (self.channel, responder.reader.server());
+        match effect {
+            Effect::KeepQuiet => Ok(()),
+            Effect::React { message, emoji } => {
+                writer.react(channel, message, &emoji).await.map_err(explain)
+            }
+            Effect::Revise { message, text } if text.is_empty() => {
+                writer.delete(channel, message).await.map_err(explain)?;
+                records.delete(channel, message);
+                Ok(())
+            }
+            // The history follows when the chat reports the edit.
+            Effect::Revise { message, text } => match layout::with_emojis(&text, &server) {
+                text if text::width(&text) > MESSAGE_WIDTH => {
+                    Err("The new text is too long for one message.".to_owned())
+                }
+                text => writer.edit(channel, message, &text).await.map_err(explain),
+            },
+            Effect::Checklist(text) => self.show_checklist(text).await.map_err(explain),
+            Effect::Append(text) => {
+                self.update(|progress| {
+                    progress.appendix.extend((!progress.appendix.contains(&text)).then_some(text))
+                });
+                Ok(())
+            }
+            Effect::Attach(picture) => self.update(|Progress { pictures, .. }| {
+                pictures.retain(|other| *other != picture);
+                let bytes: usize = pictures.iter().chain([&picture]).map(|it| it.size()).sum();
+                if pictures.len() >= MOST_PICTURES || bytes > PICTURE_BYTES {
+                    return Err("Your reply has no room for this picture.".to_owned());
+                }
+                pictures.push(picture);
+                Ok(())
+            }),
+        }
+    }
+
+    fn deeds(&self) -> Vec<Deed> {
+        self.conversation.records.queue(self.channel, |queue| queue.progress.deeds.clone())
+    }
+
+    async fn keep_deeds(&self, deeds: Vec<Deed>) {
+        self.update(|progress| progress.deeds = deeds);
+        self.conversation.records.journal.save().await;
+    }
+}
+
+impl ChannelStage<'_> {
+    async fn show_checklist(&self, text: String) -> Result<(), ChatError> {
+        let Conversation { records, writer, .. } = self.conversation;
+        if let Some(id) = records.queue(self.channel, |queue| queue.progress.checklist) {
+            return writer.edit(self.channel, id, &text).await;
+        }
+        let id = writer.post(self.channel, &Post::text(text), &self.nonce).await?;
+        self.update(|progress| progress.checklist = Some(id));
+        records.journal.save().await;
+        Ok(())
+    }
+
+    fn update<R>(&self, change: impl FnOnce(&mut Progress) -> R) -> R {
+        self.conversation.records.update_queue(self.channel, |queue| change(&mut queue.progress))
+    }
+}
+
+fn explain(error: ChatError) -> String {
+    match error {
+        ChatError::Gone(_) => "That message does not exist here.",
+        ChatError::Refused(_) => "Discord refused: you may lack the permission.",
+        ChatError::Unavailable(_) => "Discord did not answer.",
+    }
+    .to_owned()
+}

@@ -1,0 +1,69 @@
+//! How much the bot likes a member, and the last reason why: one line, such as `+3 helped me`.
+
+use super::{Company, Memory, State, Subject, naming, shelf::File};
+use crate::values::{UserId, text};
+
+const LIMIT: i32 = 10;
+const LONGEST_REASON: usize = 200;
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Affinity {
+    /// From -10 to 10.
+    pub score: i32,
+    pub reason: String,
+}
+
+impl Memory {
+    /// Says whether it was kept: only for a member who wrote in this turn and turned memory on.
+    pub async fn warm_to(
+        &self,
+        company: &Company,
+        id: UserId,
+        change: i32,
+        reason: String,
+    ) -> bool {
+        let keep = move |state: &mut State| {
+            if !state.may_keep(Subject::Member(id))
+                || state.shelf.read(File::Affinity(id)).is_damaged
+            {
+                return false;
+            }
+            let score =
+                (state.affinity(id).unwrap_or_default().score + change).clamp(-LIMIT, LIMIT);
+            let reason = text::shorten(&text::one_line(&reason), LONGEST_REASON);
+            let reason = state.registry.read(|registry| naming::with_ids(&reason, registry));
+            state.shelf.write(File::Affinity(id), &[format!("{score:+} {reason}")]).is_ok()
+        };
+        company.authors.contains(&id) && self.locked(keep).await.unwrap_or(false)
+    }
+
+    pub fn keeps_affinity(&self) -> bool {
+        self.settings.keeps_affinity
+    }
+}
+
+impl State {
+    pub(super) fn affinity(&mut self, id: UserId) -> Option<Affinity> {
+        let line = self.shelf.read(File::Affinity(id)).lines.pop()?;
+        let (score, reason) = line.split_once(' ').unwrap_or((&line, ""));
+        Some(Affinity {
+            score: score.parse::<i32>().ok()?.clamp(-LIMIT, LIMIT),
+            reason: self.show(reason),
+        })
+    }
+
+    /// For the model. The reason is as private as a private line.
+    pub(super) fn affinity_note(&mut self, id: UserId, is_alone: bool) -> Option<String> {
+        let Affinity { score, reason } =
+            self.settings.keeps_affinity.then(|| self.affinity(id))??;
+        let reason = if is_alone && !reason.is_empty() {
+            format!(" (lately: {reason:?})")
+        } else {
+            String::new()
+        };
+        Some(format!(
+            "Your liking for {}, from -{LIMIT} to {LIMIT}: {score}{reason}.",
+            self.show(&format!("<@{id}>"))
+        ))
+    }
+}

@@ -1,0 +1,116 @@
+//! How the bot feels: eight numbers that fade with time. It holds no text and names nobody.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    storage::{self, DataFolder, Document, FileError, Store},
+    values::clock,
+};
+
+pub const FILE: &str = "mood.json";
+pub const VERSION: u32 = 1;
+const HALF_LIFE_SECONDS: f64 = 2.0 * 3600.0;
+
+/// Plutchik's eight, each four places away from its opposite.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Emotion {
+    Joy,
+    Trust,
+    Fear,
+    Surprise,
+    Sadness,
+    Disgust,
+    Anger,
+    Anticipation,
+}
+
+#[derive(Clone)]
+pub struct Mood(Arc<Store<Levels>>);
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Levels {
+    version: u32,
+    at: DateTime<Utc>,
+    /// From 0 to 5, as they were then.
+    levels: BTreeMap<Emotion, f64>,
+}
+
+impl Mood {
+    pub fn open(folder: &DataFolder) -> Result<Self, FileError> {
+        let path = folder.file(FILE);
+        let levels = storage::load_versioned(&path, VERSION)?.unwrap_or_default();
+        Ok(Self(Arc::new(Store::new(path, levels))))
+    }
+
+    pub async fn feel(&self, emotion: Emotion, intensity: f64) {
+        self.0.update(|levels| levels.feel(emotion, intensity, clock::now()));
+        self.0.save().await;
+    }
+
+    /// For the model. A calm mood costs no token.
+    pub fn note(&self) -> Option<String> {
+        self.0.read(|levels| levels.note(clock::now()))
+    }
+}
+
+impl Levels {
+    fn feel(&mut self, emotion: Emotion, intensity: f64, now: DateTime<Utc>) {
+        let fading = self.fading(now);
+        for (other, level) in &mut self.levels {
+            let is_opposite = (*other as u8).abs_diff(emotion as u8) == 4;
+            *level = (*level * fading - if is_opposite { intensity } else { 0.0 }).max(0.0);
+        }
+        self.levels.insert(emotion, intensity);
+        self.at = now;
+    }
+
+    fn note(&self, now: DateTime<Utc>) -> Option<String> {
+        let levels = self
+            .levels
+            .iter()
+            .map(|(emotion, level)| (emotion, (level * self.fading(now)).round().min(5.0)));
+        let felt: Vec<_> = levels
+            .filter(|(_, level)| *level >= 1.0)
+            .map(|(emotion, level)| format!("{emotion:?} {level}/5"))
+            .collect();
+        (!felt.is_empty())
+            .then(|| format!("Your mood, to colour your tone: {}.", felt.join(", ").to_lowercase()))
+    }
+
+    fn fading(&self, now: DateTime<Utc>) -> f64 {
+        0.5f64.powf((now - self.at).as_seconds_f64().max(0.0) / HALF_LIFE_SECONDS)
+    }
+}
+
+impl Default for Levels {
+    fn default() -> Self {
+        Self { version: VERSION, at: DateTime::default(), levels: BTreeMap::new() }
+    }
+}
+
+impl Document for Levels {
+    fn encode(&self) -> serde_json::Result<Vec<u8>> {
+        serde_json::to_vec(self)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_feeling_halves_in_two_hours_and_cancels_its_opposite() {
+        let (mut levels, hour) =
+            (Levels::default(), |hours| DateTime::default() + chrono::TimeDelta::hours(hours));
+        levels.feel(Emotion::Joy, 4.0, hour(0));
+        levels.feel(Emotion::Anger, 4.0, hour(0));
+        assert!(levels.note(hour(2)).unwrap().ends_with("joy 2/5, anger 2/5."));
+        levels.feel(Emotion::Sadness, 3.0, hour(2));
+        assert!(levels.note(hour(2)).unwrap().ends_with(": sadness 3/5, anger 2/5."));
+        assert_eq!(levels.note(hour(9)), None);
+    }
+}

@@ -1,0 +1,67 @@
+//! Clients of the paid services that have an API in OpenAI's form.
+
+mod images;
+
+use std::time::Duration;
+
+use anyhow::{anyhow, bail, ensure};
+use reqwest::{Method, RequestBuilder};
+use tracing::info;
+
+pub use images::DEADLINE as IMAGE_DEADLINE;
+
+use crate::{
+    config::ApiSettings,
+    spending::{Ledger, Payer, Tokens},
+    values::{Usd, error_chain, http},
+};
+
+const CHECK_DEADLINE: Duration = Duration::from_secs(15);
+const LARGEST_RESPONSE: usize = 32 << 20;
+
+pub struct Api {
+    pub http: reqwest::Client,
+    pub settings: ApiSettings,
+    pub ledger: Ledger,
+}
+
+impl Api {
+    /// Free of charge. A local server need not list its models.
+    pub async fn check(&self) -> anyhow::Result<()> {
+        let response = self.request(Method::GET, "models").timeout(CHECK_DEADLINE).send().await;
+        let status =
+            response.map_err(|error| anyhow!(error_chain(&error.without_url())))?.status().as_u16();
+        ensure!(!matches!(status, 401 | 500..), "HTTP {status}");
+        Ok(())
+    }
+
+    fn request(&self, method: Method, path: &str) -> RequestBuilder {
+        self.settings.request(&self.http, method, path)
+    }
+
+    /// Never retried: a call that broke may have been billed. No error quotes the service.
+    async fn paid(
+        &self,
+        request: RequestBuilder,
+        payer: &Payer,
+        cost: Usd,
+    ) -> anyhow::Result<Vec<u8>> {
+        let reservation = self.ledger.reserve(payer, cost).await?;
+        let response = match request.send().await {
+            Ok(response) if response.status().is_success() => response,
+            Ok(response) => {
+                reservation.cancel();
+                bail!("the service refused it (HTTP {})", response.status().as_u16());
+            }
+            Err(error) => {
+                if error.is_connect() {
+                    reservation.cancel();
+                }
+                bail!("the service did not answer ({})", error_chain(&error.without_url()));
+            }
+        };
+        reservation.settle(cost, Tokens::default());
+        info!("{:?} call to {}: ${cost:.5}", payer.purpose, self.settings.model);
+        Ok(http::read_body(response, LARGEST_RESPONSE).await?)
+    }
+}

@@ -1,0 +1,239 @@
+//! `remind`, and the task that hands each reminder to the conversation when it is due.
+
+mod timing;
+
+use std::path::Path;
+
+use async_trait::async_trait;
+use chrono::{DateTime, TimeDelta, Utc};
+use chrono_tz::Tz;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use tokio::sync::{Notify, mpsc, oneshot};
+
+use super::{Outcome, Place, Spec, Tool, as_text, required_text, string};
+use crate::{
+    chat::{Errand, Member, Trigger, markup::DATE_FORMAT},
+    config::ConversationSettings,
+    locale::{Language, text},
+    storage::{self, DataFolder, Document, FileError, Store},
+    values::{ChannelId, UserId, clock},
+};
+use timing::Every;
+
+const FILE: &str = "reminders.json";
+const VERSION: u32 = 1;
+const MOST_PER_MEMBER: usize = 20;
+const MOST_IN_ALL: usize = 2000;
+const LONGEST_TEXT: usize = 500;
+const FURTHEST: TimeDelta = TimeDelta::days(5 * 366);
+
+pub struct Reminders {
+    book: Store<Book>,
+    added: Notify,
+    timezone: Tz,
+    language: Language,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Book {
+    version: u32,
+    last_id: u64,
+    reminders: Vec<Reminder>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+struct Reminder {
+    id: u64,
+    member: UserId,
+    name: String,
+    channel: ChannelId,
+    text: String,
+    first: DateTime<Utc>,
+    due: DateTime<Utc>,
+    every: Option<Every>,
+}
+
+impl Reminders {
+    pub fn open(folder: &DataFolder, settings: &ConversationSettings) -> Result<Self, FileError> {
+        let path = folder.file(FILE);
+        let book = storage::load_versioned(&path, VERSION)?.unwrap_or(Book {
+            version: VERSION,
+            last_id: 0,
+            reminders: Vec::new(),
+        });
+        Ok(Self {
+            book: Store::new(path, book),
+            added: Notify::new(),
+            timezone: settings.timezone,
+            language: settings.language,
+        })
+    }
+
+    pub fn inspect(folder: &Path) -> Option<FileError> {
+        storage::inspect(&folder.join(FILE), |text| storage::parse_versioned::<Book>(text, VERSION))
+    }
+
+    /// A reminder leaves the book only once the conversation has it on disk.
+    pub async fn keep_delivering(&self, triggers: mpsc::Sender<Trigger>) {
+        loop {
+            let next =
+                self.book.read(|book| book.reminders.iter().min_by_key(|it| it.due).cloned());
+            let Some(reminder) = next.clone().filter(|it| it.due <= clock::now()) else {
+                tokio::select! {
+                    () = clock::sleep_until(next.map_or(DateTime::<Utc>::MAX_UTC, |it| it.due)) => {}
+                    () = self.added.notified() => {}
+                }
+                continue;
+            };
+            let (done, taken) = oneshot::channel();
+            if triggers
+                .send(Trigger::Errand(reminder.channel, self.errand(&reminder), done))
+                .await
+                .is_err()
+                || taken.await.is_err()
+            {
+                return;
+            }
+            let again = reminder
+                .every
+                .and_then(|every| every.next(reminder.first, clock::now(), self.timezone));
+            self.book.update(|book| {
+                let kept = book.reminders.extract_if(.., |it| it.id == reminder.id).last();
+                book.reminders.extend(kept.zip(again).map(|(kept, due)| Reminder { due, ..kept }));
+            });
+            self.book.save().await;
+        }
+    }
+
+    fn errand(&self, reminder: &Reminder) -> Errand {
+        let Reminder { id, name, text, due, .. } = reminder;
+        Errand {
+            key: format!("reminder {id} {due}"),
+            member: Some(reminder.member),
+            situation: format!(
+                "A reminder for {name:?} was due at {}. Their text: {text:?}",
+                self.local(*due)
+            ),
+            plain: text!(self.language, "reminder-plain", name = name, text = text),
+        }
+    }
+
+    async fn add(&self, input: &Value, owner: &Member, place: &Place) -> Result<String, String> {
+        let (text, now) = (required_text(input, "text", LONGEST_TEXT)?, clock::now());
+        let due = as_text(&input["at"])
+            .and_then(|at| timing::parse_time(&at, self.timezone))
+            .filter(|due| *due > now && *due - now < FURTHEST);
+        let due =
+            due.ok_or("`at` must be a time such as 2030-12-31T18:30, in the next five years.")?;
+        let every = as_text(&input["every"]).map(|every| {
+            Every::parse(&every).ok_or("`every` must be like: hour, day, 2 weeks, month, year.")
+        });
+        let (every, name) = (every.transpose()?, owner.display_name().to_owned());
+        let id = self.book.update(|book| {
+            if book.reminders.iter().filter(|it| it.member == owner.id).count() >= MOST_PER_MEMBER
+                || book.reminders.len() >= MOST_IN_ALL
+            {
+                return Err(format!(
+                    "There are too many reminders: a member can have {MOST_PER_MEMBER}."
+                ));
+            }
+            book.last_id += 1;
+            book.reminders.push(Reminder {
+                id: book.last_id,
+                member: owner.id,
+                name,
+                channel: place.channel,
+                text,
+                first: due,
+                due,
+                every,
+            });
+            Ok(book.last_id)
+        })?;
+        self.book.save().await;
+        self.added.notify_one();
+        Ok(format!(
+            "Reminder {id} is set for {}. It will be posted here, with no ping.",
+            self.local(due)
+        ))
+    }
+
+    /// The text of one that was set in a more private channel stays there.
+    fn list(&self, owner: &Member, place: &Place) -> String {
+        let line = |it: &Reminder| {
+            let text = if place.server.is_open_to_readers_of(it.channel, place.channel) {
+                &it.text
+            } else {
+                "(set in another channel)"
+            };
+            json!({"id": it.id.to_string(), "at": self.local(it.due), "every": it.every, "text": text})
+        };
+        self.book
+            .read(|book| {
+                book.reminders
+                    .iter()
+                    .filter(|it| it.member == owner.id)
+                    .map(line)
+                    .collect::<Value>()
+            })
+            .to_string()
+    }
+
+    async fn cancel(&self, input: &Value, owner: &Member) -> Result<String, String> {
+        let id = as_text(&input["id"]).and_then(|id| id.parse().ok());
+        let found = self.book.update_if(|book| {
+            book.reminders.extract_if(.., |it| Some(it.id) == id && it.member == owner.id).count()
+                > 0
+        });
+        self.book.save().await;
+        if found {
+            Ok("Cancelled.".to_owned())
+        } else {
+            Err("This member has no such reminder.".to_owned())
+        }
+    }
+
+    fn local(&self, time: DateTime<Utc>) -> String {
+        time.with_timezone(&self.timezone).format(DATE_FORMAT).to_string()
+    }
+}
+
+#[async_trait]
+impl Tool for Reminders {
+    fn spec(&self) -> Spec {
+        let description = "A member's own reminders. at: local time, as 2030-12-31T18:30. every: optional, such as day, 2 weeks or month. \
+            id: to cancel. member: the username of who asks, if several wrote.";
+        let properties = json!({
+            "action": {"enum": ["add", "list", "cancel"]}, "at": string(), "text": string(), "every": string(), "id": string(), "member": string(),
+        });
+        Spec::new("remind", description, &["action"], properties).calls(6)
+    }
+
+    fn leaves_a_mark(&self, input: &Value) -> bool {
+        input["action"] != "list"
+    }
+
+    async fn call(&self, input: &Value, place: &Place) -> Outcome {
+        let owner = place.author(as_text(&input["member"]).as_deref()).filter(|it| !it.is_bot);
+        let owner =
+            owner.ok_or("`member` must be the username of a member who has just written.")?;
+        match input["action"].as_str() {
+            Some("add") => self.add(input, owner, place).await,
+            // With several authors, one could be asking in another's name.
+            Some("list" | "cancel") if place.authors.len() > 1 => {
+                Err("Several members wrote at once. The owner must ask again, alone.".to_owned())
+            }
+            Some("list") => Ok(self.list(owner, place)),
+            Some("cancel") => self.cancel(input, owner).await,
+            _ => Err("There is no such action.".to_owned()),
+        }
+        .map(Into::into)
+    }
+}
+
+impl Document for Book {
+    fn encode(&self) -> serde_json::Result<Vec<u8>> {
+        serde_json::to_vec_pretty(self)
+    }
+}

@@ -1,0 +1,112 @@
+//! When a reminder is due. Repeats follow the wall clock, across changes of clocks and short months.
+
+use chrono::{DateTime, Months, NaiveDateTime, TimeDelta, TimeZone, Utc};
+use chrono_tz::Tz;
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Every {
+    Hours(u32),
+    Days(u32),
+    Months(u32),
+}
+
+impl Every {
+    /// `day`, `weekly`, `2 weeks`, `12h` or `P1D`. An hour is the shortest.
+    pub fn parse(text: &str) -> Option<Self> {
+        let text = text.trim().to_lowercase();
+        let text =
+            text.trim_start_matches("every").trim_start_matches('p').trim_start_matches('t').trim();
+        let unit = text.trim_start_matches(|c: char| c.is_ascii_digit());
+        let count = match text.strip_suffix(unit)? {
+            "" => 1,
+            digits => digits.parse().ok().filter(|count| (1..=1000).contains(count))?,
+        };
+        Some(match unit.trim().trim_end_matches('s') {
+            "h" | "hour" | "hourly" => Self::Hours(count),
+            "d" | "day" | "daily" => Self::Days(count),
+            "w" | "week" | "weekly" => Self::Days(7 * count),
+            "mo" | "month" | "monthly" => Self::Months(count),
+            "y" | "year" | "yearly" => Self::Months(12 * count),
+            _ => return None,
+        })
+    }
+
+    /// The first repeat after `now`, so that those which were missed count as one.
+    pub fn next(
+        self,
+        first: DateTime<Utc>,
+        now: DateTime<Utc>,
+        timezone: Tz,
+    ) -> Option<DateTime<Utc>> {
+        let local = first.with_timezone(&timezone).naive_local();
+        let nth = |n: u32| match self {
+            Self::Hours(hours) => {
+                first.checked_add_signed(TimeDelta::try_hours(hours.max(1).checked_mul(n)?.into())?)
+            }
+            Self::Days(days) => in_zone(
+                local
+                    .checked_add_signed(TimeDelta::try_days(days.max(1).checked_mul(n)?.into())?)?,
+                timezone,
+            ),
+            Self::Months(months) => in_zone(
+                local.checked_add_months(Months::new(months.max(1).checked_mul(n)?))?,
+                timezone,
+            ),
+        };
+        (1..).map_while(nth).find(|time| *time > now)
+    }
+}
+
+/// RFC 3339, or a local time with no offset.
+pub fn parse_time(text: &str, timezone: Tz) -> Option<DateTime<Utc>> {
+    let text = text.trim().replacen(' ', "T", 1);
+    let exact = DateTime::parse_from_rfc3339(&text)
+        .or_else(|_| DateTime::parse_from_str(&text, "%Y-%m-%dT%H:%M%#z"));
+    let local = || {
+        ["%Y-%m-%dT%H:%M:%S", "%Y-%m-%dT%H:%M"]
+            .iter()
+            .find_map(|format| NaiveDateTime::parse_from_str(&text, format).ok())
+    };
+    exact.ok().map(|time| time.to_utc()).or_else(|| in_zone(local()?, timezone))
+}
+
+/// A time that comes twice is the first of the two, and one that is skipped comes an hour later.
+fn in_zone(local: NaiveDateTime, timezone: Tz) -> Option<DateTime<Utc>> {
+    let at = |local| timezone.from_local_datetime(&local).earliest();
+    at(local)
+        .or_else(|| at(local.checked_add_signed(TimeDelta::hours(1))?))
+        .map(|time| time.to_utc())
+}
+
+#[cfg(test)]
+mod tests {
+    use chrono_tz::Europe::Paris;
+
+    use super::*;
+
+    #[test]
+    fn repeats_keep_their_local_time_and_their_day_of_the_month() {
+        for (first, every, now, expected) in [
+            ("2026-03-27T09:00", "day", "2026-03-28T09:00", "2026-03-29T09:00:00+02:00"),
+            ("2026-03-28T02:30", "daily", "2026-03-28T02:30", "2026-03-29T03:30:00+02:00"),
+            ("2026-03-28T02:30", "1d", "2026-03-29T03:30", "2026-03-30T02:30:00+02:00"),
+            ("2026-01-31 08:00", "month", "2026-02-28T08:00", "2026-03-31T08:00:00+02:00"),
+            (
+                "2026-01-05T08:00:00Z",
+                "every 2 weeks",
+                "2026-02-10T00:00",
+                "2026-02-16T09:00:00+01:00",
+            ),
+        ] {
+            let next = Every::parse(every).unwrap().next(
+                parse_time(first, Paris).unwrap(),
+                parse_time(now, Paris).unwrap(),
+                Paris,
+            );
+            assert_eq!(next.unwrap().with_timezone(&Paris).to_rfc3339(), expected);
+        }
+        assert_eq!(["5 minutes", "0 days", "1m", "often"].map(Every::parse), [None; 4]);
+    }
+}

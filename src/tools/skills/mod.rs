@@ -1,0 +1,205 @@
+//! Skills: JavaScript functions that the model writes for itself, kept only if their examples pass.
+
+mod sandbox;
+
+use std::{collections::BTreeMap, path::Path, sync::Arc};
+
+use async_trait::async_trait;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use tracing::info;
+
+pub use sandbox::serve;
+
+use super::{Outcome, Place, Spec, Tool, parse, required_text, string};
+use crate::{
+    chat::quoting::{element, escape},
+    storage::{self, DataFolder, Document, FileError, Store},
+    values::text::one_line,
+};
+
+const FILE: &str = "skills.json";
+const VERSION: u32 = 1;
+const MOST_SKILLS: usize = 50;
+const LONGEST_NAME: usize = 40;
+const LONGEST_DESCRIPTION: usize = 200;
+const LONGEST_CODE: usize = 10_000;
+const MOST_EXAMPLES: usize = 10;
+/// In bytes of JSON, for the examples together and for one input.
+const LARGEST_DATA: usize = 20_000;
+
+pub struct Skills(Store<Shelf>);
+
+#[derive(Serialize, Deserialize)]
+struct Shelf {
+    version: u32,
+    skills: BTreeMap<String, Skill>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Skill {
+    pub description: String,
+    pub code: String,
+    examples: Vec<Example>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+struct Example {
+    #[serde(default)]
+    input: Value,
+    output: Value,
+}
+
+pub struct CreateSkill(pub Arc<Skills>);
+
+pub struct RunSkill(pub Arc<Skills>);
+
+impl Skills {
+    pub fn open(folder: &DataFolder) -> Result<Self, FileError> {
+        let path = folder.file(FILE);
+        let shelf = storage::load_versioned(&path, VERSION)?
+            .unwrap_or(Shelf { version: VERSION, skills: BTreeMap::new() });
+        Ok(Self(Store::new(path, shelf)))
+    }
+
+    pub fn inspect(folder: &Path) -> Option<FileError> {
+        storage::inspect(&folder.join(FILE), |text| {
+            storage::parse_versioned::<Shelf>(text, VERSION)
+        })
+    }
+
+    pub fn all(&self) -> BTreeMap<String, Skill> {
+        self.0.read(|shelf| shelf.skills.clone())
+    }
+
+    pub async fn delete(&self, name: &str) {
+        self.0.update(|shelf| shelf.skills.remove(name));
+        self.0.save().await;
+    }
+
+    /// For the system prompt. A member may have dictated a description, so each is quoted as data.
+    pub(super) fn listing(&self) -> String {
+        let line = |(name, skill): (&String, &Skill)| {
+            format!("\n{}", json!({"name": name, "description": skill.description}))
+        };
+        match self.0.read(|shelf| shelf.skills.iter().map(line).collect::<String>()) {
+            lines if lines.is_empty() => lines,
+            lines => element("skills", &[], &escape(&lines)) + "\n",
+        }
+    }
+}
+
+#[async_trait]
+impl Tool for CreateSkill {
+    fn spec(&self) -> Spec {
+        let description = "Saves a reusable JavaScript function, if its examples pass. code defines run(input) and returns JSON: \
+            no modules, console, Intl, files or network. description must say what input it takes. An existing name is replaced.";
+        let examples = json!({"type": "array", "items": {"type": "object", "required": ["input", "output"], "properties": {"input": {}, "output": {}}}});
+        let properties = json!({"name": string(), "description": string(), "code": string(), "examples": examples});
+        Spec::new(
+            "create_skill",
+            description,
+            &["name", "description", "code", "examples"],
+            properties,
+        )
+        .calls(5)
+    }
+
+    async fn call(&self, input: &Value, place: &Place) -> Outcome {
+        if !place.is_in_the_open {
+            return Err("Skills are shared by all, so they cannot be written from a channel that not everyone can read.".to_owned());
+        }
+        let name = required_text(input, "name", LONGEST_NAME)?;
+        if !name.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-')) {
+            return Err("`name` takes letters, digits, _ and - only.".to_owned());
+        }
+        let skill = Skill {
+            description: one_line(&required_text(input, "description", LONGEST_DESCRIPTION)?),
+            code: required_text(input, "code", LONGEST_CODE)?,
+            examples: parse(&input["examples"])?,
+        };
+        if !(1..=MOST_EXAMPLES).contains(&skill.examples.len())
+            || input["examples"].to_string().len() > LARGEST_DATA
+        {
+            return Err(format!("Give 1 to {MOST_EXAMPLES} short examples."));
+        }
+        for (number, Example { input, output }) in (1..).zip(&skill.examples) {
+            let got = sandbox::run(&skill.code, input)
+                .await
+                .map_err(|error| format!("Not saved. Example {number} failed: {error}"))?;
+            if !agrees(&got, output) {
+                return Err(format!(
+                    "Not saved. Example {number} expected {output}, and got {got}."
+                ));
+            }
+        }
+        let is_kept = self.0.0.update_if(|shelf| {
+            let has_room = shelf.skills.len() < MOST_SKILLS || shelf.skills.contains_key(&name);
+            shelf.skills.extend(has_room.then(|| (name.clone(), skill)));
+            has_room
+        });
+        if !is_kept {
+            return Err(format!(
+                "You already have {MOST_SKILLS} skills. An administrator can delete some with /competences."
+            ));
+        }
+        self.0.0.save().await;
+        info!("skill {name} was saved, answering {:?}", place.company.authors);
+        Ok("Saved.".into())
+    }
+}
+
+#[async_trait]
+impl Tool for RunSkill {
+    fn spec(&self) -> Spec {
+        Spec::new(
+            "run_skill",
+            "Runs one of your <skills>.",
+            &["name", "input"],
+            json!({"name": string(), "input": {}}),
+        )
+        .calls(10)
+    }
+
+    async fn call(&self, input: &Value, _: &Place) -> Outcome {
+        let name = required_text(input, "name", LONGEST_NAME)?;
+        let code = self
+            .0
+            .0
+            .read(|shelf| shelf.skills.get(&name).map(|it| it.code.clone()))
+            .ok_or("You have no such skill.")?;
+        if input["input"].to_string().len() > LARGEST_DATA {
+            return Err(format!("`input` is over {LARGEST_DATA} bytes."));
+        }
+        let result = sandbox::run(&code, &input["input"])
+            .await
+            .map_err(|error| format!("The skill failed: {error}"))?;
+        Ok(result.to_string().into())
+    }
+}
+
+impl Document for Shelf {
+    fn encode(&self) -> serde_json::Result<Vec<u8>> {
+        serde_json::to_vec_pretty(self)
+    }
+}
+
+/// As JavaScript sees them: 4 is 4.0, and 0.1 + 0.2 is close enough to 0.3.
+fn agrees(got: &Value, expected: &Value) -> bool {
+    match (got, expected) {
+        (Value::Array(a), Value::Array(b)) => {
+            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| agrees(a, b))
+        }
+        (Value::Object(a), Value::Object(b)) => {
+            a.len() == b.len() && a.iter().all(|(key, a)| b.get(key).is_some_and(|b| agrees(a, b)))
+        }
+        _ => match got.as_f64().zip(expected.as_f64()) {
+            Some((a, b)) => {
+                a == b
+                    || (a.fract() != 0.0 || b.fract() != 0.0)
+                        && (a - b).abs() <= 1e-12 * b.abs().max(1.0)
+            }
+            None => got == expected,
+        },
+    }
+}

@@ -1,0 +1,160 @@
+//! Runs the calls of one answer: within their limits, and never repeating a mark left outside.
+
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+use tokio::time;
+use tracing::debug;
+
+use super::{Deed, Effect, Outcome, Place, Spec, Stage, Tool};
+use crate::{
+    chat::quoting,
+    claude::{Block, ToolCall},
+    values::text::shorten,
+};
+
+const LONGEST_RESULT: usize = 30_000;
+const LONGEST_SUMMARY: usize = 300;
+/// In one answer, unless one tool alone may be called more often.
+const MOST_CALLS: usize = 8;
+const MOST_CALLS_WITH_A_PLAN: usize = 30;
+
+pub struct Toolbox<'a> {
+    /// Each spec counts down the calls that its tool has left.
+    tools: Vec<(Spec, Arc<dyn Tool>)>,
+    place: &'a Place,
+    stage: &'a dyn Stage,
+    calls_left: usize,
+    has_plan: bool,
+    deeds: Vec<Deed>,
+    /// How many of the deeds come from earlier attempts.
+    earlier: usize,
+    pub keeps_quiet: bool,
+    /// Whether a result since this was last cleared is one that the model has to read.
+    pub needs_reply: bool,
+}
+
+impl<'a> Toolbox<'a> {
+    pub fn new(tools: &[Arc<dyn Tool>], place: &'a Place, stage: &'a dyn Stage) -> Self {
+        let (mut tools, deeds): (Vec<_>, _) =
+            (tools.iter().map(|tool| (tool.spec(), Arc::clone(tool))).collect(), stage.deeds());
+        let allowed = || tools.iter().map(|(spec, _)| spec.calls);
+        let greediest =
+            tools.iter().find(|(spec, _)| spec.name == "memory").map_or(0, |(spec, _)| spec.calls);
+        // One call even with no tools, so that a model can recover from calling one that does not exist.
+        let calls_left = allowed().sum::<usize>().clamp(1, MOST_CALLS.max(greediest + 1));
+        for (spec, _) in &mut tools {
+            spec.calls = spec
+                .calls
+                .saturating_sub(deeds.iter().filter(|deed| deed.tool == spec.name).count());
+        }
+        Self {
+            tools,
+            place,
+            stage,
+            calls_left,
+            has_plan: false,
+            earlier: deeds.len(),
+            deeds,
+            keeps_quiet: false,
+            needs_reply: false,
+        }
+    }
+
+    pub fn definitions(&self) -> impl Iterator<Item = Value> {
+        self.tools.iter().map(|(spec, _)| json!({"name": spec.name, "description": spec.description, "input_schema": spec.schema}))
+    }
+
+    /// Tells the model what an interrupted attempt at this answer has already done.
+    pub fn reminder(&self) -> Option<String> {
+        let done: Vec<_> = self
+            .deeds
+            .iter()
+            .take(self.earlier)
+            .map(|deed| format!("{} {}", deed.tool, deed.summary))
+            .collect();
+        (!done.is_empty()).then(|| format!("You were interrupted while answering. These calls were already made, so do not repeat them: {}", done.join("; ")))
+    }
+
+    /// Whether it is time to ask for words.
+    pub fn is_spent(&self) -> bool {
+        self.calls_left == 0
+    }
+
+    /// Whatever happens, the model gets a result.
+    pub async fn run(&mut self, call: ToolCall<'_>) -> Block {
+        let outcome = self.outcome(call).await;
+        self.needs_reply |= outcome.is_err();
+        // Inputs and results can hold private text, so they stay out of the log.
+        debug!("tool {:?} {}", call.name, if outcome.is_ok() { "ran" } else { "refused" });
+        let text = outcome.as_ref().map_or_else(String::as_str, |output| &output.text);
+        Block::tool_result(
+            call.id,
+            &quoting::escape(&shorten(text, LONGEST_RESULT)),
+            outcome.is_err(),
+        )
+    }
+
+    async fn outcome(&mut self, call: ToolCall<'_>) -> Outcome {
+        let has_calls = self.calls_left > 0;
+        self.calls_left = self.calls_left.saturating_sub(1);
+        let (spec, tool) = self
+            .tools
+            .iter_mut()
+            .find(|(spec, _)| spec.name == call.name)
+            .ok_or("There is no such tool.")?;
+        self.needs_reply |= spec.needs_reply;
+        let fingerprint = format!("{:x}", Sha256::digest(format!("{}{}", call.name, call.input)));
+        if let Some(deed) =
+            self.deeds.iter().take(self.earlier).find(|deed| deed.fingerprint == fingerprint)
+        {
+            return deed.result.clone().map(Into::into).ok_or(
+                "This call was cut short and may have gone through, so it is not made again."
+                    .into(),
+            );
+        }
+        if spec.calls == 0 || !has_calls {
+            self.calls_left = if self.has_plan { self.calls_left } else { 0 };
+            return Err("No more calls to this tool in this answer.".to_owned());
+        }
+        spec.calls -= 1;
+        let (tool, deadline) = (Arc::clone(tool), spec.deadline);
+        let leaves_a_mark = tool.leaves_a_mark(call.input);
+        if leaves_a_mark {
+            let summary = shorten(&call.input.to_string(), LONGEST_SUMMARY);
+            self.deeds.push(Deed {
+                tool: call.name.to_owned(),
+                fingerprint,
+                summary,
+                result: None,
+            });
+            self.stage.keep_deeds(self.deeds.clone()).await;
+        }
+        let outcome = time::timeout(deadline, self.perform(&*tool, call.input))
+            .await
+            .map_err(|_| "The tool took too long.")?;
+        if leaves_a_mark {
+            let deed = self.deeds.pop().zip(outcome.as_ref().ok());
+            self.deeds.extend(deed.map(|(deed, output)| Deed {
+                result: Some(shorten(&output.text, LONGEST_SUMMARY)),
+                ..deed
+            }));
+            self.stage.keep_deeds(self.deeds.clone()).await;
+        }
+        outcome
+    }
+
+    async fn perform(&mut self, tool: &dyn Tool, input: &Value) -> Outcome {
+        let mut output = tool.call(input, self.place).await?;
+        for effect in std::mem::take(&mut output.effects) {
+            self.keeps_quiet |= effect == Effect::KeepQuiet;
+            let is_first_plan = matches!(effect, Effect::Checklist(_)) && !self.has_plan;
+            self.stage.apply(effect).await?;
+            if is_first_plan {
+                (self.has_plan, self.calls_left) = (true, MOST_CALLS_WITH_A_PLAN);
+            }
+        }
+        Ok(output)
+    }
+}

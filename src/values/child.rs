@@ -1,0 +1,81 @@
+//! Work that is handed to a child process, which can be killed whatever it does.
+
+#[cfg(target_os = "linux")]
+use std::os::fd::AsFd;
+use std::{io, path::PathBuf, process::Stdio};
+
+use tokio::{
+    io::{AsyncReadExt, AsyncWriteExt},
+    process::Command,
+};
+
+/// This same binary, with none of the bot's environment.
+pub fn own_binary(arguments: &[&str]) -> io::Result<Command> {
+    // On Linux, this name still works after an upgrade has replaced the file.
+    let path: PathBuf =
+        if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { std::env::current_exe()? };
+    let mut command = Command::new(path);
+    command.args(arguments).env_clear();
+    Ok(command)
+}
+
+/// Gives the child its input and returns its output. Dropping the future kills it.
+pub async fn exchange(
+    command: &mut Command,
+    input: &[u8],
+    largest_output: usize,
+) -> io::Result<Vec<u8>> {
+    // A group of its own, so that a Ctrl-C in the terminal lets the answer in progress finish.
+    #[cfg(unix)]
+    command.process_group(0);
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .kill_on_drop(true)
+        .spawn()?;
+    let (mut stdin, stdout) =
+        child.stdin.take().zip(child.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
+    // Fewer turns between the two processes. The usual size still works.
+    #[cfg(target_os = "linux")]
+    let _ =
+        [stdin.as_fd(), stdout.as_fd()].map(|pipe| rustix::pipe::fcntl_setpipe_size(pipe, 1 << 20));
+    let write = async move {
+        // A child that stops reading says why by its status.
+        let _ = stdin.write_all(input).await;
+        Ok(())
+    };
+    let read = async {
+        let mut output = Vec::new();
+        stdout.take(largest_output as u64 + 1).read_to_end(&mut output).await?;
+        if output.len() > largest_output {
+            Err(io::Error::other("its output is too large"))
+        } else {
+            Ok(output)
+        }
+    };
+    let ((), output) = tokio::try_join!(write, read)?;
+    match child.wait().await? {
+        status if status.success() => Ok(output),
+        status => Err(io::Error::other(status.to_string())),
+    }
+}
+
+/// Called by the child itself. The limit on processor time ends one whose parent was killed.
+#[cfg(unix)]
+pub fn confine(memory: u64, seconds: u64) {
+    use rustix::process::{Resource, Rlimit, setrlimit};
+    let limits = [
+        (Resource::As, memory),
+        (Resource::Cpu, seconds),
+        (Resource::Core, 0),
+        (Resource::Nofile, 0),
+    ];
+    for (resource, limit) in limits {
+        // macOS refuses a limit on memory. The parent's deadline still holds.
+        let _ = setrlimit(resource, Rlimit { current: Some(limit), maximum: Some(limit) });
+    }
+}
+
+#[cfg(not(unix))]
+pub fn confine(_memory: u64, _seconds: u64) {}
