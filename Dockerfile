@@ -1,13 +1,19 @@
 FROM rust:1-slim-bookworm AS build
+# hadolint ignore=DL3008
+RUN apt-get update \
+    && apt-get install -y --no-install-recommends cmake make g++ \
+    && rm -rf /var/lib/apt/lists/*
 WORKDIR /source
 COPY Cargo.toml Cargo.lock .env.exemple personality_prompt.txt ./
 COPY src src
-RUN cargo build --release --locked
+RUN cargo build --release --locked --features voice
 
 FROM debian:bookworm-slim
+# For videos, build with --build-arg EXTRA_PACKAGES=ffmpeg, which is large.
+ARG EXTRA_PACKAGES=""
 # hadolint ignore=DL3008
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends fonts-noto-cjk fonts-noto-color-emoji \
+    && apt-get install -y --no-install-recommends ca-certificates espeak-ng fonts-noto-cjk fonts-noto-color-emoji $EXTRA_PACKAGES \
     && rm -rf /var/lib/apt/lists/* /usr/share/fonts/opentype/noto/NotoSerif*
 # A named volume takes its owner from this folder.
 RUN useradd --uid 10001 --no-create-home --home-dir /data bot \

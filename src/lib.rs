@@ -6,6 +6,9 @@ mod cli;
 
 mod discord;
 
+#[cfg(feature = "voice")]
+mod voice;
+
 mod conversation;
 
 mod tools;

@@ -29,7 +29,9 @@ jobs:
     container: ${{ matrix.container }}
     steps:
       - uses: actions/checkout@v5
-      - run: cargo build --release --locked
+      - if: runner.os == 'Linux'
+        run: apt-get update && apt-get install -y cmake
+      - run: cargo build --release --locked --features voice
       - name: Package
         env:
           NAME: maisonnette-${{ matrix.name }}

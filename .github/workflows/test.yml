@@ -27,3 +27,13 @@ jobs:
       - uses: actions/checkout@v5
       - uses: Swatinem/rust-cache@v2
       - run: cargo test --locked
+
+  advisories:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v5
+      - uses: Swatinem/rust-cache@v2
+      - run: cargo install --locked cargo-audit
+      # A new advisory must be seen, and must not hold back the release of an unrelated fix.
+      - run: cargo audit
+        continue-on-error: ${{ github.workflow != 'Test' }}

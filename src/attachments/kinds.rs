@@ -7,6 +7,8 @@ pub enum Kind {
     Image,
     Pdf,
     Text,
+    Sound,
+    Video,
     /// Only its bytes can tell.
     Unknown,
     Unsupported,
@@ -18,6 +20,8 @@ const TEXTS: &str = "txt text md markdown rst adoc log csv tsv json jsonl json5 
     py pyi ipynb js mjs cjs ts jsx tsx java kt kts scala groovy gradle dart swift c h cc cpp cxx hpp cs go rs rb php lua luau \
     pl r jl hs ml ex exs zig nix gd glsl asm sh bash zsh fish bat cmd ps1 cmake mk mcfunction mcmeta gitignore \
     dockerfile makefile readme license";
+const SOUNDS: &str = "ogg oga opus mp3 wav flac m4a aac";
+const VIDEOS: &str = "mp4 m4v mov webm mkv avi";
 const OTHERS: &str = "zip rar 7z gz xz tar jar exe dll apk iso doc docx xls xlsx ppt pptx odt ods odp psd heic heif avif";
 
 /// The extension comes first: Discord labels TypeScript as a video.
@@ -31,7 +35,10 @@ pub fn announced(file: &Attachment) -> Kind {
         _ if extension == "pdf" || media_type.starts_with("application/pdf") => Kind::Pdf,
         "image" => Kind::Image,
         "text" => Kind::Text,
-        "video" | "audio" => Kind::Unsupported,
+        "audio" => Kind::Sound,
+        "video" => Kind::Video,
+        _ if is_in(SOUNDS) => Kind::Sound,
+        _ if is_in(VIDEOS) => Kind::Video,
         _ if is_in(OTHERS) => Kind::Unsupported,
         _ => Kind::Unknown,
     }
@@ -44,7 +51,7 @@ pub fn actual(announced: Kind, bytes: &[u8]) -> Kind {
     match announced {
         _ if bytes.starts_with(b"%PDF-") => Kind::Pdf,
         _ if is_binary && super::picture::format_of(bytes).is_some() => Kind::Image,
-        Kind::Text | Kind::Pdf => announced,
+        Kind::Text | Kind::Pdf | Kind::Sound | Kind::Video => announced,
         _ => Kind::Unsupported,
     }
 }
@@ -67,7 +74,7 @@ mod tests {
             ("logo.svg", "image/svg+xml", b"<svg", Kind::Text, Kind::Text),
             ("Dockerfile", "", b"FROM", Kind::Text, Kind::Text),
             ("a.heic", "image/heic", b"....ftypheic", Kind::Image, Kind::Unsupported),
-            ("clip.mp4", "video/mp4", b"", Kind::Unsupported, Kind::Unsupported),
+            ("clip.mp4", "video/mp4", b"", Kind::Video, Kind::Video),
         ] {
             let file = Attachment {
                 name: name.to_owned(),

@@ -1,6 +1,8 @@
 //! The files that come with messages, turned into content blocks for one turn.
 
 mod child;
+mod clips;
+mod ffmpeg;
 mod kinds;
 mod pdf;
 mod picture;
@@ -9,10 +11,13 @@ mod text;
 mod weight;
 
 pub use child::{Job, serve_job};
+pub use ffmpeg::is_installed as can_watch;
 pub use reader::{FileReader, Reading};
 pub use weight::Weight;
 
 use serde::{Deserialize, Serialize};
+
+use crate::claude::Block;
 
 const IMAGES_PER_MESSAGE: usize = 4;
 /// The API's smallest limit for an image is 5 MB, after base64.
@@ -51,12 +56,34 @@ pub enum Unreadable {
     TooMuchText,
     #[error("with the other files it is too heavy; it can be sent again on its own")]
     TooHeavy,
+    #[error("only one video and three sounds are read per message")]
+    ExtraClip,
+    #[error("it lasts over {0} minutes")]
+    TooLong(u32),
+    #[error("you cannot watch videos, because ffmpeg is not installed")]
+    CannotWatch,
+    #[error("you cannot hear, because no transcription service is set up")]
+    CannotHear,
+    #[error("it has no sound")]
+    Silent,
+    #[error("its transcription failed")]
+    Untranscribed,
     #[error("its download failed; it can be sent again")]
     Download,
     #[error("it is not hosted by Discord")]
     NotOnDiscord,
     #[error("the model's service refused it")]
     Rejected,
+}
+
+/// Checks and converts an image that did not come with a message.
+pub async fn image_block(bytes: Vec<u8>) -> Result<Block, Unreadable> {
+    match child::run(Job::Image, &bytes).await? {
+        Prepared { form: Form::Image { media_type, .. }, bytes: new } => {
+            Ok(Block::image(&media_type, if new.is_empty() { &bytes } else { &new }))
+        }
+        Prepared { .. } => Err(Unreadable::UnknownImage),
+    }
 }
 
 /// A file in a form that the API takes.

@@ -11,6 +11,7 @@ use tracing::warn;
 use super::{
     Form, IMAGES_PER_MESSAGE, LARGEST_PDF, TEXT_BYTES_PER_MESSAGE, Unreadable,
     child::{self, Job},
+    clips::{Clips, Watched},
     kinds::{self, Kind},
     text,
 };
@@ -21,7 +22,8 @@ use crate::{
     },
     claude::Block,
     config::FileSettings,
-    values::MessageId,
+    services::Transcriber,
+    values::{MessageId, UserId},
 };
 
 /// With its base64 and the rest of the prompt, this stays under the smallest limit on a request.
@@ -34,6 +36,7 @@ pub struct FileReader {
     settings: FileSettings,
     batches: Semaphore,
     decoder: Semaphore,
+    clips: Clips,
 }
 
 /// One file, read or not.
@@ -48,12 +51,15 @@ pub struct Reading {
 enum Content {
     Text(String),
     Media { block: Block, frames: usize },
+    Clip(Watched),
 }
 
 /// What the current message, and the request, may still take.
 struct Allowance {
     images: usize,
     pdfs: usize,
+    sounds: usize,
+    videos: usize,
     text_bytes: usize,
     request_bytes: usize,
 }
@@ -62,12 +68,19 @@ struct Source<'a> {
     reader: &'a dyn ChatReader,
     holder: &'a Message,
     file: &'a Attachment,
+    /// The member who pays for its transcription.
+    asker: UserId,
     deadline: Instant,
 }
 
 impl FileReader {
-    pub fn new(settings: FileSettings) -> Self {
-        Self { settings, batches: Semaphore::new(BATCHES_AT_ONCE), decoder: Semaphore::new(1) }
+    pub fn new(settings: FileSettings, transcriber: Option<Arc<Transcriber>>) -> Self {
+        Self {
+            settings,
+            batches: Semaphore::new(BATCHES_AT_ONCE),
+            decoder: Semaphore::new(1),
+            clips: Clips::new(transcriber),
+        }
     }
 
     pub fn settings(&self) -> FileSettings {
@@ -87,6 +100,8 @@ impl FileReader {
             let mut allowance = Allowance {
                 images: IMAGES_PER_MESSAGE,
                 pdfs: 1,
+                sounds: 3,
+                videos: 1,
                 text_bytes: TEXT_BYTES_PER_MESSAGE,
                 request_bytes,
             };
@@ -99,7 +114,10 @@ impl FileReader {
                     continue;
                 }
                 let content = self
-                    .read_file(&Source { reader, holder, file, deadline }, &mut allowance)
+                    .read_file(
+                        &Source { reader, holder, file, asker: message.author.id, deadline },
+                        &mut allowance,
+                    )
                     .await;
                 if let Err(reason) = &content {
                     warn!("a file of message {} was not read: {reason}", holder.id);
@@ -141,6 +159,11 @@ impl FileReader {
             return Ok(Content::Text(text));
         }
 
+        if matches!(kind, Kind::Sound | Kind::Video) {
+            *if kind == Kind::Sound { &mut allowance.sounds } else { &mut allowance.videos } -= 1;
+            return self.clips.watch(source.file, bytes, source.asker).await.map(Content::Clip);
+        }
+
         let job = if kind == Kind::Pdf {
             Job::Pdf { pages: self.settings.pdf_pages }
         } else {
@@ -178,6 +201,9 @@ impl FileReader {
             Kind::Pdf if self.settings.pdf_pages == 0 => Err(Unreadable::PdfOff),
             Kind::Pdf if allowance.pdfs == 0 => Err(Unreadable::ExtraPdf),
             Kind::Pdf => up_to(LARGEST_PDF),
+            Kind::Sound if allowance.sounds == 0 => Err(Unreadable::ExtraClip),
+            Kind::Video if allowance.videos == 0 => Err(Unreadable::ExtraClip),
+            Kind::Sound | Kind::Video => up_to(self.clips.limit(kind == Kind::Video)?),
             Kind::Text => Ok((allowance.text_bytes, Unreadable::TooMuchText)),
             Kind::Unknown => Ok((LARGEST_PDF, Unreadable::Unsupported)),
             Kind::Unsupported => Err(Unreadable::Unsupported),
@@ -227,7 +253,10 @@ impl Source<'_> {
 
 impl Reading {
     pub fn is_media(&self) -> bool {
-        matches!(self.content, Ok(Content::Media { .. }))
+        match &self.content {
+            Ok(Content::Clip(watched)) => !watched.frames.is_empty(),
+            other => matches!(other, Ok(Content::Media { .. })),
+        }
     }
 
     /// For a second try, after the API refused an image or a PDF without saying which.
@@ -255,6 +284,26 @@ impl Reading {
                     ))),
                     block.clone(),
                 ]
+            }
+            Ok(Content::Clip(Watched { frames, words })) => {
+                let sound = match words.as_deref() {
+                    Ok("") => note("No words can be made out."),
+                    Ok(words) => note("Transcript:") + &escape(words),
+                    Err(reason) => note(&format!("There is no transcript: {reason}.")),
+                };
+                let stamp = |second: f64| {
+                    Block::text(note(&format!(
+                        "Frame at {}:{:04.1}",
+                        (second / 60.0).floor(),
+                        second % 60.0
+                    )))
+                };
+                [file(&sound)]
+                    .into_iter()
+                    .chain(
+                        frames.iter().flat_map(|(second, frame)| [stamp(*second), frame.clone()]),
+                    )
+                    .collect()
             }
             Err(reason) => vec![file(&note(&format!("Not read: {reason}. Tell the member.")))],
         }

@@ -4,6 +4,7 @@ use std::ops::AddAssign;
 
 use super::{
     IMAGES_PER_MESSAGE, LARGEST_IMAGE_SENT, LARGEST_PDF, TEXT_BYTES_PER_MESSAGE,
+    clips::{FRAMES, LARGEST_VIDEO},
     kinds::{self, Kind},
 };
 use crate::{chat::Message, config::FileSettings};
@@ -35,7 +36,9 @@ impl Weight {
         Self {
             bytes: images().map(|size| size.min(LARGEST_IMAGE_SENT)).chain(pdf).sum(),
             // The number of pages is not announced, so a PDF is taken to be as long as it may be.
-            pages: images().count() + pdf.map_or(0, |_| settings.pdf_pages),
+            pages: images().count()
+                + sizes(Kind::Video, LARGEST_VIDEO).take(1).count() * FRAMES as usize
+                + pdf.map_or(0, |_| settings.pdf_pages),
             characters: written
                 + sizes(Kind::Text, TEXT_BYTES_PER_MESSAGE)
                     .sum::<usize>()

@@ -52,6 +52,8 @@ pub fn server() -> Server {
         ],
         stickers: [71, 72].map(StickerId::new).into(),
         id: GuildId::new(EVERYONE.get()),
+        owner: alice().id,
+        in_voice: [].into(),
         bot: bot(),
         bot_roles: vec![BOT_ROLE],
         roles: [

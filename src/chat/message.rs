@@ -67,6 +67,8 @@ pub struct Attachment {
     /// As announced, like the type. Zero when it is not.
     pub size: usize,
     pub media_type: Option<String>,
+    /// The length of a voice message.
+    pub seconds: Option<f64>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]

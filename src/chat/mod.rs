@@ -73,6 +73,8 @@ pub enum Occasion {
 pub struct Errand {
     /// The same errand may be sent twice after a crash. This tells.
     pub key: String,
+    /// The same for all the repeats of one errand.
+    pub subject: String,
     pub member: Option<UserId>,
     /// For the model.
     pub situation: String,
@@ -105,6 +107,9 @@ pub struct Post {
     pub hides_previews: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub pictures: Vec<Picture>,
+    /// Buttons, each with its id and its label.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub choices: Vec<(String, String)>,
 }
 
 /// A code block that goes out as an attachment.
@@ -153,6 +158,9 @@ pub trait ChatReader: Send + Sync {
         before: Option<MessageId>,
         limit: usize,
     ) -> Result<Vec<Message>, ChatError>;
+
+    /// In doubt, they are not.
+    async fn is_administrator(&self, member: UserId) -> bool;
 
     /// It sees what the bot sees, which may be more than the asker does.
     async fn search(&self, search: &Search) -> Result<Vec<Message>, ChatError>;

@@ -8,6 +8,9 @@ use crate::values::{ChannelId, GuildId, MessageId, RoleId, StickerId, UserId};
 #[derive(Debug, Clone, Default)]
 pub struct Server {
     pub id: GuildId,
+    pub owner: UserId,
+    /// The people who are in a voice channel.
+    pub in_voice: BTreeMap<UserId, ChannelId>,
     pub bot: Member,
     pub bot_roles: Vec<RoleId>,
     pub roles: BTreeMap<RoleId, Role>,

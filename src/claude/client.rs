@@ -240,6 +240,7 @@ impl Model for Claude {
         loop {
             let reservation = self.ledger.reserve(payer, estimate).await?;
             let mut assembly = Assembly::default();
+            assembly.listener.clone_from(&request.listener);
             let failure =
                 match time::timeout_at(deadline, self.attempt(body.clone(), &mut assembly)).await {
                     Ok(Ok(response)) => {
@@ -257,6 +258,7 @@ impl Model for Claude {
             }
             let Some(delay) =
                 retry::delay(&failure, retries, deadline - Instant::now(), rand::random())
+                    .filter(|_| !assembly.was_heard)
             else {
                 match failure.error {
                     Error::NoCredit(_) => _ = Incident::NoCredit.open(),

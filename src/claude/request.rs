@@ -5,6 +5,7 @@ use std::sync::Arc;
 use base64::{Engine, prelude::BASE64_STANDARD};
 use serde::Serialize;
 use serde_json::{Value, json};
+use tokio::sync::mpsc::UnboundedSender;
 
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct Request {
@@ -17,6 +18,9 @@ pub struct Request {
     tool_choice: Option<Value>,
     #[serde(skip)]
     pub(super) is_quick: bool,
+    /// Gets the text as it is written, and a line break after each block. `MAX_TOKENS` bounds it.
+    #[serde(skip)]
+    pub listener: Option<UnboundedSender<String>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
@@ -116,6 +120,23 @@ impl Block {
     pub fn tool_result(call_id: &str, text: &str, is_error: bool) -> Self {
         let json = json!({"type": "tool_result", "tool_use_id": call_id, "content": text, "is_error": is_error});
         Self { tokens: tokens_in(text), json: json.into() }
+    }
+
+    /// Adds images after the text of a tool's result.
+    pub fn with_images(self, images: Vec<Self>) -> Self {
+        if images.is_empty() {
+            return self;
+        }
+        let (mut json, tokens) = (
+            Arc::unwrap_or_clone(self.json),
+            self.tokens + images.iter().map(|it| it.tokens).sum::<u64>(),
+        );
+        let text = json!({"type": "text", "text": json["content"].take()});
+        json["content"] = [text]
+            .into_iter()
+            .chain(images.into_iter().map(|it| Arc::unwrap_or_clone(it.json)))
+            .collect();
+        Self { json: json.into(), tokens }
     }
 
     /// Marks the prompt up to here for the five-minute cache. A request may have four marks.

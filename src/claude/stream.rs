@@ -1,6 +1,7 @@
 //! Rebuilds a message from the events of a streamed response.
 
 use serde_json::{Map, Value};
+use tokio::sync::mpsc::UnboundedSender;
 
 use super::{Error, Response, error::Failure};
 
@@ -10,6 +11,9 @@ pub struct Assembly {
     usage: Map<String, Value>,
     stop_reason: Value,
     blocks: Vec<OpenBlock>,
+    pub listener: Option<UnboundedSender<String>>,
+    /// Whether the listener has been given text, which cannot be taken back.
+    pub was_heard: bool,
 }
 
 struct OpenBlock {
@@ -41,9 +45,12 @@ impl Assembly {
                 }
             }
             "content_block_delta" => {
-                let index = take("index");
+                let (index, delta) = (take("index"), take("delta"));
+                if let Some((listener, text)) = self.listener.as_ref().zip(delta["text"].as_str()) {
+                    self.was_heard |= listener.send(text.to_owned()).is_ok();
+                }
                 if let Some(block) = self.blocks.iter_mut().rfind(|block| block.index == index) {
-                    block.extend(&take("delta"));
+                    block.extend(&delta);
                 }
             }
             "message_delta" => {
@@ -52,6 +59,9 @@ impl Assembly {
                     self.stop_reason = reason.clone();
                 }
                 self.count(&take("usage"));
+            }
+            "content_block_stop" => {
+                self.listener.iter().for_each(|it| drop(it.send("\n".to_owned())))
             }
             "message_stop" => return Ok(Some(std::mem::take(self).finish())),
             "error" => return Err(Failure::in_stream(&take("error"), !self.blocks.is_empty())),

@@ -65,7 +65,8 @@ async fn talk(settings: &Settings) -> Result<bool, Problems> {
             continue;
         }
         let before = ledger.report().last_30_days.total;
-        let outcome = dialogue.answer(Arc::clone(&server), named(2, "owner"), line).await;
+        dialogue.hear(named(2, "owner"), line);
+        let outcome = dialogue.reply(Arc::clone(&server), None, None).await;
         all_answered &= outcome.is_ok();
         let (Ok(words) | Err(words)) = outcome;
         let cost = format!("{:.5}", ledger.report().last_30_days.total - before);

@@ -2,10 +2,14 @@
 
 use std::path::Path;
 
-use futures::future::join_all;
+use futures::{
+    FutureExt,
+    future::{LocalBoxFuture, join_all},
+};
 
 use super::{block_on, detached_claude, explain, terminal::say};
 use crate::{
+    attachments,
     claude::Checked,
     config::{Loaded, Personality, Settings, StatusKind},
     conversation::Records,
@@ -13,10 +17,10 @@ use crate::{
     locale::text,
     memory,
     presence::{self, Sources},
-    services::Api,
+    services::{Api, Synthesiser, minecraft, x::X},
     spending::Ledger,
     storage::DataFolder,
-    tools::{reminders::Reminders, skills::Skills},
+    tools::{mcp, reminders::Reminders, skills::Skills, x::Drafts},
     values::http,
 };
 
@@ -180,6 +184,7 @@ impl Doctor<'_> {
         let damaged = (Records::inspect(&settings.history_file).into_iter())
             .chain(Ledger::inspect(folder))
             .chain(Reminders::inspect(folder))
+            .chain(Drafts::inspect(folder))
             .chain(Skills::inspect(folder))
             .chain(presence::inspect(folder))
             .chain(settings.memory.iter().flat_map(memory::inspect))
@@ -201,19 +206,59 @@ impl Doctor<'_> {
     }
 
     async fn services(&self) -> Vec<Finding> {
-        let (mut findings, ledger) =
-            (self.catalogues().await, detached_claude(&self.http, self.settings).1);
-        let apis = [(
-            self.settings.abilities.images.as_ref(),
-            "IMAGE_API_URL",
-            "IMAGE_API_URL, IMAGE_API_KEY",
-        )];
-        for (settings, name, names) in apis {
-            let Some(settings) = settings.cloned() else { continue };
-            let api = Api { http: self.http.clone(), settings, ledger: ledger.clone() };
-            findings.push(self.service(name, names, api.check()).await);
+        let Settings { abilities, world, owner_language: language, .. } = self.settings;
+        let (http, ledger) = (&self.http, &detached_claude(&self.http, self.settings).1);
+        let mut checks: Vec<(&str, &str, LocalBoxFuture<_>)> = Vec::new();
+        for (api, name, settings) in [
+            (&abilities.images, "IMAGE_API_URL", "IMAGE_*"),
+            (&abilities.transcription, "STT_API_URL", "STT_*"),
+        ] {
+            checks.extend(api.as_ref().map(|api| {
+                (
+                    name,
+                    settings,
+                    async move { Api::new(api, http, ledger).check().await }.boxed_local(),
+                )
+            }));
         }
-        findings
+        if let Some(speech) = &abilities.speech {
+            checks.push((
+                "TTS",
+                "TTS_*",
+                async move { Synthesiser::new(speech, http, ledger).check().await }.boxed_local(),
+            ));
+        }
+        checks.extend(
+            world
+                .minecraft
+                .as_ref()
+                .map(|server| ("Minecraft", "MINECRAFT_*", minecraft::check(server).boxed_local())),
+        );
+        if let Some(settings) = world.x.clone() {
+            checks.push(
+                (
+                    "X",
+                    "X_*",
+                    async move {
+                        X { http: http.clone(), settings, ledger: ledger.clone() }.check().await
+                    }
+                    .boxed_local(),
+                ),
+            );
+        }
+        for (name, server) in &world.mcp {
+            checks.push((name, "MCP_CONFIG", mcp::check(server).boxed_local()));
+        }
+        let checks = join_all(
+            checks.into_iter().map(|(name, settings, check)| self.service(name, settings, check)),
+        );
+        let (catalogues, others) = tokio::join!(self.catalogues(), checks);
+        let video = if attachments::can_watch() {
+            Good(text!(language, "doctor-ffmpeg"))
+        } else {
+            Warning(text!(language, "doctor-no-ffmpeg"))
+        };
+        catalogues.into_iter().chain(others).chain([video]).collect()
     }
 
     async fn catalogues(&self) -> Vec<Finding> {

@@ -14,15 +14,15 @@ use crate::{
     attachments::FileReader,
     chat::Trigger,
     claude::Claude,
-    config::{ApiSettings, Personality, Settings, ToolGroup},
-    conversation::{Conversation, Mind, Records, Responder},
+    config::{McpServer, Personality, Settings, ToolGroup},
+    conversation::{Conversation, Mind, Records, Responder, answer_guests},
     discord::{Alerts, Commands, Discord, Home, Listener},
     memory::Availability,
     presence::{Life, Mood, Sources, Writer},
-    services::Api,
+    services::{Api, Transcriber, x::X},
     spending::Ledger,
     storage::{DataFolder, FileError, Pulse},
-    tools::{Supplies, Toolkit, reminders::Reminders, skills::Skills},
+    tools::{Supplies, Toolkit, mcp, reminders::Reminders, skills::Skills, x::Drafts},
     values::http,
 };
 
@@ -56,10 +56,6 @@ impl Services {
             http,
             ledger,
         })
-    }
-
-    fn api(&self, settings: &ApiSettings) -> Api {
-        Api { http: self.http.clone(), settings: settings.clone(), ledger: self.ledger.clone() }
     }
 }
 
@@ -110,18 +106,35 @@ impl Bot {
         if let Some((reminders, triggers)) = reminders.clone().zip(Some(triggers.clone())) {
             tasks.spawn(async move { reminders.keep_delivering(triggers).await });
         }
+        let x = settings.world.x.clone().map(|settings| X {
+            http: http.clone(),
+            settings,
+            ledger: ledger.clone(),
+        });
+        let drafts = x.map(|x| Drafts::open(folder, x, language).map(Arc::new)).transpose()?;
         let supplies = Supplies {
             reader: discord.clone(),
             memory: mind.memory.clone(),
             mood: mind.mood.clone(),
             reminders,
             skills: skills.clone(),
-            images: settings.abilities.images.as_ref().map(|it| services.api(it)),
+            images: settings.abilities.images.as_ref().map(|it| Api::new(it, http, ledger)),
+            drafts: drafts.clone(),
+            servers: start_mcp_servers(settings, &mind, discord, &mut tasks),
+            triggers: triggers.clone(),
         };
         mind.toolkit = Toolkit::new(settings, supplies);
         let mind = Arc::new(mind);
 
+        let transcription = settings.abilities.transcription.as_ref();
+        let transcriber = transcription
+            .map(|it| Arc::new(Transcriber { api: Api::new(it, http, ledger), language }));
         let commands = Commands {
+            #[cfg(feature = "voice")]
+            voice: transcriber
+                .clone()
+                .and_then(|transcriber| voice(settings, services, &mind, transcriber)),
+            drafts,
             discord: discord.clone(),
             language,
             ledger: ledger.clone(),
@@ -132,8 +145,11 @@ impl Bot {
             hash_file: folder.file(Commands::HASH_FILE),
         };
         let records = Records::open(folder, &settings.history_file, settings.conversation.clone())?;
-        let responder =
-            Responder { mind, files: FileReader::new(settings.files), reader: discord.clone() };
+        let responder = Responder {
+            mind,
+            files: FileReader::new(settings.files, transcriber),
+            reader: discord.clone(),
+        };
         Ok(Self {
             listener: Listener::new(discord.clone(), commands, home, language, triggers),
             conversation: Conversation::new(records, responder, discord.clone(), stop),
@@ -141,6 +157,56 @@ impl Bot {
             tasks,
         })
     }
+}
+
+fn start_mcp_servers(
+    settings: &Settings,
+    mind: &Mind,
+    discord: &Arc<Discord>,
+    tasks: &mut JoinSet<()>,
+) -> Vec<Arc<mcp::Server>> {
+    let start = |(name, entry): (&String, &McpServer)| {
+        let server = Arc::new(mcp::Server::new(name, entry, discord.clone()));
+        let remarks = entry.chat_tool.is_some().then(|| {
+            let (sender, remarks) = mpsc::channel(mcp::REMARKS_BUFFERED);
+            let mut in_game =
+                Mind::new(mind.settings.clone(), mind.personality.clone(), mind.model.clone());
+            (in_game.toolkit, in_game.mood) =
+                (Toolkit::of_server(server.clone()), mind.mood.clone());
+            tasks.spawn(answer_guests(in_game, server.clone(), remarks, discord.clone()));
+            sender
+        });
+        tasks.spawn(server.clone().keep_connected(remarks));
+        server
+    };
+    settings.world.mcp.iter().map(start).collect()
+}
+
+#[cfg(feature = "voice")]
+fn voice(
+    settings: &Settings,
+    services: &Services,
+    mind: &Arc<Mind>,
+    transcriber: Arc<Transcriber>,
+) -> Option<crate::voice::Voice> {
+    use crate::{
+        services::Synthesiser,
+        voice::{Parts, Voice},
+    };
+    Some(Voice::new(Parts {
+        mind: Arc::clone(mind),
+        reader: services.discord.clone(),
+        writer: services.discord.clone(),
+        transcriber,
+        synthesiser: Synthesiser::new(
+            settings.abilities.speech.as_ref()?,
+            &services.http,
+            &services.ledger,
+        ),
+        gateway: services.discord.frames.clone(),
+        credentials: Default::default(),
+        longest: settings.abilities.longest_call,
+    }))
 }
 
 /// The tasks that look out for trouble on the owner's behalf.

@@ -10,10 +10,11 @@ mod reader;
 mod settings;
 #[cfg(test)]
 mod tests;
+mod world;
 
 use std::{collections::BTreeMap, path::Path};
 
-pub use abilities::{Abilities, ApiSettings, ToolGroup};
+pub use abilities::{Abilities, ApiSettings, Speech, ToolGroup};
 pub use env_edit::save_values;
 pub use memory::{LARGEST_MEMORY_FILE, MemorySettings};
 pub use personality::{BUILT_IN as BUILT_IN_PERSONALITY, Personality};
@@ -21,6 +22,7 @@ pub use presence::{Night, PresenceSettings, SourceSettings, StatusKind};
 pub use settings::{
     Budget, ClaudeSettings, ConversationSettings, DiscordSettings, Effort, FileSettings, Settings,
 };
+pub use world::{McpServer, MinecraftSettings, Selection, WorldSettings, XSettings};
 
 use crate::{
     locale::{Language, text},

@@ -171,6 +171,18 @@ impl Reader {
         self.parsed(name, |language| text!(language, expected), parse_all).unwrap_or_default()
     }
 
+    /// A program and its arguments, split as a shell would, but never given to one.
+    pub fn command(&mut self, name: &'static str) -> Option<Vec<String>> {
+        let line = self.text(name)?;
+        // A backslash is part of a Windows path.
+        let words = shlex::split(&if cfg!(windows) { line.replace('\\', "/") } else { line });
+        let words = words.filter(|words| !words.is_empty());
+        if words.is_none() {
+            self.findings.problems.push(text!(self.language, "setting-unclosed", name = name));
+        }
+        words
+    }
+
     /// For a setting that does nothing without another.
     pub fn warn_needs(&mut self, name: &str, needed: &str) {
         self.findings.warnings.push(text!(

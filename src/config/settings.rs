@@ -10,7 +10,7 @@ use reqwest::Url;
 use tracing::Level;
 
 use super::{
-    Abilities, MemorySettings, PresenceSettings,
+    Abilities, MemorySettings, PresenceSettings, WorldSettings,
     reader::{Reader, absolute, is_off, parse_integer},
 };
 use crate::{
@@ -29,6 +29,7 @@ pub struct Settings {
     pub memory: Option<MemorySettings>,
     pub presence: Option<PresenceSettings>,
     pub abilities: Abilities,
+    pub world: WorldSettings,
     pub budget: Budget,
     pub log: LogSettings,
     pub history_file: PathBuf,
@@ -139,6 +140,7 @@ impl Settings {
             claude: ClaudeSettings::read(reader),
             memory: MemorySettings::read(reader, &history_file, &conversation, abilities.emotions),
             abilities,
+            world: WorldSettings::read(reader),
             presence: PresenceSettings::read(reader, &conversation),
             conversation,
             files: FileSettings {
@@ -170,6 +172,7 @@ impl Settings {
             .into_iter()
             .flatten()
             .chain(self.abilities.secrets())
+            .chain(self.world.secrets())
             .cloned()
             .collect()
     }

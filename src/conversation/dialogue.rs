@@ -1,7 +1,8 @@
 //! A conversation that is held in memory only, outside any text channel.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
+use tokio::sync::mpsc::UnboundedSender;
 use tracing::warn;
 
 use super::{
@@ -18,6 +19,8 @@ use crate::{
     values::{ChannelId, clock},
 };
 
+const LINES_KEPT: usize = 20;
+
 pub struct Dialogue {
     mind: Arc<Mind>,
     channel: ChannelId,
@@ -25,6 +28,7 @@ pub struct Dialogue {
     /// Tells the model where it is being spoken to.
     setting: &'static str,
     history: History,
+    heard: Vec<Message>,
 }
 
 impl Dialogue {
@@ -34,32 +38,49 @@ impl Dialogue {
         purpose: Purpose,
         setting: &'static str,
     ) -> Self {
-        Self { mind, channel, purpose, setting, history: History::default() }
+        Self { mind, channel, purpose, setting, history: History::default(), heard: Vec::new() }
     }
 
-    /// The answer, or a sentence that says why there is none.
-    pub async fn answer(
-        &mut self,
-        server: Arc<Server>,
-        author: Member,
-        said: String,
-    ) -> Result<String, String> {
-        let settings = &self.mind.settings;
-        let body = Body { text: said.clone(), ..Body::default() };
-        let message = Message {
-            author: author.clone(),
+    /// Adds to what the next reply is about.
+    pub fn hear(&mut self, author: Member, said: String) {
+        let body = Body { text: said, ..Body::default() };
+        self.heard.push(Message {
+            author,
             sent_at: clock::now(),
             kind: Kind::Talk,
             body,
             ..Message::default()
-        };
-        let lines = vec![Scribe { server: &server, timezone: settings.timezone }.line(&message)];
+        });
+        self.heard.drain(..self.heard.len().saturating_sub(LINES_KEPT));
+    }
+
+    /// Drops what others have said and has not been answered yet.
+    #[cfg(feature = "voice")]
+    pub fn keep_only(&mut self, is_kept: impl Fn(crate::values::UserId) -> bool) {
+        self.heard.retain(|message| is_kept(message.author.id));
+    }
+
+    /// The answer, or a sentence that says why there is none.
+    pub async fn reply(
+        &mut self,
+        server: Arc<Server>,
+        remark: Option<&str>,
+        listener: Option<UnboundedSender<String>>,
+    ) -> Result<String, String> {
+        let (settings, heard) = (&self.mind.settings, std::mem::take(&mut self.heard));
+        let lines: Vec<_> = heard
+            .iter()
+            .map(|it| Scribe { server: &server, timezone: settings.timezone }.line(it))
+            .collect();
+        let authors: BTreeMap<_, _> =
+            heard.iter().map(|it| (it.author.id, it.author.clone())).collect();
         let scene = Scene {
-            authors: vec![author],
+            authors: authors.into_values().collect(),
             past: Past::History(self.history.entries(self.channel).to_vec()),
             new: lines.clone(),
-            said,
-            notes: vec![self.setting.to_owned()],
+            said: heard.iter().map(|it| format!("{}\n", it.body.text)).collect(),
+            notes: [self.setting].into_iter().chain(remark).map(str::to_owned).collect(),
+            listener,
             ..Scene::new(server, self.channel, self.purpose)
         };
         let answer = self.mind.answer(scene, &NoStage).await.map_err(|failure| {

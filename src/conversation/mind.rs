@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use tokio::sync::mpsc::UnboundedSender;
 use tracing::warn;
 
 use super::{
@@ -38,6 +39,7 @@ pub struct Scene {
     pub purpose: Purpose,
     /// The last of those being answered.
     pub message: Option<MessageId>,
+    pub expects_words: bool,
     /// The member who pays when nobody wrote.
     pub on_behalf_of: Option<UserId>,
     /// Each once. None, when the bot speaks unasked.
@@ -51,6 +53,8 @@ pub struct Scene {
     pub files: Vec<Reading>,
     /// Remarks that hold for this turn only.
     pub notes: Vec<String>,
+    /// Gets the answer as it is written.
+    pub listener: Option<UnboundedSender<String>>,
 }
 
 impl Scene {
@@ -61,6 +65,7 @@ impl Scene {
             channel,
             purpose,
             message: None,
+            expects_words: true,
             on_behalf_of: None,
             authors: Vec::new(),
             cited: Vec::new(),
@@ -69,6 +74,7 @@ impl Scene {
             said: String::new(),
             files: Vec::new(),
             notes: Vec::new(),
+            listener: None,
         }
     }
 }
@@ -126,17 +132,17 @@ impl Mind {
                 .chain(scene.notes)
                 .collect(),
         };
-        let payer = Payer {
-            purpose: scene.purpose,
-            members: ids(&scene.authors).into_iter().chain(scene.on_behalf_of).collect(),
-        };
+        let tools = self.toolkit.tools();
+        let payer = Payer { purpose: scene.purpose, members: place.payers.clone() };
         let turn = || Turn {
             model: &*self.model,
             payer: &payer,
-            tools: Toolbox::new(&self.toolkit.tools, &place, stage),
+            tools: Toolbox::new(&tools, &place, stage),
             web_uses: self.settings.web_uses,
         };
-        match turn().run(prompt.request(&scene.files)).await {
+        let mut request = prompt.request(&scene.files);
+        request.listener = scene.listener;
+        match turn().run(request).await {
             Err(NoAnswer::Call(cause))
                 if cause.may_come_from_media() && scene.files.iter().any(Reading::is_media) =>
             {
@@ -158,9 +164,11 @@ impl Mind {
             server: Arc::clone(&scene.server),
             channel: scene.channel,
             authors: scene.authors.clone(),
+            payers: ids(&scene.authors).into_iter().chain(scene.on_behalf_of).collect(),
             message: scene.message,
+            picture: None,
             takes_posts: stage.takes_posts(),
-            is_addressed: scene.purpose != Purpose::Ambient,
+            is_addressed: scene.expects_words,
             is_in_the_open,
             company: Company::new(ids(&scene.authors), ids(&scene.cited), is_in_the_open),
         }

@@ -7,6 +7,7 @@
 
 mod dialogue;
 mod dispatch;
+mod guests;
 mod worker;
 
 mod batch;
@@ -41,7 +42,10 @@ use std::sync::Arc;
 use tokio::sync::{Semaphore, mpsc, watch};
 use tokio_util::sync::CancellationToken;
 
+#[cfg(feature = "voice")]
+pub use ambient::names;
 pub use dialogue::Dialogue;
+pub use guests::answer_guests;
 pub use mind::Mind;
 pub use records::Records;
 pub use responder::Responder;

@@ -74,6 +74,7 @@ impl Responder {
         };
         let scene = Scene {
             message: Some(batch.last.id),
+            expects_words: !batch.is_unasked,
             authors: batch.authors(),
             cited: batch.cited().cloned().collect(),
             past: context.unwrap_or(scene.past),
@@ -103,7 +104,15 @@ impl Responder {
         let scene = self.scene(records, cue.channel, Purpose::Initiative);
         let answer = self
             .mind
-            .answer(Scene { notes: vec![instruction.to_owned()], on_behalf_of, ..scene }, stage)
+            .answer(
+                Scene {
+                    notes: vec![instruction.to_owned()],
+                    on_behalf_of,
+                    expects_words: cue.occasion != Occasion::Opening,
+                    ..scene
+                },
+                stage,
+            )
             .await?;
         let first_word =
             answer.text.split(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty());

@@ -2,9 +2,14 @@
 
 use async_trait::async_trait;
 
-use super::{Conversation, journal::Progress, layout};
+use super::{
+    Conversation,
+    journal::{Progress, Queue},
+    layout,
+    turn::Answer,
+};
 use crate::{
-    chat::{ChatError, MESSAGE_WIDTH, Post},
+    chat::{ChatError, MESSAGE_WIDTH, Picture, Post},
     tools::{Deed, Effect, Stage},
     values::{ChannelId, text},
 };
@@ -18,6 +23,8 @@ pub struct ChannelStage<'a> {
     pub channel: ChannelId,
     /// The same if the turn is repeated, so that its checklist is posted once.
     pub nonce: String,
+    /// For a turn that no message asked for.
+    pub is_own: bool,
 }
 
 #[async_trait]
@@ -49,6 +56,10 @@ impl Stage for ChannelStage<'_> {
                 });
                 Ok(())
             }
+            Effect::FollowUp(post) => {
+                self.update(|progress| progress.follow_ups.push(post));
+                Ok(())
+            }
             Effect::Attach(picture) => self.update(|Progress { pictures, .. }| {
                 pictures.retain(|other| *other != picture);
                 let bytes: usize = pictures.iter().chain([&picture]).map(|it| it.size()).sum();
@@ -61,8 +72,12 @@ impl Stage for ChannelStage<'_> {
         }
     }
 
+    fn last_picture(&self) -> Option<Picture> {
+        self.read(|progress| progress.pictures.last().cloned())
+    }
+
     fn deeds(&self) -> Vec<Deed> {
-        self.conversation.records.queue(self.channel, |queue| queue.progress.deeds.clone())
+        self.read(|progress| progress.deeds.clone())
     }
 
     async fn keep_deeds(&self, deeds: Vec<Deed>) {
@@ -72,9 +87,21 @@ impl Stage for ChannelStage<'_> {
 }
 
 impl ChannelStage<'_> {
+    /// An answer's posts, with what its tools made.
+    pub fn posts(&self, answer: &Answer) -> Vec<Post> {
+        let server = self.conversation.responder.reader.server();
+        self.read(|progress| layout::posts_with(answer, progress, &server, self.channel))
+    }
+
+    fn read<R: Default>(&self, read: impl FnOnce(&Progress) -> R) -> R {
+        let progress =
+            |queue: &Queue| read(if self.is_own { &queue.own_progress } else { &queue.progress });
+        self.conversation.records.queue(self.channel, progress)
+    }
+
     async fn show_checklist(&self, text: String) -> Result<(), ChatError> {
         let Conversation { records, writer, .. } = self.conversation;
-        if let Some(id) = records.queue(self.channel, |queue| queue.progress.checklist) {
+        if let Some(id) = self.read(|progress| progress.checklist) {
             return writer.edit(self.channel, id, &text).await;
         }
         let id = writer.post(self.channel, &Post::text(text), &self.nonce).await?;
@@ -84,7 +111,9 @@ impl ChannelStage<'_> {
     }
 
     fn update<R>(&self, change: impl FnOnce(&mut Progress) -> R) -> R {
-        self.conversation.records.update_queue(self.channel, |queue| change(&mut queue.progress))
+        self.conversation
+            .records
+            .update_queue(self.channel, |queue| change(queue.progress(self.is_own)))
     }
 }
 

@@ -118,6 +118,7 @@ impl Turn<'_> {
                 }
                 stop => match words.answer() {
                     Some(text) => return Ok(Answer { text, is_cut_short: false, web }),
+                    None if self.tools.may_keep_quiet() => return Ok(Answer::default()),
                     // After a pause, the conversation ends on the model's own turn and cannot be added to.
                     None if stop == StopReason::EndTurn && !insisted && pauses == 0 => {
                         insisted = true;

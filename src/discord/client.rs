@@ -13,7 +13,7 @@ use reqwest::Method;
 use serde::{Deserialize, de::IgnoredAny};
 use serde_json::{Value, json};
 use serenity::all as api;
-use tokio::sync::watch;
+use tokio::sync::{broadcast, watch};
 use tracing::warn;
 
 use super::{
@@ -22,8 +22,8 @@ use super::{
 };
 use crate::{
     chat::{
-        ChatError, ChatReader, ChatWriter, DownloadError, Member, Message, Nickname, Post, Quote,
-        Search, Server,
+        ChatError, ChatReader, ChatWriter, DownloadError, Member, Message, Nickname, Permissions,
+        Post, Quote, Search, Server,
     },
     config::DiscordSettings,
     values::{ChannelId, MessageId, UserId},
@@ -38,6 +38,8 @@ const NICKNAME_DEADLINE: Duration = Duration::from_secs(1);
 pub struct Discord {
     pub(super) rest: Rest,
     pub link: watch::Sender<Link>,
+    /// For the gateway to send as they are.
+    pub frames: broadcast::Sender<String>,
     server: Mutex<Arc<Server>>,
     /// Only gateway events carry nicknames, so they are remembered for the messages that are read.
     nicknames: Mutex<HashMap<UserId, Option<String>>>,
@@ -60,6 +62,7 @@ impl Discord {
         Self {
             rest: Rest::new(http, settings),
             link: watch::Sender::default(),
+            frames: broadcast::Sender::new(8),
             server: Mutex::default(),
             nicknames: Mutex::default(),
         }
@@ -184,6 +187,19 @@ impl ChatReader for Discord {
             .await)
     }
 
+    async fn is_administrator(&self, id: UserId) -> bool {
+        let server = self.server();
+        let Ok(member) =
+            self.rest.get::<api::Member>(&format!("/guilds/{}/members/{id}", server.id)).await
+        else {
+            return false;
+        };
+        let roles = member.roles.into_iter().map(convert::id).chain([convert::id(server.id.get())]);
+        let mut permissions =
+            roles.filter_map(|role| server.roles.get(&role)).map(|role| role.permissions);
+        id == server.owner || permissions.any(|it| it.contains(Permissions::ADMINISTRATOR))
+    }
+
     async fn search(&self, search: &Search) -> Result<Vec<Message>, ChatError> {
         let query = form_urlencoded::Serializer::new(String::new())
             .extend_pairs([("content", search.words.as_str()), ("limit", "25")])
@@ -225,6 +241,14 @@ impl ChatWriter for Discord {
         }
         if let Some(sticker) = post.stickers.first() {
             json["sticker_ids"] = json!([sticker.to_string()]);
+        }
+        if !post.choices.is_empty() {
+            let buttons: Value = post
+                .choices
+                .iter()
+                .map(|(id, label)| json!({"type": 2, "style": 2, "custom_id": id, "label": label}))
+                .collect();
+            json["components"] = json!([{"type": 1, "components": buttons}]);
         }
         if post.hides_previews {
             json["flags"] = api::MessageFlags::SUPPRESS_EMBEDS.bits().into();

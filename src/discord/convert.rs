@@ -7,7 +7,7 @@ use crate::{
         Attachment, Body, Channel, Emoji, Forward, Kind, Member, Message, Nickname, Overwrite,
         Permissions, Quote, Role, Server, Target,
     },
-    values::{Id, StickerId},
+    values::{ChannelId, Id, StickerId, UserId},
 };
 
 pub fn id<Kind>(id: impl Into<u64>) -> Id<Kind> {
@@ -92,6 +92,12 @@ pub fn server(guild: &api::Guild, bot: &api::User) -> Server {
     let own = guild.members.get(&bot.id);
     Server {
         id: id(guild.id),
+        owner: id(guild.owner_id),
+        in_voice: guild
+            .voice_states
+            .values()
+            .filter_map(|it| in_voice(it, guild.members.get(&it.user_id)))
+            .collect(),
         bot: member(bot, own.map(|own| &own.nick)),
         emojis: emojis(guild.emojis.values()),
         stickers: stickers(guild.stickers.values()),
@@ -104,6 +110,15 @@ pub fn server(guild: &api::Guild, bot: &api::User) -> Server {
             .map(|it| (id(it.id), channel(it)))
             .collect(),
     }
+}
+
+/// Where a person is. Bots are left out.
+pub fn in_voice(
+    state: &api::VoiceState,
+    member: Option<&api::Member>,
+) -> Option<(UserId, ChannelId)> {
+    let is_bot = member.or(state.member.as_ref()).is_some_and(|member| member.user.bot);
+    state.channel_id.filter(|_| !is_bot).map(|channel| (id(state.user_id), id(channel)))
 }
 
 pub fn emojis<'a>(emojis: impl Iterator<Item = &'a api::Emoji>) -> Vec<Emoji> {
@@ -183,6 +198,7 @@ fn attachment(file: &api::Attachment) -> Attachment {
         url: file.url.clone(),
         size: file.size as usize,
         media_type: file.content_type.clone(),
+        seconds: file.duration_secs,
     }
 }
 
@@ -202,6 +218,7 @@ fn picture(place: u64, embed: &api::Embed) -> Option<Attachment> {
         url: url.clone(),
         size: 0,
         media_type: Some("image/*".to_owned()),
+        seconds: None,
     })
 }
 

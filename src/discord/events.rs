@@ -62,7 +62,12 @@ impl Listener {
         let presence = self.commands.presence.as_ref();
         let status =
             presence.map(|it| StatusDisplay { shown: it.shown.clone(), language: self.language });
-        let mut gateway = Gateway::open(&self.discord, self.home.gateway_url.clone(), status)?;
+        let mut gateway = Gateway::open(
+            &self.discord,
+            self.home.gateway_url.clone(),
+            status,
+            self.commands.joins_voice_channels(),
+        )?;
         while let Some(event) = hang_up.run_until_cancelled(gateway.next()).await {
             while self.tasks.try_join_next().is_some() {}
             if let Some(trigger) = self.handle(event?)? {
@@ -80,6 +85,10 @@ impl Listener {
 
     fn handle(&mut self, event: Event) -> Result<Option<Trigger>, Fatal> {
         let home = api::GuildId::new(self.home.server.get());
+        #[cfg(feature = "voice")]
+        if let Some(voice) = &self.commands.voice {
+            super::commands::voice::follow(voice, &event, &self.discord.server());
+        }
         let deleted = |channel, ids: Vec<api::MessageId>| Trigger::Deleted {
             channel: id(channel),
             ids: ids.into_iter().map(id).collect(),
@@ -216,6 +225,16 @@ fn follow(server: &mut Server, event: Event, home: api::GuildId) {
         }
         Event::GuildStickersUpdate(event) if event.guild_id == home => {
             server.stickers = convert::stickers(event.stickers.values())
+        }
+        Event::GuildUpdate(event) if event.guild.id == home => {
+            server.owner = id(event.guild.owner_id)
+        }
+        Event::VoiceStateUpdate(event) if event.voice_state.guild_id == Some(home) => {
+            server.in_voice.remove(&id(event.voice_state.user_id));
+            server.in_voice.extend(
+                convert::in_voice(&event.voice_state, None)
+                    .filter(|(member, _)| *member != server.bot.id),
+            );
         }
         Event::GuildRoleDelete(event) => drop(server.roles.remove(&id(event.role_id))),
         Event::GuildMemberUpdate(event)

@@ -24,7 +24,7 @@ use serenity::{
 };
 use tokio::{
     runtime,
-    sync::{mpsc, oneshot, watch},
+    sync::{broadcast, mpsc, oneshot, watch},
     time::{self, Instant},
 };
 use tokio_util::sync::{CancellationToken, DropGuard};
@@ -57,6 +57,8 @@ struct Connection {
     url: String,
     events: mpsc::Sender<Box<Event>>,
     link: watch::Sender<Link>,
+    intents: GatewayIntents,
+    frames: broadcast::Sender<String>,
     heard: Arc<AtomicBool>,
     status: Option<StatusDisplay>,
     session: watch::Sender<Option<ShardMessenger>>,
@@ -74,6 +76,7 @@ impl Gateway {
         discord: &Discord,
         url: String,
         status: Option<StatusDisplay>,
+        follows_voice: bool,
     ) -> Result<Self, Fatal> {
         let (sender, events) = mpsc::channel(EVENTS_BUFFERED);
         let (report, outcome) = oneshot::channel();
@@ -84,6 +87,12 @@ impl Gateway {
             token: discord.rest.token.expose().to_owned(),
             url,
             events: sender,
+            intents: if follows_voice {
+                INTENTS | GatewayIntents::GUILD_VOICE_STATES
+            } else {
+                INTENTS
+            },
+            frames: discord.frames.clone(),
             heard: Arc::default(),
             status,
             session: watch::Sender::new(None),
@@ -152,7 +161,7 @@ impl Connection {
                     .ratelimiter_disabled(true)
                     .build(),
             ),
-            intents: INTENTS,
+            intents: self.intents,
             presence: self.status.clone().map(|mut status| status.current()),
         });
         if let Some(status) = self.status.clone() {
@@ -168,10 +177,23 @@ impl Connection {
                 GatewayError::DisallowedGatewayIntents => Fatal::NoMessageContent,
                 other => Fatal::Other(other.to_string()),
             }),
+            () = self.send_frames() => End::Closed,
             () = self.stalls(&manager) => End::Stalled,
             () = self.close.cancelled() => {
                 let _ = time::timeout(CLOSE_DEADLINE, manager.shutdown_all()).await;
                 End::Closed
+            }
+        }
+    }
+
+    /// Never returns.
+    async fn send_frames(&self) {
+        let mut frames = self.frames.subscribe();
+        loop {
+            if let Ok(frame) = frames.recv().await
+                && let Some(messenger) = &*self.session.borrow()
+            {
+                messenger.websocket_message(frame.into());
             }
         }
     }

@@ -18,10 +18,13 @@ pub struct Need {
 pub fn optional_needs(settings: &Settings) -> Vec<Need> {
     let reacts =
         settings.abilities.has(ToolGroup::Reactions) || !settings.conversation.ambient.is_empty();
+    let calls = settings.abilities.joins_voice_channels();
     let needs = [
         (true, Permissions::SEND_IN_THREADS, "permission-threads", "loss-threads"),
         (true, Permissions::ATTACH_FILES, "permission-attach", "loss-attach"),
         (reacts, Permissions::ADD_REACTIONS, "permission-react", "loss-react"),
+        (calls, Permissions::CONNECT, "permission-connect", "loss-voice"),
+        (calls, Permissions::SPEAK, "permission-speak", "loss-voice"),
     ];
     let needed = needs.into_iter().filter(|(is_on, ..)| *is_on);
     needed.map(|(_, permission, name, loss)| Need { permission, name, loss }).collect()

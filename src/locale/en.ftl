@@ -18,6 +18,7 @@ notice-budget-day = I've used up today's budget. Write to me again tomorrow!
 notice-budget-month = I've used up this month's budget. Write to me again on the first of next month!
 notice-budget-member = You've used your share of today's budget, so I'm keeping the rest for the others. Write to me again tomorrow!
 notice-too-fast = You're writing too fast for me, so I'm ignoring your messages for up to a minute. Then send again those that matter.
+notice-partly-done = What I had already done for your request still stands.
 
 ## Commands
 
@@ -51,6 +52,7 @@ setting-few-tokens = With MEMORY=on, MAX_TOKENS is too low to rewrite a full mem
 setting-short-timeout = API_TIMEOUT may cut long answers short: with this MAX_TOKENS, set it to at least { $seconds }.
 setting-needs = { $name } has no effect without { $needed }.
 setting-repeated-weight = PRESENCE_WEIGHTS names a kind twice: the last value is used.
+setting-bad-mcp = MCP_CONFIG: { $path } cannot be used ({ $cause }). Correct that JSON file, or leave the setting blank.
 expected-switch = on or off
 expected-choice = one of: { $choices }
 expected-integer = a whole number from { $min } to { $max }
@@ -67,6 +69,7 @@ expected-speed = a number above 0, and 100 at most
 expected-weights = a list such as anime=20,absent=0, not all zero, of: anime, musique, pensee, jeu, en_ligne, ne_pas_deranger, absent
 expected-count-or-off = a whole number, 1 or more, or off
 expected-tools = a list, with commas, of: reactions, revise, history, charts, reminders, plans, skills
+expected-address = an address such as localhost or mc.example.org:25565
 help-discord-token = Copy the token from https://discord.com/developers/applications, under Bot > Reset Token.
 help-anthropic-key = Create a key at https://platform.claude.com, under API Keys.
 help-channel-id = In Discord, turn on Developer Mode (Settings > Advanced), then right-click a text channel > Copy Channel ID.
@@ -96,6 +99,8 @@ permission-threads = Send Messages in Threads
 permission-history = Read Message History
 permission-attach = Attach Files
 permission-react = Add Reactions
+permission-connect = Connect
+permission-speak = Speak
 
 ## Memory
 
@@ -161,6 +166,10 @@ button-confirm = Confirm
 button-cancel = Cancel
 button-back = Back
 button-delete = Delete
+button-agree = Transcribe me
+button-withdraw = Stop listening to me
+button-publish = Publish
+button-discard = Discard
 
 ## Statuses
 
@@ -179,6 +188,7 @@ skip-asleep = I'm asleep: /skip has no effect at night.
 loss-threads = mentions in threads go unanswered
 loss-attach = it can send no file and no picture
 loss-react = it cannot react to messages
+loss-voice = /vocal may fail
 
 ## Spending and alerts
 
@@ -195,6 +205,10 @@ purpose-status = Statuses
 purpose-initiative = Messages of its own accord
 purpose-ambient = Open channels
 purpose-image = Images
+purpose-voice = Answers in voice
+purpose-speech = Transcription and speech
+purpose-game = Answers in games
+purpose-x = Posts on X
 alert-budget = ⚠️ I have spent 80 % of { $name } ({ $period }). At the ceiling, I stop answering until the period ends. /couts has the details.
 alert-no-credit = ⚠️ My Anthropic account has no credit left, so I cannot answer. Top it up at https://platform.claude.com.
 alert-key-refused = ⚠️ Claude refuses my key or my model, so I cannot answer. `maisonnette doctor` says what to fix.
@@ -227,6 +241,8 @@ doctor-service-fails = { $name } does not answer as it should ({ $cause }). Chec
 doctor-all-good = The bot is ready.
 doctor-failures = Things to fix (✗): { $count }.
 doctor-ambient = The bot cannot read and write in channel { $id } of AMBIENT_CHANNELS. Check the id and its permissions.
+doctor-ffmpeg = ffmpeg is installed, so the bot can watch videos.
+doctor-no-ffmpeg = The bot cannot watch videos. For that, install ffmpeg (with ffprobe) on the PATH.
 setup-needs-terminal = setup asks questions, so it needs a terminal. Otherwise, copy .env.exemple to .env and fill it in.
 setup-welcome = Let's set your bot up. It takes about five minutes. Each answer is saved in .env, so you can stop and come back.
 setup-portal =
@@ -262,3 +278,35 @@ skills-none = I have no skill yet.
 skills-intro = Choose a skill to read its code or delete it.
 skills-title = Skills ({ $count })
 skills-deleted = The skill `{ $name }` is deleted.
+
+## Voice
+
+voice-name = voice
+voice-description = Bring the bot into your voice channel, or send it away
+voice-notice = 🎙️ I am in { $channel }, at the request of { $name }, to whom I am listening. I transcribe others only if they agree below, for this call only. Their voice then goes to a transcription service, and their words to my AI. I keep no sound and no transcript, but may take notes on those who turned /memoire on. /vocal sends me away.
+voice-agreed = I am listening to you, until this call ends.
+voice-withdrawn = I am no longer transcribing you.
+voice-over = This call is over.
+voice-left = I am leaving the voice channel.
+voice-elsewhere = I am already in another voice channel.
+voice-join-first = Join a voice channel first.
+voice-away = I am not available right now: see my status, and try again when I am back.
+voice-no-permission = I lack the Connect or Speak permission in that channel.
+voice-failed = I could not join the voice channel. Check that it is not full, then try again.
+voice-left-time = My time in this call is up. /vocal brings me back.
+voice-left-connection = I lost the connection. /vocal brings me back.
+voice-left-budget = My budget is spent, so I am leaving the call.
+voice-left-service = I can no longer hear or speak, so I am leaving the call. Tell an administrator.
+
+## Minecraft and X
+
+minecraft-ready = ⛏️ The Minecraft server is ready.
+minecraft-failed = The Minecraft server has not come up. Tell an administrator.
+draft-heading = **Draft for X** ({ $length }/280, ${ $price }), for an administrator to approve:
+draft-gone = This draft has already been dealt with, or is too old.
+draft-discarded = Discarded.
+draft-published = Published: { $link }
+draft-uncertain = X did not confirm, so the post may be up. Look at the account: I will not send it again.
+draft-budget = Not published: my budget is spent.
+draft-refused = Not published: X refused (code { $status }). Check the keys, the account's credit, and that this text is not already up.
+draft-not-sent = Not published: I could not send it. You can try again.

@@ -18,6 +18,7 @@ notice-budget-day = J'ai épuisé mon budget du jour. Réécris-moi demain !
 notice-budget-month = J'ai épuisé mon budget du mois. Réécris-moi le 1er du mois prochain !
 notice-budget-member = Tu as utilisé ta part de mon budget du jour : je garde le reste pour les autres. Réécris-moi demain !
 notice-too-fast = Tu écris trop vite pour moi : j'ignore tes messages pendant une minute au plus. Renvoie ensuite ceux qui comptent.
+notice-partly-done = Ce que j'avais déjà fait pour ta demande reste fait.
 
 ## Commands
 
@@ -51,6 +52,7 @@ setting-few-tokens = Avec MEMORY=on, MAX_TOKENS est trop bas pour réécrire un 
 setting-short-timeout = API_TIMEOUT risque de couper les longues réponses : avec ce MAX_TOKENS, mets au moins { $seconds }.
 setting-needs = { $name } n'a aucun effet sans { $needed }.
 setting-repeated-weight = PRESENCE_WEIGHTS nomme deux fois le même statut : la dernière valeur est utilisée.
+setting-bad-mcp = MCP_CONFIG : { $path } est inutilisable ({ $cause }). Corrige ce fichier JSON, ou vide ce réglage.
 expected-switch = on ou off
 expected-choice = l'une de ces valeurs : { $choices }
 expected-integer = un nombre entier de { $min } à { $max }
@@ -67,6 +69,7 @@ expected-speed = un nombre supérieur à 0, et de 100 au plus
 expected-weights = une liste comme anime=20,absent=0, avec au moins un poids non nul, parmi : anime, musique, pensee, jeu, en_ligne, ne_pas_deranger, absent
 expected-count-or-off = un nombre entier, 1 ou plus, ou off
 expected-tools = une liste, séparée par des virgules, parmi : reactions, revise, history, charts, reminders, plans, skills
+expected-address = une adresse comme localhost ou mc.example.org:25565
 help-discord-token = Le token se copie sur https://discord.com/developers/applications, onglet Bot > Reset Token.
 help-anthropic-key = La clé se crée sur https://platform.claude.com, rubrique API Keys.
 help-channel-id = Dans Discord, active le mode développeur (Paramètres > Avancés), puis clic droit sur un salon textuel > Copier l'identifiant du salon.
@@ -96,6 +99,8 @@ permission-threads = Envoyer des messages dans les fils (Send Messages in Thread
 permission-history = Voir les anciens messages (Read Message History)
 permission-attach = Joindre des fichiers
 permission-react = Ajouter des réactions
+permission-connect = Se connecter
+permission-speak = Parler
 
 ## Memory
 
@@ -161,6 +166,10 @@ button-confirm = Confirmer
 button-cancel = Annuler
 button-back = Retour
 button-delete = Supprimer
+button-agree = J'accepte d'être transcrit
+button-withdraw = Ne m'écoute plus
+button-publish = Publier
+button-discard = Abandonner
 
 ## Statuses
 
@@ -179,6 +188,7 @@ skip-asleep = Je dors : /skip n'a pas d'effet la nuit.
 loss-threads = les mentions dans les fils restent sans réponse
 loss-attach = il ne peut envoyer ni fichier ni image
 loss-react = il ne peut pas réagir aux messages
+loss-voice = /vocal peut échouer
 
 ## Spending and alerts
 
@@ -195,6 +205,10 @@ purpose-status = Statuts
 purpose-initiative = Messages de sa propre initiative
 purpose-ambient = Salons ouverts
 purpose-image = Images
+purpose-voice = Réponses en vocal
+purpose-speech = Transcription et voix
+purpose-game = Réponses en jeu
+purpose-x = Publications sur X
 alert-budget = ⚠️ J'ai dépensé 80 % de { $name } ({ $period }). Au plafond, je cesse de répondre jusqu'à la fin de la période. /couts donne le détail.
 alert-no-credit = ⚠️ Mon compte Anthropic n'a plus de crédit, et je ne peux plus répondre. Recharge-le sur https://platform.claude.com.
 alert-key-refused = ⚠️ Claude refuse ma clé ou mon modèle, et je ne peux plus répondre. « maisonnette doctor » dit quoi corriger.
@@ -227,6 +241,8 @@ doctor-service-fails = { $name } ne répond pas comme prévu ({ $cause }). Véri
 doctor-all-good = Le bot est prêt.
 doctor-failures = Points à corriger (✗) : { $count }.
 doctor-ambient = Le bot ne peut pas lire et écrire dans le salon { $id } de AMBIENT_CHANNELS. Vérifie l'identifiant et ses permissions.
+doctor-ffmpeg = ffmpeg est installé : le bot peut regarder les vidéos.
+doctor-no-ffmpeg = Le bot ne peut pas regarder les vidéos. Pour cela, installe ffmpeg (avec ffprobe) dans le PATH.
 setup-needs-terminal = setup pose des questions, et il lui faut donc un terminal. Sinon, copie .env.exemple en .env et remplis-le.
 setup-welcome = Installons ton bot : compte cinq minutes. Chaque réponse est enregistrée dans .env, et tu peux reprendre plus tard.
 setup-portal =
@@ -262,3 +278,35 @@ skills-none = Je n'ai encore aucune compétence.
 skills-intro = Choisis une compétence pour lire son code ou la supprimer.
 skills-title = Compétences ({ $count })
 skills-deleted = La compétence `{ $name }` est supprimée.
+
+## Voice
+
+voice-name = vocal
+voice-description = Fait venir le bot dans ton salon vocal, ou l'en fait partir
+voice-notice = 🎙️ Je suis dans { $channel }, à la demande de { $name }, que j'écoute. Je ne transcris les autres que s'ils l'acceptent ci-dessous, pour cet appel seulement. Leur voix part alors à un service de transcription, et leurs paroles à mon IA. Je ne garde ni son ni transcription, mais je peux prendre des notes sur ceux qui ont activé /memoire. /vocal me fait partir.
+voice-agreed = Je t'écoute, jusqu'à la fin de cet appel.
+voice-withdrawn = Je ne te transcris plus.
+voice-over = Cet appel est terminé.
+voice-left = Je quitte le salon vocal.
+voice-elsewhere = Je suis déjà dans un autre salon vocal.
+voice-join-first = Rejoins d'abord un salon vocal.
+voice-away = Je ne suis pas disponible pour l'instant : regarde mon statut, et réessaie à mon retour.
+voice-no-permission = Il me manque la permission Se connecter ou Parler dans ce salon.
+voice-failed = Je n'ai pas réussi à rejoindre le salon vocal. Vérifie qu'il n'est pas plein, puis réessaie.
+voice-left-time = Mon temps d'appel est écoulé. /vocal me fait revenir.
+voice-left-connection = J'ai perdu la connexion. /vocal me fait revenir.
+voice-left-budget = Mon budget est épuisé : je quitte l'appel.
+voice-left-service = Je n'arrive plus à entendre ou à parler : je quitte l'appel. Préviens un administrateur.
+
+## Minecraft and X
+
+minecraft-ready = ⛏️ Le serveur Minecraft est prêt.
+minecraft-failed = Le serveur Minecraft n'a pas démarré. Préviens un administrateur.
+draft-heading = **Brouillon pour X** ({ $length }/280, { $price } $), à valider par un administrateur :
+draft-gone = Ce brouillon a déjà été traité, ou il est trop ancien.
+draft-discarded = Abandonné.
+draft-published = Publié : { $link }
+draft-uncertain = X n'a pas confirmé : le post est peut-être en ligne. Regarde le compte ; je ne le renverrai pas.
+draft-budget = Pas publié : mon budget est épuisé.
+draft-refused = Pas publié : X a refusé (code { $status }). Vérifie les clés, le crédit du compte, et que ce texte n'a pas déjà été publié.
+draft-not-sent = Pas publié : je n'ai pas pu l'envoyer. Tu peux réessayer.

@@ -18,6 +18,7 @@ notice-budget-day = 今日の予算を使い切りました。また明日話し
 notice-budget-month = 今月の予算を使い切りました。来月1日にまた話しかけてください！
 notice-budget-member = 今日のあなたの分の予算を使い切りました。残りはほかのメンバー用です。また明日話しかけてください！
 notice-too-fast = メッセージが速すぎるので、最長1分間は読みません。大事なものはそのあとで送り直してください。
+notice-partly-done = 依頼のうち、すでに実行した分はそのまま有効です。
 
 ## Commands
 
@@ -51,6 +52,7 @@ setting-few-tokens = MEMORY=on の場合、MAX_TOKENS が小さすぎて記憶�
 setting-short-timeout = 長い返事が API_TIMEOUT で打ち切られるおそれがあります。この MAX_TOKENS なら { $seconds } 以上にしてください。
 setting-needs = { $name } は { $needed } がないと効果がありません。
 setting-repeated-weight = PRESENCE_WEIGHTS に同じ種類が2回あります。最後の値を使います。
+setting-bad-mcp = MCP_CONFIG：{ $path } を使えません（{ $cause }）。JSONファイルを直すか、設定を空にしてください。
 expected-switch = on か off
 expected-choice = { $choices } のいずれか
 expected-integer = { $min } から { $max } までの整数
@@ -67,6 +69,7 @@ expected-speed = 0より大きく100以下の数
 expected-weights = anime=20,absent=0 のような一覧（すべて0は不可。種類は anime, musique, pensee, jeu, en_ligne, ne_pas_deranger, absent）
 expected-count-or-off = 1以上の整数、または off
 expected-tools = reactions, revise, history, charts, reminders, plans, skills から選んだカンマ区切りの一覧
+expected-address = localhost や mc.example.org:25565 のようなアドレス
 help-discord-token = トークンは https://discord.com/developers/applications の Bot > Reset Token でコピーできます。
 help-anthropic-key = キーは https://platform.claude.com の API Keys で作成できます。
 help-channel-id = Discord の設定 > 詳細設定で開発者モードをオンにし、テキストチャンネルを右クリックして「チャンネルIDをコピー」を選んでください。
@@ -96,6 +99,8 @@ permission-threads = スレッドでメッセージを送信（Send Messages in 
 permission-history = メッセージ履歴を読む（Read Message History）
 permission-attach = ファイルを添付
 permission-react = リアクションの追加
+permission-connect = 接続
+permission-speak = 発言
 
 ## Memory
 
@@ -161,6 +166,10 @@ button-confirm = 確定
 button-cancel = キャンセル
 button-back = 戻る
 button-delete = 削除
+button-agree = 文字起こしに同意する
+button-withdraw = 聞かないで
+button-publish = 投稿する
+button-discard = 破棄する
 
 ## Statuses
 
@@ -179,6 +188,7 @@ skip-asleep = 寝ています。夜のあいだ /skip は効きません。
 loss-threads = スレッド内のメンションに返事できません
 loss-attach = ファイルや画像を送れません
 loss-react = リアクションできません
+loss-voice = /vocal が失敗することがあります
 
 ## Spending and alerts
 
@@ -195,6 +205,10 @@ purpose-status = ステータス
 purpose-initiative = 自発的なメッセージ
 purpose-ambient = 参加自由のチャンネル
 purpose-image = 画像
+purpose-voice = 通話での返事
+purpose-speech = 文字起こしと音声合成
+purpose-game = ゲーム内の返事
+purpose-x = Xへの投稿
 alert-budget = ⚠️ { $name }（{ $period }）の80 %を使いました。上限に達すると、期間が終わるまで返事を止めます。詳細は /couts で見られます。
 alert-no-credit = ⚠️ Anthropicのクレジットが切れて返事できません。https://platform.claude.com で追加してください。
 alert-key-refused = ⚠️ キーかモデルがClaudeに拒否され、返事できません。`maisonnette doctor` で直し方がわかります。
@@ -227,6 +241,8 @@ doctor-service-fails = { $name } が正しく応答しません（{ $cause }）�
 doctor-all-good = 準備完了です。
 doctor-failures = 修正が必要な項目（✗）：{ $count }
 doctor-ambient = AMBIENT_CHANNELS のチャンネル { $id } を読み書きできません。IDと権限を確認してください。
+doctor-ffmpeg = ffmpeg があるので、動画を見られます。
+doctor-no-ffmpeg = 動画を見られません。見るには ffmpeg（と ffprobe）を PATH に入れてください。
 setup-needs-terminal = setup は質問形式なので端末が必要です。または .env.exemple を .env にコピーして記入してください。
 setup-welcome = ボットを設定します（5分ほど）。回答はそのつど .env に保存されるので、途中でやめても再開できます。
 setup-portal =
@@ -262,3 +278,35 @@ skills-none = スキルはまだありません。
 skills-intro = スキルを選ぶと、コードの表示や削除ができます。
 skills-title = スキル（{ $count }）
 skills-deleted = スキル `{ $name }` を削除しました。
+
+## Voice
+
+voice-name = 通話
+voice-description = ボットをあなたのボイスチャンネルに呼ぶ、または退出させます
+voice-notice = 🎙️ { $name }さんに呼ばれて { $channel } にいます。{ $name }さんの声は聞いています。ほかの人は、下のボタンで同意した場合だけ、この通話に限って文字起こしします。声は文字起こしサービスへ、言葉はAIへ送られます。音声も文字起こしも保存しませんが、/memoire をオンにした人についてはメモを取ることがあります。/vocal で退出します。
+voice-agreed = この通話が終わるまで、あなたの声を聞きます。
+voice-withdrawn = あなたの声はもう文字起こししません。
+voice-over = この通話は終了しています。
+voice-left = ボイスチャンネルから退出します。
+voice-elsewhere = すでに別のボイスチャンネルにいます。
+voice-join-first = 先にボイスチャンネルに入ってください。
+voice-away = 今は対応できません。ステータスを見て、戻ったころにもう一度どうぞ。
+voice-no-permission = そのチャンネルで「接続」か「発言」の権限がありません。
+voice-failed = ボイスチャンネルに入れませんでした。満員でないか確認して、もう一度試してください。
+voice-left-time = 通話の制限時間になりました。/vocal でまた呼べます。
+voice-left-connection = 接続が切れました。/vocal でまた呼べます。
+voice-left-budget = 予算を使い切ったので、通話から退出します。
+voice-left-service = 聞くことも話すこともできないため退出します。管理者に伝えてください。
+
+## Minecraft and X
+
+minecraft-ready = ⛏️ Minecraftサーバーの準備ができました。
+minecraft-failed = Minecraftサーバーが起動しませんでした。管理者に伝えてください。
+draft-heading = **Xへの下書き**（{ $length }/280、${ $price }）。管理者の承認が必要です：
+draft-gone = この下書きは処理済みか、古すぎます。
+draft-discarded = 破棄しました。
+draft-published = 投稿しました：{ $link }
+draft-uncertain = Xから確認が取れず、投稿された可能性があります。アカウントを確認してください。再送はしません。
+draft-budget = 予算を使い切ったため、投稿していません。
+draft-refused = Xに拒否されました（コード { $status }）。キー、残高、同じ文を投稿済みでないかを確認してください。
+draft-not-sent = 送信できず、投稿していません。もう一度試せます。

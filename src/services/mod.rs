@@ -1,6 +1,10 @@
-//! Clients of the paid services that have an API in OpenAI's form.
+//! Clients of outside services other than the model: images, speech, Minecraft and X.
 
 mod images;
+pub mod minecraft;
+mod speech;
+pub mod wav;
+pub mod x;
 
 use std::time::Duration;
 
@@ -9,6 +13,7 @@ use reqwest::{Method, RequestBuilder};
 use tracing::info;
 
 pub use images::DEADLINE as IMAGE_DEADLINE;
+pub use speech::{Recording, Synthesiser, Transcriber};
 
 use crate::{
     config::ApiSettings,
@@ -19,13 +24,18 @@ use crate::{
 const CHECK_DEADLINE: Duration = Duration::from_secs(15);
 const LARGEST_RESPONSE: usize = 32 << 20;
 
+/// A paid service with an API in OpenAI's form.
 pub struct Api {
-    pub http: reqwest::Client,
-    pub settings: ApiSettings,
-    pub ledger: Ledger,
+    http: reqwest::Client,
+    settings: ApiSettings,
+    ledger: Ledger,
 }
 
 impl Api {
+    pub fn new(settings: &ApiSettings, http: &reqwest::Client, ledger: &Ledger) -> Self {
+        Self { http: http.clone(), settings: settings.clone(), ledger: ledger.clone() }
+    }
+
     /// Free of charge. A local server need not list its models.
     pub async fn check(&self) -> anyhow::Result<()> {
         let response = self.request(Method::GET, "models").timeout(CHECK_DEADLINE).send().await;
@@ -36,7 +46,11 @@ impl Api {
     }
 
     fn request(&self, method: Method, path: &str) -> RequestBuilder {
-        self.settings.request(&self.http, method, path)
+        let ApiSettings { url, key, .. } = &self.settings;
+        let version = if url.path() == "/" { "/v1" } else { "" };
+        let request =
+            self.http.request(method, format!("{}{version}/{path}", http::origin(Some(url), "")));
+        key.iter().fold(request, |request, key| request.bearer_auth(key.expose()))
     }
 
     /// Never retried: a call that broke may have been billed. No error quotes the service.

@@ -33,6 +33,13 @@ pub enum Purpose {
     /// Joining in unasked, or choosing not to.
     Ambient,
     Image,
+    /// Answers in a voice channel.
+    Voice,
+    /// Transcription and synthesis.
+    Speech,
+    /// Answers to those who speak through an MCP server.
+    Game,
+    X,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, thiserror::Error, Serialize, Deserialize)]

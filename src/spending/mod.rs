@@ -10,6 +10,7 @@ use std::{path::Path, sync::Arc};
 
 use chrono::NaiveDate;
 use chrono_tz::Tz;
+use tokio::sync::watch;
 use tracing::warn;
 
 pub use book::{Ceiling, Payer, Purpose, Tokens};
@@ -29,6 +30,8 @@ pub struct Ledger {
     book: Arc<Store<Book>>,
     budget: Budget,
     timezone: Tz,
+    /// Calls whose estimate may yet come down.
+    under_way: watch::Sender<usize>,
 }
 
 /// An estimate that stays in the ledger unless it is settled or cancelled.
@@ -44,7 +47,12 @@ impl Ledger {
     pub fn open(folder: &DataFolder, budget: Budget, timezone: Tz) -> Result<Self, FileError> {
         let path = folder.file(FILE);
         let book = storage::load_versioned(&path, book::VERSION)?.unwrap_or_default();
-        Ok(Self { book: Arc::new(Store::new(path, book)), budget, timezone })
+        Ok(Self {
+            book: Arc::new(Store::new(path, book)),
+            budget,
+            timezone,
+            under_way: watch::Sender::default(),
+        })
     }
 
     /// A copy that is never saved, for use beside a running bot. Its ceilings still hold.
@@ -52,7 +60,12 @@ impl Ledger {
         let bytes = std::fs::read(folder.join(FILE)).unwrap_or_default();
         let book =
             storage::parse_versioned(&storage::encoding::decode_leniently(&bytes), book::VERSION);
-        Self { book: Arc::new(Store::in_memory(book.unwrap_or_default())), budget, timezone }
+        Self {
+            book: Arc::new(Store::in_memory(book.unwrap_or_default())),
+            budget,
+            timezone,
+            under_way: watch::Sender::default(),
+        }
     }
 
     /// What is wrong with the file. It changes nothing.
@@ -62,7 +75,12 @@ impl Ledger {
         })
     }
 
+    /// Only when it is certain: an estimate is always too high.
     pub fn ceiling_reached(&self, payer: &Payer) -> Option<Ceiling> {
+        self.ceiling_in_the_way(payer).filter(|_| *self.under_way.borrow() == 0)
+    }
+
+    fn ceiling_in_the_way(&self, payer: &Payer) -> Option<Ceiling> {
         self.book.read(|book| book.ceiling_reached(self.budget, self.today(), payer))
     }
 
@@ -78,13 +96,19 @@ impl Ledger {
         payer: &'a Payer,
         estimate: Usd,
     ) -> Result<Reservation<'a>, Ceiling> {
-        let day = self.today();
-        if let Some(ceiling) = self.ceiling_reached(payer) {
-            return Err(ceiling);
+        let mut under_way = self.under_way.subscribe();
+        while let Some(ceiling) = self.ceiling_in_the_way(payer) {
+            // Each of those calls has its own deadline.
+            if *under_way.borrow_and_update() == 0 || under_way.changed().await.is_err() {
+                return Err(ceiling);
+            }
         }
+        let day = self.today();
+        self.under_way.send_modify(|count| *count += 1);
+        let reservation = Reservation { ledger: self, payer, day, estimate };
         self.book.update(|book| book.correct(day, payer, Usd::ZERO, estimate));
         self.book.save().await;
-        Ok(Reservation { ledger: self, payer, day, estimate })
+        Ok(reservation)
     }
 
     pub async fn save(&self) {
@@ -121,7 +145,6 @@ impl Reservation<'_> {
             book.correct(self.day, self.payer, self.estimate, cost);
             book.count_call(self.day, self.payer.purpose, tokens);
         });
-        self.ledger.warn_near_ceilings();
     }
 
     /// For a call that the service refused or never received.
@@ -129,5 +152,32 @@ impl Reservation<'_> {
         self.ledger
             .book
             .update(|book| book.correct(self.day, self.payer, self.estimate, Usd::ZERO));
+    }
+}
+
+impl Drop for Reservation<'_> {
+    fn drop(&mut self) {
+        self.ledger.under_way.send_modify(|count| *count -= 1);
+        self.ledger.warn_near_ceilings();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use futures::FutureExt;
+
+    use super::*;
+
+    #[tokio::test(start_paused = true)]
+    async fn an_estimate_makes_the_next_call_wait_and_refuses_it_only_if_it_stands() {
+        let budget = Budget { daily: Some(Usd::cents(5)), monthly: None };
+        let ledger = Ledger::detached(Path::new("none"), budget, Tz::UTC);
+        let payer = Payer { purpose: Purpose::Status, members: Vec::new() };
+        let first = ledger.reserve(&payer, Usd::cents(9)).await.unwrap();
+        let mut second = Box::pin(ledger.reserve(&payer, Usd::cents(9)));
+        assert!((&mut second).now_or_never().is_none() && ledger.ceiling_reached(&payer).is_none());
+        first.settle(Usd::cents(1), Tokens::default());
+        drop(second.await.unwrap());
+        assert_eq!(ledger.reserve(&payer, Usd::ZERO).await.err(), Some(Ceiling::Day));
     }
 }

@@ -4,7 +4,10 @@ use async_trait::async_trait;
 use serde_json::{Value, json};
 
 use super::{Outcome, Place, Spec, Tool};
-use crate::config::{Settings, ToolGroup};
+use crate::{
+    attachments,
+    config::{Settings, ToolGroup},
+};
 
 pub struct AboutMe(String);
 
@@ -21,6 +24,12 @@ impl AboutMe {
                 "statuses_absences_and_sleep": settings.presence.is_some(),
                 "web_search": conversation.web_uses.is_some(),
                 "joins_in_unasked_in_some_channels": !conversation.ambient.is_empty(),
+                "hears_voice_messages": abilities.transcription.is_some(),
+                "watches_videos": attachments::can_watch(),
+                "joins_voice_channels_with_/vocal": abilities.joins_voice_channels(),
+                "mcp_servers": settings.world.mcp.keys().cloned().collect::<Value>(),
+                "minecraft_server": settings.world.minecraft.is_some(),
+                "drafts_posts_for_x": settings.world.x.is_some(),
                 "emotions": abilities.emotions,
                 "image_generation": abilities.images.is_some(),
                 "tools": groups.map(|(name, _)| name).collect::<Value>(),

@@ -31,10 +31,7 @@ impl Tool for GenerateImage {
     async fn call(&self, input: &Value, place: &Place) -> Outcome {
         let prompt = required_text(input, "prompt", 4000)?;
         may_attach(place)?;
-        let payer = Payer {
-            purpose: Purpose::Image,
-            members: place.authors.iter().map(|it| it.id).collect(),
-        };
+        let payer = Payer { purpose: Purpose::Image, members: place.payers.clone() };
         let bytes = self
             .0
             .generate_image(&prompt, &payer)

@@ -8,12 +8,15 @@ mod draw;
 mod feel;
 mod history;
 mod image;
+pub mod mcp;
 mod memory;
+mod minecraft;
 mod plan;
 mod react;
 pub mod reminders;
 mod revise;
 pub mod skills;
+pub mod x;
 
 use std::{sync::Arc, time::Duration};
 
@@ -25,9 +28,10 @@ pub use toolbox::Toolbox;
 pub use toolkit::{Supplies, Toolkit};
 
 use crate::{
-    chat::{Member, Picture, Server},
+    chat::{ChatReader, Member, Picture, Post, Server},
+    claude::Block,
     memory::Company,
-    values::{ChannelId, MessageId, text::caseless},
+    values::{ChannelId, MessageId, UserId, text::caseless},
 };
 
 /// Both the result and the refusal are read by the model.
@@ -64,20 +68,25 @@ pub struct Place {
     pub server: Arc<Server>,
     pub channel: ChannelId,
     pub authors: Vec<Member>,
+    /// The authors, or the member for whom an errand is run.
+    pub payers: Vec<UserId>,
     /// The last of those being answered.
     pub message: Option<MessageId>,
     /// False outside a text channel.
     pub takes_posts: bool,
-    /// False when the bot is only listening in.
+    /// False when nobody expects words.
     pub is_addressed: bool,
     /// Whether all who read the dedicated channel can read this one.
     pub is_in_the_open: bool,
     pub company: Company,
+    /// The last one that the answer has been given.
+    pub picture: Option<Picture>,
 }
 
 #[derive(Debug, Default)]
 pub struct Output {
     text: String,
+    images: Vec<Block>,
     effects: Vec<Effect>,
 }
 
@@ -98,6 +107,8 @@ pub enum Effect {
     Attach(Picture),
     /// Text that goes after the answer.
     Append(String),
+    /// A message of its own, after the answer.
+    FollowUp(Post),
     KeepQuiet,
 }
 
@@ -118,6 +129,10 @@ pub trait Stage: Send + Sync {
 
     fn takes_posts(&self) -> bool {
         true
+    }
+
+    fn last_picture(&self) -> Option<Picture> {
+        None
     }
 
     /// Those of earlier attempts at this turn.
@@ -148,6 +163,20 @@ impl Spec {
 }
 
 impl Place {
+    /// Every author has to be one: the model cannot be trusted to tell who asked for what.
+    async fn is_for_administrators(&self, reader: &dyn ChatReader) -> bool {
+        for author in &self.authors {
+            // Someone from outside the chat has no id.
+            if author.is_bot
+                || author.id == UserId::default()
+                || !reader.is_administrator(author.id).await
+            {
+                return false;
+            }
+        }
+        !self.authors.is_empty()
+    }
+
     /// One of the authors, by id or by name. With nothing to go by, the only one.
     fn author(&self, named: Option<&str>) -> Option<&Member> {
         let Some(name) = named

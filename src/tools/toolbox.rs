@@ -77,6 +77,10 @@ impl<'a> Toolbox<'a> {
         (!done.is_empty()).then(|| format!("You were interrupted while answering. These calls were already made, so do not repeat them: {}", done.join("; ")))
     }
 
+    pub fn may_keep_quiet(&self) -> bool {
+        self.place.takes_posts && !self.place.is_addressed
+    }
+
     /// Whether it is time to ask for words.
     pub fn is_spent(&self) -> bool {
         self.calls_left == 0
@@ -89,11 +93,12 @@ impl<'a> Toolbox<'a> {
         // Inputs and results can hold private text, so they stay out of the log.
         debug!("tool {:?} {}", call.name, if outcome.is_ok() { "ran" } else { "refused" });
         let text = outcome.as_ref().map_or_else(String::as_str, |output| &output.text);
-        Block::tool_result(
+        let result = Block::tool_result(
             call.id,
             &quoting::escape(&shorten(text, LONGEST_RESULT)),
             outcome.is_err(),
-        )
+        );
+        result.with_images(outcome.map(|output| output.images).unwrap_or_default())
     }
 
     async fn outcome(&mut self, call: ToolCall<'_>) -> Outcome {
@@ -146,7 +151,9 @@ impl<'a> Toolbox<'a> {
     }
 
     async fn perform(&mut self, tool: &dyn Tool, input: &Value) -> Outcome {
-        let mut output = tool.call(input, self.place).await?;
+        let mut output = tool
+            .call(input, &Place { picture: self.stage.last_picture(), ..self.place.clone() })
+            .await?;
         for effect in std::mem::take(&mut output.effects) {
             self.keeps_quiet |= effect == Effect::KeepQuiet;
             let is_first_plan = matches!(effect, Effect::Checklist(_)) && !self.has_plan;

@@ -2,14 +2,17 @@
 
 use std::sync::Arc;
 
+use tokio::sync::mpsc;
+
 use super::{
-    Tool, about, draw, feel, history, image, memory, plan, react,
+    Tool, about, draw, feel, history, image, mcp, memory, minecraft, plan, react,
     reminders::Reminders,
     revise,
     skills::{self, Skills},
+    x::Drafts,
 };
 use crate::{
-    chat::ChatReader,
+    chat::{ChatReader, Trigger},
     config::{Settings, ToolGroup},
     memory::Memory,
     presence::Mood,
@@ -24,17 +27,22 @@ pub struct Supplies {
     pub reminders: Option<Arc<Reminders>>,
     pub skills: Option<Arc<Skills>>,
     pub images: Option<Api>,
+    pub drafts: Option<Arc<Drafts>>,
+    pub servers: Vec<Arc<mcp::Server>>,
+    pub triggers: mpsc::Sender<Trigger>,
 }
 
 #[derive(Default)]
 pub struct Toolkit {
-    pub tools: Vec<Arc<dyn Tool>>,
+    tools: Vec<Arc<dyn Tool>>,
+    servers: Vec<Arc<mcp::Server>>,
     skills: Option<Arc<Skills>>,
 }
 
 impl Toolkit {
     pub fn new(settings: &Settings, supplies: Supplies) -> Self {
-        let Supplies { reader, memory, mood, reminders, skills, images } = supplies;
+        let Supplies { reader, memory, mood, reminders, skills, images, drafts, servers, triggers } =
+            supplies;
         let (mut kit, has) = (Self::default(), |group| settings.abilities.has(group));
         let reading = || history::Reading {
             reader: Arc::clone(&reader),
@@ -56,7 +64,24 @@ impl Toolkit {
         kit.add(skills.clone().map(skills::RunSkill));
         kit.add(images.map(image::GenerateImage));
         kit.add(skills.is_some().then(|| about::AboutMe::new(settings)));
-        Self { skills, ..kit }
+        kit.add(settings.world.minecraft.clone().map(|server| {
+            minecraft::Minecraft::new(server, settings.conversation.language, reader, triggers)
+        }));
+        kit.tools.extend(drafts.map(|it| it as Arc<dyn Tool>));
+        Self { skills, servers, ..kit }
+    }
+
+    pub fn of_server(server: Arc<mcp::Server>) -> Self {
+        Self { servers: vec![server], ..Self::default() }
+    }
+
+    /// A server's tools are there from the first time that it has listed them.
+    pub fn tools(&self) -> Vec<Arc<dyn Tool>> {
+        self.tools
+            .iter()
+            .cloned()
+            .chain(self.servers.iter().flat_map(|server| server.tools()))
+            .collect()
     }
 
     /// What the system prompt says of the tools.

@@ -2,7 +2,7 @@
 
 #[cfg(target_os = "linux")]
 use std::os::fd::AsFd;
-use std::{io, path::PathBuf, process::Stdio};
+use std::{env, ffi::OsStr, io, path::PathBuf, process::Stdio};
 
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
@@ -13,10 +13,40 @@ use tokio::{
 pub fn own_binary(arguments: &[&str]) -> io::Result<Command> {
     // On Linux, this name still works after an upgrade has replaced the file.
     let path: PathBuf =
-        if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { std::env::current_exe()? };
+        if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { env::current_exe()? };
     let mut command = Command::new(path);
     command.args(arguments).env_clear();
     Ok(command)
+}
+
+/// Another program, with what programs need of the environment and none of the bot's secrets.
+pub fn program<S: AsRef<OsStr>>(words: impl IntoIterator<Item = S>) -> Command {
+    const PASSED_ON: [&str; 8] =
+        ["PATH", "HOME", "LANG", "TMPDIR", "TEMP", "SYSTEMROOT", "JAVA_HOME", "XDG_RUNTIME_DIR"];
+    let mut words = words.into_iter();
+    let mut command = Command::new(words.next().as_ref().map_or(OsStr::new(""), AsRef::as_ref));
+    command
+        .args(words)
+        .env_clear()
+        .envs(PASSED_ON.into_iter().filter_map(|name| Some((name, env::var_os(name)?))));
+    #[cfg(unix)]
+    command.process_group(0);
+    command
+}
+
+/// Where a program is, by the bot's own `PATH`.
+pub fn find(program: &str) -> Option<PathBuf> {
+    let path = env::var_os("PATH").unwrap_or_default();
+    let folders: Vec<PathBuf> = if program.contains(['/', '\\']) {
+        vec![PathBuf::new()]
+    } else {
+        env::split_paths(&path).collect()
+    };
+    let endings: &[&str] = if cfg!(windows) { &[".exe", ".cmd", ".bat", ""] } else { &[""] };
+    let mut places = folders.iter().flat_map(|folder| {
+        endings.iter().map(move |ending| folder.join(format!("{program}{ending}")))
+    });
+    places.find(|place| place.is_file()).and_then(|place| std::path::absolute(place).ok())
 }
 
 /// Gives the child its input and returns its output. Dropping the future kills it.

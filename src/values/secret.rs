@@ -21,3 +21,11 @@ impl fmt::Debug for Secret {
         f.write_str("<secret>")
     }
 }
+
+/// People write a port or a flag as a number or a boolean.
+impl<'de> serde::Deserialize<'de> for Secret {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let value = serde_json::Value::deserialize(deserializer)?;
+        Ok(Self::new(value.as_str().map_or_else(|| value.to_string(), str::to_owned)))
+    }
+}

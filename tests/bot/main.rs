@@ -6,9 +6,12 @@ mod stand_ins;
 mod world;
 
 mod attachments;
+mod clips;
 mod conversation;
 mod delivery;
+mod mcp;
 mod memory;
+mod minecraft;
 mod model;
 mod presence;
 mod running;
@@ -16,3 +19,6 @@ mod running;
 mod setup;
 mod start;
 mod tools;
+#[cfg(feature = "voice")]
+mod voice;
+mod x;

@@ -50,8 +50,14 @@ impl Journal {
         if queue.waiting.is_empty() {
             queue.absence = None;
         }
-        if queue.waiting.is_empty() && queue.errands.is_empty() && queue.draft.is_none() {
-            queue.progress = Progress::default();
+        if queue.draft.is_none() {
+            for (is_own, is_over) in
+                [(false, queue.waiting.is_empty()), (true, queue.errands.is_empty())]
+            {
+                if is_over {
+                    *queue.progress(is_own) = Progress::default();
+                }
+            }
         }
         if queue.is_blank() {
             self.queues.remove(&channel);
@@ -59,12 +65,16 @@ impl Journal {
         result
     }
 
-    /// An errand that was taken before is not taken again.
+    /// An errand that was taken before is not taken again, nor one whose last repeat is waiting.
     pub fn take_errand(&mut self, channel: ChannelId, errand: Errand) {
         if !self.errand_keys.contains(&errand.key) {
             self.errand_keys.push_front(errand.key.clone());
             self.errand_keys.truncate(ERRAND_KEYS_KEPT);
-            self.with_queue(channel, |queue| queue.errands.push_back((errand, 0)));
+            self.with_queue(channel, |queue| {
+                if queue.errands.iter().all(|(other, _)| other.subject != errand.subject) {
+                    queue.errands.push_back((errand, 0));
+                }
+            });
         }
     }
 

@@ -8,7 +8,7 @@ use tokio::{sync::oneshot, time::Instant};
 
 use super::Parcel;
 use crate::{
-    chat::{Cue, Errand, Message, Picture, Quote},
+    chat::{Cue, Errand, Message, Picture, Post, Quote},
     conversation::history::{Change, Line},
     presence::Status,
     tools::Deed,
@@ -30,6 +30,9 @@ pub struct Queue {
     pub errands: VecDeque<(Errand, u8)>,
     #[serde(skip_serializing_if = "Progress::is_blank")]
     pub progress: Progress,
+    /// The same for a cue or an errand, which can come while messages wait.
+    #[serde(skip_serializing_if = "Progress::is_blank")]
+    pub own_progress: Progress,
     #[serde(skip)]
     pub cues: VecDeque<(Cue, oneshot::Sender<MessageId>)>,
     #[serde(skip)]
@@ -66,6 +69,7 @@ pub struct Progress {
     pub pictures: Vec<Picture>,
     /// Goes after the answer.
     pub appendix: Vec<String>,
+    pub follow_ups: Vec<Post>,
     pub checklist: Option<MessageId>,
 }
 
@@ -98,6 +102,10 @@ impl Waiting {
 }
 
 impl Queue {
+    pub fn progress(&mut self, is_own: bool) -> &mut Progress {
+        if is_own { &mut self.own_progress } else { &mut self.progress }
+    }
+
     pub fn has_work(&self) -> bool {
         !self.waiting.is_empty()
             || !self.outbox.is_empty()

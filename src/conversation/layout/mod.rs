@@ -46,6 +46,7 @@ pub fn posts_with(
         Some(last) => last.pictures.clone_from(&progress.pictures),
         None => posts.push(Post { pictures: progress.pictures.clone(), ..Post::text("🖼️") }),
     }
+    posts.extend_from_slice(&progress.follow_ups);
     posts
 }
 

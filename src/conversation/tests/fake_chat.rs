@@ -12,7 +12,7 @@ use crate::{
         ChatError, ChatReader, ChatWriter, DownloadError, Member, Message, Post, Search, Server,
         fixtures,
     },
-    values::{ChannelId, MessageId, clock},
+    values::{ChannelId, MessageId, UserId, clock},
 };
 
 #[derive(Default)]
@@ -141,6 +141,10 @@ impl ChatReader for FakeChat {
         let mut page: Vec<_> = wanted.rev().take(limit).cloned().collect();
         page.reverse();
         Ok(page)
+    }
+
+    async fn is_administrator(&self, member: UserId) -> bool {
+        member == fixtures::alice().id
     }
 
     async fn search(&self, search: &Search) -> Result<Vec<Message>, ChatError> {

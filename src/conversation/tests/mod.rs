@@ -104,6 +104,9 @@ impl Bot {
                 reminders,
                 skills: None,
                 images: None,
+                drafts: None,
+                servers: Vec::new(),
+                triggers: triggers.clone(),
             },
         );
         if let Some(settings) = settings.presence {
@@ -124,7 +127,7 @@ impl Bot {
         let presence = mind.presence.clone();
         let responder = Responder {
             mind: Arc::new(mind),
-            files: FileReader::new(settings.files),
+            files: FileReader::new(settings.files, None),
             reader: self.chat.clone(),
         };
         let conversation = Conversation::new(records, responder, self.chat.clone(), stop.clone());

@@ -247,3 +247,39 @@ async fn a_feeling_that_comes_with_its_words_costs_no_second_call_and_names_only
     let affinities = fs::read_dir(bot.folder.path().join("affinites")).unwrap();
     assert_eq!(affinities.map(|it| it.unwrap().file_name()).collect::<Vec<_>>(), ["32.md"]);
 }
+
+#[tokio::test(start_paused = true)]
+async fn repeats_that_fall_due_while_discord_is_down_do_not_pile_up() {
+    clock::set("2026-03-02T12:00:00Z");
+    let bot = Bot::start("TOOLS=reminders").await;
+    bot.call(
+        "remind",
+        json!({"action": "add", "at": "2026-03-02T14:00", "text": "x", "every": "hour"}),
+    )
+    .await
+    .unwrap();
+    bot.chat.fail_posts(100_000, outage(), false);
+    pass(8 * 3600 + 60).await;
+    bot.chat.0.lock().post_failures.clear();
+    pass(1800).await;
+    assert_eq!(
+        bot.chat.said().len(),
+        3,
+        "the answer, the one that was on its way, and one for the rest"
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_bystander_is_only_context_and_writing_nothing_is_keeping_quiet() {
+    let bot = Bot::start(&format!("AMBIENT_CHANNELS={GENERAL}\nTOOLS=reminders")).await;
+    bot.model.then(Ok(says("")));
+    bot.chatter("Nova ?").await;
+    pass(60).await;
+    assert_eq!((bot.calls(), bot.chat.said().len()), (1, 0));
+    bot.chatter("Nova ? OVERHEARD").await;
+    bot.model.then(Ok(calls("remind", json!({"action": "list"}))));
+    bot.mention(GENERAL, alice(), "mine?").await;
+    assert!(
+        bot.last_prompt().contains("OVERHEARD") && bot.last_prompt().contains("\"is_error\":false")
+    );
+}

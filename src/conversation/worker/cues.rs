@@ -1,6 +1,6 @@
 //! Turns that no message asked for.
 
-use std::{mem, panic::AssertUnwindSafe};
+use std::panic::AssertUnwindSafe;
 
 use futures::FutureExt;
 use tracing::warn;
@@ -46,12 +46,17 @@ impl Worker {
             queue.errands.iter_mut().take(1).for_each(|(_, tries)| *tries = tries.saturating_add(1))
         });
         self.conversation.records.journal.save().await;
+        // Words are not paid for where they may never be posted.
+        let server = self.conversation.responder.reader.server();
+        let is_usable = server.channels.contains_key(&self.channel)
+            && server.bot_may(self.channel, server.permission_to_post(self.channel));
         let cue = Cue {
             channel: self.channel,
             occasion: Occasion::Errand(errand.member),
             situation: errand.situation,
         };
-        let posts = if tries < TRIES_IN_OWN_WORDS { self.speak(&cue).await } else { None };
+        let posts =
+            if tries < TRIES_IN_OWN_WORDS && is_usable { self.speak(&cue).await } else { None };
         self.send_off(posts.or_else(|| Some(layout::without_files(&errand.plain))), |queue| {
             drop(queue.errands.pop_front())
         })
@@ -64,16 +69,8 @@ impl Worker {
         let _turn = turns.acquire().await;
         let joins_history = self.channel == responder.mind.settings.home;
         let lines = vec![Line::note(format!("[{}]", cue.situation))];
-        // An interrupted answer to waiting messages keeps what its tools have done.
-        let theirs = self.update(|queue| {
-            queue.draft = Some(Draft { lines, joins_history });
-            if queue.waiting.is_empty() {
-                Progress::default()
-            } else {
-                mem::take(&mut queue.progress)
-            }
-        });
-        let stage = self.stage(rand::random::<u64>());
+        self.update(|queue| queue.draft = Some(Draft { lines, joins_history }));
+        let stage = self.stage(None);
         let outcome = AssertUnwindSafe(responder.speak(records, cue, &stage))
             .catch_unwind()
             .await
@@ -82,9 +79,7 @@ impl Worker {
             .inspect_err(|cause| warn!("{:?} goes unsaid: {cause}", cue.occasion))
             .ok()
             .flatten();
-        let posts = answer.map(|answer| self.posts(&answer));
-        self.update(|queue| queue.progress = theirs);
-        posts
+        answer.map(|answer| stage.posts(&answer)).filter(|posts| !posts.is_empty())
     }
 
     /// One write puts the posts in the outbox and runs `close`.
@@ -98,6 +93,7 @@ impl Worker {
                 parcel.exchange = draft.map(|draft| Exchange { lines: draft.lines, web: false });
                 queue.outbox.push_back(parcel);
             }
+            queue.own_progress = Progress::default();
             close(queue);
         });
         journal.save().await;

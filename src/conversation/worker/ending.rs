@@ -106,9 +106,15 @@ impl Worker {
         let Some(about) = self.ids_where(|it| ids.contains(&it.id) && !it.is_unasked).pop() else {
             return Vec::new();
         };
-        let pictures = self.queue(|queue| queue.progress.pictures.clone());
+        let (pictures, has_acted) =
+            self.queue(|queue| (queue.progress.pictures.clone(), !queue.progress.deeds.is_empty()));
         let language = self.conversation.responder.mind.settings.language;
-        vec![Post { reply_to: Some(about), pictures, ..Post::text(text!(language, key)) }]
+        let words: Vec<_> = [key]
+            .into_iter()
+            .chain(has_acted.then_some("notice-partly-done"))
+            .map(|key| text!(language, key))
+            .collect();
+        vec![Post { reply_to: Some(about), pictures, ..Post::text(words.join(" ")) }]
     }
 
     pub(super) fn drop_messages(&self, ids: &[MessageId], cause: &str) {
@@ -116,10 +122,12 @@ impl Worker {
         self.update(|queue| queue.remove(ids));
     }
 
-    /// It does not join in if it has left in the meantime.
+    /// It does not join in if it has left in the meantime. If it has been addressed, what it
+    /// overheard is only context, whose authors neither pay nor weigh on what tools may do.
     pub(super) fn drop_stale_overheard(&self) {
         let overheard = self.ids_where(|it| it.is_unasked);
-        if !overheard.is_empty() && !self.conversation.responder.mind.is_there() {
+        let is_addressed = overheard.len() < self.queue(|queue| queue.waiting.len());
+        if !overheard.is_empty() && (is_addressed || !self.conversation.responder.mind.is_there()) {
             self.update(|queue| queue.remove(&overheard));
         }
     }

@@ -5,7 +5,6 @@ mod cues;
 mod ending;
 
 use std::{
-    fmt::Display,
     panic::AssertUnwindSafe,
     sync::{Arc, atomic::AtomicBool},
     time::Duration,
@@ -24,14 +23,13 @@ use super::{
     failure::Notice,
     in_kind,
     journal::{Draft, Queue, Waiting},
-    layout,
     outbox::Courier,
     stage::ChannelStage,
-    turn::{Answer, NoAnswer},
+    turn::NoAnswer,
     typing,
 };
 use crate::{
-    chat::{ChatError, Post, Quote},
+    chat::{ChatError, Quote},
     spending::{Payer, Purpose},
     values::{Backoff, ChannelId, MessageId},
 };
@@ -227,9 +225,10 @@ impl Worker {
             queue.draft =
                 Some(Draft { lines, joins_history: self.channel == responder.mind.settings.home });
         });
+        let stage = self.stage(ids.first().copied());
         let work = async {
             records.journal.save().await;
-            responder.answer(records, batch, &self.stage(batch.messages[0].id)).await
+            responder.answer(records, batch, &stage).await
         };
         // Typing, then saying nothing, every few minutes of an outage would look broken.
         let outcome = if batch.is_unasked || self.ids_where(|waiting| !waiting.held).is_empty() {
@@ -243,7 +242,7 @@ impl Worker {
         }
         match outcome {
             Ok(answer) => {
-                self.end(&ids, self.addressed(batch, self.posts(&answer)), Some(&answer));
+                self.end(&ids, self.addressed(batch, stage.posts(&answer)), Some(&answer));
                 records.journal.save().await;
                 Next::Nothing
             }
@@ -254,17 +253,15 @@ impl Worker {
         }
     }
 
-    fn stage(&self, first: impl Display) -> ChannelStage<'_> {
+    /// `first` is the first of the messages being answered, if there are any.
+    fn stage(&self, first: Option<MessageId>) -> ChannelStage<'_> {
+        let nonce = format!("p{}", first.map_or_else(rand::random, MessageId::get));
         ChannelStage {
             conversation: &self.conversation,
             channel: self.channel,
-            nonce: format!("p{first}"),
+            nonce,
+            is_own: first.is_none(),
         }
-    }
-
-    fn posts(&self, answer: &Answer) -> Vec<Post> {
-        let server = self.conversation.responder.reader.server();
-        self.queue(|queue| layout::posts_with(answer, &queue.progress, &server, self.channel))
     }
 
     fn ids_where(&self, wanted: impl Fn(&Waiting) -> bool) -> Vec<MessageId> {

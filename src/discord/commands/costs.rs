@@ -75,6 +75,10 @@ fn key_of(purpose: Purpose) -> &'static str {
         Purpose::Mention => "purpose-mention",
         Purpose::Ambient => "purpose-ambient",
         Purpose::Image => "purpose-image",
+        Purpose::Voice => "purpose-voice",
+        Purpose::Speech => "purpose-speech",
+        Purpose::Game => "purpose-game",
+        Purpose::X => "purpose-x",
         Purpose::Status => "purpose-status",
         Purpose::Initiative => "purpose-initiative",
     }

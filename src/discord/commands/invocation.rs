@@ -34,6 +34,8 @@ const FORM: u8 = 9;
 
 pub struct Invocation<'a> {
     pub server: Option<GuildId>,
+    #[cfg(feature = "voice")]
+    pub channel: crate::values::ChannelId,
     pub member: Member,
     pub is_admin: bool,
     pub input: Input,
@@ -64,6 +66,9 @@ impl<'a> Invocation<'a> {
     pub fn new(rest: &'a Rest, interaction: Interaction) -> Option<Self> {
         let (id, application, token) =
             (interaction.id(), interaction.application_id(), Secret::new(interaction.token()));
+        #[cfg(feature = "voice")]
+        let channel =
+            interaction.as_command().map(|it| convert::id(it.channel_id)).unwrap_or_default();
         let (server, user, member, input) = match interaction {
             Interaction::Command(it) => (
                 it.guild_id,
@@ -92,6 +97,8 @@ impl<'a> Invocation<'a> {
             _ => return None,
         };
         Some(Self {
+            #[cfg(feature = "voice")]
+            channel,
             server: server.map(convert::id),
             member: convert::member(&user, member.as_ref().map(|member| &member.nick)),
             is_admin: member

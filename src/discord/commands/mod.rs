@@ -8,6 +8,9 @@ mod reset;
 mod screen;
 mod skills;
 mod skip;
+#[cfg(feature = "voice")]
+pub(super) mod voice;
+mod x;
 
 use std::{panic::AssertUnwindSafe, path::PathBuf, sync::Arc};
 
@@ -23,7 +26,10 @@ use crate::{
     memory::Availability,
     presence::Presence,
     spending::Ledger,
-    tools::skills::Skills,
+    tools::{
+        skills::Skills,
+        x::{self as drafts, Drafts},
+    },
 };
 use invocation::{Input, Invocation};
 use screen::Screen;
@@ -35,12 +41,22 @@ pub struct Commands {
     pub memory: Availability,
     pub presence: Option<Presence>,
     pub skills: Option<Arc<Skills>>,
+    #[cfg(feature = "voice")]
+    pub voice: Option<crate::voice::Voice>,
+    pub drafts: Option<Arc<Drafts>>,
     pub triggers: mpsc::Sender<Trigger>,
     pub hash_file: PathBuf,
 }
 
 impl Commands {
     pub const HASH_FILE: &str = "slash_commands.sha256";
+
+    pub(super) fn joins_voice_channels(&self) -> bool {
+        #[cfg(feature = "voice")]
+        return self.voice.is_some();
+        #[cfg(not(feature = "voice"))]
+        return false;
+    }
 
     /// Whatever goes wrong, the member reads a sentence rather than Discord's own error.
     pub(super) async fn handle(self: Arc<Self>, interaction: api::Interaction) {
@@ -62,12 +78,18 @@ impl Commands {
         let name = match &invocation.input {
             Input::Command { name, .. } => name.as_str(),
             Input::Click { id } if id.starts_with(skills::BUTTON_PREFIX) => skills::NAME,
+            #[cfg(feature = "voice")]
+            Input::Click { id } if id.starts_with(voice::BUTTON_PREFIX) => voice::NAME,
+            Input::Click { id } if id.starts_with(drafts::BUTTON_PREFIX) => drafts::BUTTON_PREFIX,
             Input::Click { .. } | Input::Form { .. } => memory::NAME,
         };
         match name {
             // They check rights themselves, since those depend on whose memory it is.
             memory::NAME | memory::SERVER_NAME => memory::run(self, invocation).await,
+            #[cfg(feature = "voice")]
+            voice::NAME => voice::run(self, invocation).await,
             _ if !invocation.is_admin => self.refuse(invocation).await,
+            drafts::BUTTON_PREFIX => x::run(self, invocation).await,
             costs::NAME => costs::run(self, invocation).await,
             reset::NAME => reset::run(self, invocation).await,
             skills::NAME => skills::run(self, invocation).await,

@@ -53,7 +53,10 @@ impl Commands {
         let restricted = restricted.into_iter().filter(|(is_on, ..)| *is_on);
         let restricted = restricted
             .map(|(_, name, key, about)| for_administrators(self.command(name, key, about)));
-        [own_memory].into_iter().chain(restricted).collect()
+        let voice = self
+            .joins_voice_channels()
+            .then(|| self.command("vocal", "voice-name", "voice-description"));
+        [own_memory].into_iter().chain(restricted).chain(voice).collect()
     }
 
     fn command(&self, name: &str, name_key: &str, description_key: &str) -> Value {

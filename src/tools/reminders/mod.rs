@@ -110,6 +110,7 @@ impl Reminders {
         let Reminder { id, name, text, due, .. } = reminder;
         Errand {
             key: format!("reminder {id} {due}"),
+            subject: format!("reminder {id}"),
             member: Some(reminder.member),
             situation: format!(
                 "A reminder for {name:?} was due at {}. Their text: {text:?}",

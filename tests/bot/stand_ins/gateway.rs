@@ -21,6 +21,8 @@ pub struct Session {
     pub connections: usize,
     /// As last sent in this session.
     pub presence: Value,
+    pub voice_endpoint: String,
+    pub is_in_voice: bool,
     pub refuses_intents: bool,
     pub home_is_unavailable: bool,
     /// The next connections get no answer to their handshake.
@@ -95,6 +97,17 @@ fn receive(state: &mut discord::State, socket: &mpsc::UnboundedSender<Message>, 
             identify(state, data);
         }
         3 => state.gateway.presence = data.clone(),
+        4 => {
+            let (session, channel) = (&mut state.gateway, &data["channel_id"]);
+            session.is_in_voice = channel.is_string();
+            session.dispatch("VOICE_STATE_UPDATE", voice_state(BOT, channel.as_str()));
+            if session.is_in_voice {
+                session.dispatch(
+                    "VOICE_SERVER_UPDATE",
+                    json!({"guild_id": GUILD, "token": "t", "endpoint": session.voice_endpoint}),
+                );
+            }
+        }
         6 => {
             let session = &mut state.gateway;
             session.socket = Some(socket.clone());

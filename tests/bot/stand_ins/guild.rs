@@ -21,6 +21,7 @@ pub const SEND: u64 = 1 << 11;
 pub const ATTACH: u64 = 1 << 15;
 pub const HISTORY: u64 = 1 << 16;
 const SEND_IN_THREADS: u64 = 1 << 38;
+const CONNECT_AND_SPEAK: u64 = 0b11 << 20;
 const LONG_AGO: &str = "2024-01-01T00:00:00Z";
 
 pub fn user(id: &str) -> Value {
@@ -72,7 +73,7 @@ pub fn guild(id: &str, channels: &[Value]) -> Value {
         .partition(|channel| channel["type"] == 11);
     json!({
         "id": id, "name": if id == GUILD { "La Maison" } else { "Les Voisins" }, "owner_id": ALICE,
-        "roles": [role(id, "@everyone", VIEW | SEND | ATTACH | HISTORY | SEND_IN_THREADS, json!({})),
+        "roles": [role(id, "@everyone", VIEW | SEND | ATTACH | HISTORY | SEND_IN_THREADS | CONNECT_AND_SPEAK, json!({})),
                   role(BOT_ROLE, "Nova", 0, json!({"bot_id": BOT}))],
         "channels": channels, "threads": threads, "members": [member(BOT)], "emojis": [], "stickers": [],
         "verification_level": 0, "default_message_notifications": 0, "explicit_content_filter": 0, "features": [],
@@ -80,4 +81,9 @@ pub fn guild(id: &str, channels: &[Value]) -> Value {
         "premium_progress_bar_enabled": false, "joined_at": LONG_AGO, "large": false, "member_count": 4,
         "voice_states": [], "presences": [], "stage_instances": [], "guild_scheduled_events": [],
     })
+}
+
+pub fn voice_state(id: &str, channel: Option<&str>) -> Value {
+    json!({"guild_id": GUILD, "channel_id": channel, "user_id": id, "member": member(id), "session_id": "v", "deaf": false,
+           "mute": false, "self_deaf": false, "self_mute": false, "self_video": false, "suppress": false})
 }

@@ -5,6 +5,9 @@ pub mod discord;
 mod discord_rest;
 mod gateway;
 pub mod guild;
+pub mod speech;
+#[cfg(feature = "voice")]
+pub mod voice;
 
 use tokio::net::TcpListener;
 

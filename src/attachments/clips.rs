@@ -1,0 +1,156 @@
+//! Voice messages, sounds and videos: a few frames, and what is said.
+
+use std::{collections::VecDeque, sync::Arc, time::Duration};
+
+use parking_lot::Mutex;
+use tokio::{sync::Semaphore, time};
+use tracing::warn;
+
+use super::{
+    Unreadable,
+    ffmpeg::{self, Clip},
+};
+use crate::{
+    chat::Attachment,
+    claude::Block,
+    services::{Recording, Transcriber},
+    values::{AttachmentId, UserId},
+};
+
+pub const FRAMES: u32 = 6;
+pub const LARGEST_SOUND: usize = 25_000_000;
+pub const LARGEST_VIDEO: usize = 50_000_000;
+const LONGEST_MINUTES: u32 = 10;
+const DEADLINE: Duration = Duration::from_secs(60);
+const SECONDS_IF_UNKNOWN: f64 = 12.0;
+/// That of a voice message. Without ffmpeg, it gives a high guess of a sound's length.
+const BYTES_PER_SECOND: f64 = 4000.0;
+const TRANSCRIPTS_KEPT: usize = 16;
+
+pub struct Clips {
+    transcriber: Option<Arc<Transcriber>>,
+    /// An answer can be tried many times during an outage, and a transcript is paid for.
+    recent: Mutex<VecDeque<(AttachmentId, String)>>,
+    decoder: Semaphore,
+}
+
+pub struct Watched {
+    /// Each with its time in seconds.
+    pub frames: Vec<(f64, Block)>,
+    pub words: Result<String, Unreadable>,
+}
+
+impl Clips {
+    pub fn new(transcriber: Option<Arc<Transcriber>>) -> Self {
+        Self { transcriber, recent: Mutex::default(), decoder: Semaphore::new(1) }
+    }
+
+    /// The size up to which a file is worth downloading.
+    pub fn limit(&self, is_video: bool) -> Result<usize, Unreadable> {
+        match is_video {
+            true if ffmpeg::is_installed() => Ok(LARGEST_VIDEO),
+            true => Err(Unreadable::CannotWatch),
+            false => self.transcriber.as_ref().map(|_| LARGEST_SOUND).ok_or(Unreadable::CannotHear),
+        }
+    }
+
+    pub async fn watch(
+        &self,
+        file: &Attachment,
+        bytes: Vec<u8>,
+        payer: UserId,
+    ) -> Result<Watched, Unreadable> {
+        let (frames, sound) = if ffmpeg::is_installed() {
+            let _one_at_a_time = self.decoder.acquire().await;
+            time::timeout(DEADLINE, self.take_apart(bytes))
+                .await
+                .map_err(|_| Unreadable::TooComplex)??
+        } else {
+            let extension = file
+                .name
+                .rsplit('.')
+                .next()
+                .unwrap_or_default()
+                .chars()
+                .filter(char::is_ascii_alphanumeric)
+                .collect();
+            let guess =
+                (bytes.len() as f64 / BYTES_PER_SECOND).min(f64::from(60 * LONGEST_MINUTES));
+            (
+                Vec::new(),
+                Ok(Recording {
+                    seconds: within_limit(file.seconds.unwrap_or(guess))?,
+                    extension,
+                    bytes,
+                }),
+            )
+        };
+        let words = match sound {
+            Ok(recording) => self.words(file.id, recording, payer).await,
+            Err(reason) => Err(reason),
+        };
+        match words {
+            Err(reason) if frames.is_empty() => Err(reason),
+            words => Ok(Watched { frames, words }),
+        }
+    }
+
+    async fn take_apart(
+        &self,
+        bytes: Vec<u8>,
+    ) -> Result<(Vec<(f64, Block)>, Result<Recording, Unreadable>), Unreadable> {
+        let clip = Clip::open(bytes).await?;
+        let (seconds, mut frames) =
+            (within_limit(clip.seconds.unwrap_or(SECONDS_IF_UNKNOWN))?, Vec::new());
+        for number in (0..FRAMES).filter(|_| clip.has_picture) {
+            let second = seconds * f64::from(number) / (f64::from(FRAMES) - 0.5);
+            frames.extend(
+                clip.frame(second).await.map(|jpeg| (second, Block::image("image/jpeg", &jpeg))),
+            );
+        }
+        let sound = match &self.transcriber {
+            _ if !clip.has_sound => Err(Unreadable::Silent),
+            None => Err(Unreadable::CannotHear),
+            Some(_) => clip.sound(60 * LONGEST_MINUTES).await,
+        };
+        Ok((frames, sound))
+    }
+
+    async fn words(
+        &self,
+        id: AttachmentId,
+        recording: Recording,
+        payer: UserId,
+    ) -> Result<String, Unreadable> {
+        let known = self
+            .recent
+            .lock()
+            .iter()
+            .find(|(other, _)| *other == id)
+            .map(|(_, words)| words.clone());
+        if let Some(words) = known {
+            return Ok(words);
+        }
+        let words = self
+            .transcriber
+            .as_ref()
+            .ok_or(Unreadable::CannotHear)?
+            .transcribe(recording, payer)
+            .await;
+        let words = words
+            .inspect_err(|cause| warn!("a transcription failed: {cause:#}"))
+            .map_err(|_| Unreadable::Untranscribed)?;
+        let mut recent = self.recent.lock();
+        recent.push_front((id, words.clone()));
+        recent.truncate(TRANSCRIPTS_KEPT);
+        Ok(words)
+    }
+}
+
+fn within_limit(seconds: f64) -> Result<f64, Unreadable> {
+    if seconds <= f64::from(60 * LONGEST_MINUTES) {
+        Ok(seconds)
+    } else {
+        Err(Unreadable::TooLong(LONGEST_MINUTES))
+    }
+}

@@ -1,0 +1,92 @@
+//! A clip's length, frames and sound, from the `ffmpeg` and `ffprobe` programs.
+
+use std::{ffi::OsStr, io::Write};
+
+use serde_json::Value;
+use tempfile::NamedTempFile;
+
+use super::{LARGEST_IMAGE_SENT, Unreadable};
+use crate::{
+    services::{Recording, wav},
+    values::child,
+};
+
+/// Playlists and the like are left out: they would have ffmpeg open other files, or the network.
+const GUARDS: &str = "-v error -protocol_whitelist file -format_whitelist mov,matroska,avi,ogg,mp3,wav,flac,aac -max_pixels 36000000 -threads 1";
+const FRAME: &str = "-an -frames:v 1 -vf scale='min(768,iw)':'min(768,ih)':force_original_aspect_ratio=decrease -q:v 4 -pix_fmt yuvj420p -f mjpeg -";
+
+/// An MP4 cannot be read from a pipe, so the clip is in a file until this is dropped.
+pub struct Clip {
+    file: NamedTempFile,
+    /// Some recorders do not write it.
+    pub seconds: Option<f64>,
+    pub has_picture: bool,
+    pub has_sound: bool,
+}
+
+pub fn is_installed() -> bool {
+    ["ffmpeg", "ffprobe"].into_iter().all(|program| child::find(program).is_some())
+}
+
+impl Clip {
+    pub async fn open(bytes: Vec<u8>) -> Result<Self, Unreadable> {
+        let write = tokio::task::spawn_blocking(move || {
+            NamedTempFile::new().and_then(|mut file| file.write_all(&bytes).map(|()| file))
+        });
+        let file = write.await.ok().and_then(Result::ok).ok_or(Unreadable::TooComplex)?;
+        let mut clip = Self { file, seconds: None, has_picture: false, has_sound: false };
+        let entries = "-of json -show_entries format=duration:stream=codec_type:stream_disposition=attached_pic";
+        let facts: Value =
+            serde_json::from_slice(&clip.run("ffprobe", "", entries, 1 << 20).await?)
+                .map_err(|_| Unreadable::Damaged)?;
+        // An album's cover is not a video.
+        let has = |kind| {
+            facts["streams"]
+                .as_array()
+                .into_iter()
+                .flatten()
+                .any(|it| it["codec_type"] == kind && it["disposition"]["attached_pic"] != 1)
+        };
+        (clip.has_picture, clip.has_sound) = (has("video"), has("audio"));
+        clip.seconds = facts["format"]["duration"]
+            .as_str()
+            .and_then(|it| it.parse().ok())
+            .filter(|it: &f64| it.is_finite() && *it > 0.0);
+        if clip.has_picture || clip.has_sound { Ok(clip) } else { Err(Unreadable::Damaged) }
+    }
+
+    /// A JPEG. `None` past the end of the picture.
+    pub async fn frame(&self, second: f64) -> Option<Vec<u8>> {
+        self.run("ffmpeg", &format!("-ss {second:.3}"), FRAME, LARGEST_IMAGE_SENT)
+            .await
+            .ok()
+            .filter(|jpeg| !jpeg.is_empty())
+    }
+
+    pub async fn sound(&self, longest: u32) -> Result<Recording, Unreadable> {
+        let options = format!("-vn -t {longest} -ac 1 -ar {} -f s16le -", wav::RATE);
+        let samples =
+            self.run("ffmpeg", "", &options, (2 * wav::RATE * (longest + 1)) as usize).await?;
+        let seconds = samples.len() as f64 / f64::from(2 * wav::RATE);
+        Ok(Recording { bytes: wav::from_samples(&samples), extension: "wav".to_owned(), seconds })
+    }
+
+    async fn run(
+        &self,
+        program: &str,
+        before: &str,
+        after: &str,
+        largest: usize,
+    ) -> Result<Vec<u8>, Unreadable> {
+        let words = |text| str::split_whitespace(text).map(OsStr::new);
+        let input = [OsStr::new("-i"), self.file.path().as_os_str()];
+        let mut command = child::program(
+            words(program)
+                .chain(words(GUARDS))
+                .chain(words(before))
+                .chain(input)
+                .chain(words(after)),
+        );
+        child::exchange(&mut command, &[], largest).await.map_err(|_| Unreadable::Damaged)
+    }
+}

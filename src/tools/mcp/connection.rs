@@ -1,0 +1,187 @@
+//! One session with a server, over its standard streams or HTTP.
+
+use std::{env, sync::Arc, time::Duration};
+
+use anyhow::{Context, anyhow};
+use rmcp::{
+    ClientHandler, Peer, RoleClient, ServiceError, ServiceExt,
+    model::CallToolRequestParams,
+    service::{NotificationContext, RunningService},
+    transport::{
+        StreamableHttpClientTransport, TokioChildProcess,
+        streamable_http_client::StreamableHttpClientTransportConfig,
+    },
+};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tokio::{
+    process::Command,
+    sync::{Notify, mpsc},
+    time,
+};
+
+use super::Remark;
+use crate::{
+    config::McpServer,
+    values::{child, text::shorten},
+};
+
+/// A server that `npx` or `uvx` starts is first downloaded.
+const START_DEADLINE: Duration = Duration::from_secs(90);
+const LIST_DEADLINE: Duration = Duration::from_secs(60);
+const LOOK_EVERY: Duration = Duration::from_secs(1);
+const LIST_AGAIN_AFTER: Duration = Duration::from_secs(300);
+const LARGEST_MESSAGE: usize = 32 << 20;
+const LONGEST_REMARK: usize = 1000;
+
+pub struct Connection {
+    service: RunningService<RoleClient, Handler>,
+    changed: Arc<Notify>,
+}
+
+struct Handler {
+    changed: Arc<Notify>,
+    remarks: Option<mpsc::Sender<Remark>>,
+}
+
+impl Connection {
+    pub async fn open(
+        settings: &McpServer,
+        remarks: Option<mpsc::Sender<Remark>>,
+    ) -> anyhow::Result<Self> {
+        let changed = Arc::new(Notify::new());
+        let handler = Handler { changed: Arc::clone(&changed), remarks };
+        let start = async {
+            let Some(url) = &settings.url else {
+                let process = TokioChildProcess::builder(command(settings)?)
+                    .stderr(std::process::Stdio::null());
+                return Ok(handler
+                    .serve(process.max_line_length(LARGEST_MESSAGE).spawn()?.0)
+                    .await?);
+            };
+            // rmcp's HTTP client comes with no cryptography of its own.
+            #[expect(
+                deprecated,
+                reason = "the bot's other clients use ring, and its successor is a second library to build"
+            )]
+            let _ = rustls::crypto::ring::default_provider().install_default();
+            let headers = settings
+                .headers
+                .iter()
+                .map(|(name, value)| Ok((name.parse()?, value.expose().parse()?)));
+            let config = StreamableHttpClientTransportConfig::with_uri(url.expose())
+                .custom_headers(headers.collect::<anyhow::Result<_>>()?)
+                .max_sse_event_size(LARGEST_MESSAGE)
+                .max_json_response_size(LARGEST_MESSAGE);
+            // Its constructor panics on a system that has no certificates.
+            let transport = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+                StreamableHttpClientTransport::from_config(config)
+            }));
+            let transport = transport.map_err(|_| anyhow!("the system has no CA certificates"))?;
+            // The address can hold a key.
+            handler
+                .serve(transport)
+                .await
+                .map_err(|error| anyhow!(error.to_string().replace(url.expose(), "its address")))
+        };
+        Ok(Self {
+            service: time::timeout(START_DEADLINE, start)
+                .await
+                .context("it did not start in time")??,
+            changed,
+        })
+    }
+
+    pub fn peer(&self) -> Peer<RoleClient> {
+        self.service.peer().clone()
+    }
+
+    pub async fn list(&self) -> anyhow::Result<Vec<Value>> {
+        let tools = time::timeout(LIST_DEADLINE, self.service.list_all_tools())
+            .await
+            .context("it does not answer")?;
+        Ok(tools.map_err(|error| anyhow!(explain(error)))?.iter().map(|tool| json!(tool)).collect())
+    }
+
+    /// Returns when the server says so, when it has gone, or after a while.
+    pub async fn may_have_changed(&self) {
+        let closed = async {
+            while !self.service.is_transport_closed() {
+                time::sleep(LOOK_EVERY).await;
+            }
+        };
+        tokio::select! {
+            () = self.changed.notified() => time::sleep(LOOK_EVERY).await,
+            _ = time::timeout(LIST_AGAIN_AFTER, closed) => {}
+        }
+    }
+}
+
+pub async fn call(peer: &Peer<RoleClient>, tool: &str, input: Value) -> Result<Value, String> {
+    let Value::Object(arguments) = input else {
+        return Err("The input must be an object.".to_owned());
+    };
+    let result =
+        peer.call_tool(CallToolRequestParams::new(tool.to_owned()).with_arguments(arguments)).await;
+    result.map(|result| json!(result)).map_err(explain)
+}
+
+impl ClientHandler for Handler {
+    async fn on_tool_list_changed(&self, _: NotificationContext<RoleClient>) {
+        self.changed.notify_one();
+    }
+
+    #[expect(deprecated, reason = "it is the one notification that every SDK can send")]
+    async fn on_logging_message(
+        &self,
+        message: rmcp::model::LoggingMessageNotificationParam,
+        _: NotificationContext<RoleClient>,
+    ) {
+        let remark = Remark::deserialize(&message.data)
+            .ok()
+            .filter(|_| message.logger.as_deref() == Some("chat"));
+        if let Some((remarks, Remark { speaker, text })) = self.remarks.as_ref().zip(remark) {
+            let _ = remarks.try_send(Remark {
+                speaker: shorten(&speaker, 32),
+                text: shorten(&text, LONGEST_REMARK),
+            });
+        }
+    }
+}
+
+/// The child gets only the variables that its entry names.
+fn command(settings: &McpServer) -> anyhow::Result<Command> {
+    let program = settings.command.as_deref().unwrap_or_default();
+    let beside = settings
+        .cwd
+        .as_ref()
+        .and_then(|folder| child::find(folder.join(program).to_str()?))
+        .filter(|_| program.starts_with('.'));
+    let mut command = Command::new(
+        beside
+            .or_else(|| child::find(program))
+            .with_context(|| format!("there is no program {program}"))?,
+    );
+    let expand = |value: &str| {
+        ["PATH", "HOME"].into_iter().fold(value.to_owned(), |value, name| {
+            value.replace(&format!("${{{name}}}"), &env::var(name).unwrap_or_default())
+        })
+    };
+    command.args(&settings.args).env_clear().kill_on_drop(true);
+    // Windows cannot open a socket without it.
+    command
+        .envs(env::var_os("SYSTEMROOT").filter(|_| cfg!(windows)).map(|root| ("SYSTEMROOT", root)));
+    command.envs(settings.env.iter().map(|(name, value)| (name, expand(value.expose()))));
+    settings.cwd.iter().for_each(|folder| _ = command.current_dir(folder));
+    #[cfg(unix)]
+    command.process_group(0);
+    Ok(command)
+}
+
+/// A transport's own error can hold the server's address.
+fn explain(error: ServiceError) -> String {
+    match error {
+        ServiceError::McpError(error) => error.message.into_owned(),
+        _ => "The connection to the service broke.".to_owned(),
+    }
+}

@@ -1,0 +1,111 @@
+//! Voice channels: the only code that knows songbird. Neither sound nor words are stored.
+
+mod session;
+
+mod line;
+mod speaking;
+
+mod ears;
+mod floor;
+mod sentences;
+
+use std::{collections::HashMap, sync::Arc, time::Duration};
+
+use parking_lot::Mutex;
+use tokio::sync::{broadcast, oneshot, watch};
+use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
+
+pub use line::Credentials;
+
+use crate::{
+    chat::{ChatReader, ChatWriter, Member},
+    conversation::Mind,
+    services::{Synthesiser, Transcriber},
+    values::{ChannelId, UserId},
+};
+
+pub struct Voice {
+    parts: Arc<Parts>,
+    current: Mutex<Option<(Arc<Call>, AbortOnDropHandle<()>)>>,
+}
+
+/// What a call works with.
+pub struct Parts {
+    pub mind: Arc<Mind>,
+    pub reader: Arc<dyn ChatReader>,
+    pub writer: Arc<dyn ChatWriter>,
+    pub transcriber: Arc<Transcriber>,
+    pub synthesiser: Synthesiser,
+    /// Frames for the main gateway to send.
+    pub gateway: broadcast::Sender<String>,
+    /// What the main gateway has been told.
+    pub credentials: watch::Sender<Credentials>,
+    pub longest: Duration,
+}
+
+/// One stay in a channel. Consent lasts as long as it does.
+pub struct Call {
+    pub id: u64,
+    pub channel: ChannelId,
+    agreed: Mutex<HashMap<UserId, Member>>,
+    over: CancellationToken,
+}
+
+impl Voice {
+    pub fn new(parts: Parts) -> Self {
+        Self { parts: Arc::new(parts), current: Mutex::default() }
+    }
+
+    pub fn call(&self) -> Option<Arc<Call>> {
+        self.current
+            .lock()
+            .as_ref()
+            .filter(|(call, _)| !call.over.is_cancelled())
+            .map(|(call, _)| Arc::clone(call))
+    }
+
+    pub fn is_there(&self) -> bool {
+        self.parts.mind.is_there()
+    }
+
+    /// `None` if the channel could not be joined, or if another call got there first.
+    pub async fn join(&self, channel: ChannelId, caller: Member) -> Option<Arc<Call>> {
+        let call = Arc::new(Call {
+            id: rand::random(),
+            channel,
+            agreed: Mutex::default(),
+            over: CancellationToken::new(),
+        });
+        call.set_consent(caller, true);
+        let (joined, has_joined) = oneshot::channel();
+        {
+            let mut current = self.current.lock();
+            if current.as_ref().is_some_and(|(other, _)| !other.over.is_cancelled()) {
+                return None;
+            }
+            let session = session::run(Arc::clone(&self.parts), Arc::clone(&call), joined);
+            *current = Some((Arc::clone(&call), AbortOnDropHandle::new(tokio::spawn(session))));
+        }
+        has_joined.await.ok().map(|()| call)
+    }
+
+    pub fn learn(&self, news: impl FnOnce(&mut Credentials)) {
+        self.parts.credentials.send_modify(news);
+    }
+}
+
+impl Call {
+    pub fn set_consent(&self, member: Member, agrees: bool) {
+        let mut agreed = self.agreed.lock();
+        agreed.remove(&member.id);
+        agreed.extend(agrees.then_some((member.id, member)));
+    }
+
+    pub fn end(&self) {
+        self.over.cancel();
+    }
+
+    fn if_agreed(&self, id: UserId) -> Option<Member> {
+        self.agreed.lock().get(&id).cloned()
+    }
+}

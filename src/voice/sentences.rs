@@ -1,0 +1,71 @@
+//! Turns an answer, as it is written, into sentences to say.
+
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+use unicode_segmentation::UnicodeSegmentation;
+
+use crate::{chat::markup::regex, values::text::one_line};
+
+/// A longer sentence is cut at a space, so that speaking need not wait for its end.
+const LONGEST: usize = 300;
+
+static UNSPOKEN: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"https?://\S+|<[^<>]*>|:[A-Za-z_]\w+:|[*_`#|~]"));
+
+#[derive(Default)]
+pub struct Sentences {
+    pending: String,
+    /// The model has opened a tag, and may be reasoning aloud. Its final answer is the one to say.
+    is_held: bool,
+}
+
+impl Sentences {
+    /// Those that this piece completes.
+    pub fn push(&mut self, piece: &str) -> Vec<String> {
+        let mut finished = Vec::new();
+        for c in piece.chars() {
+            self.is_held |= c == '<' && self.pending.trim().is_empty();
+            let last_word = self.pending.rsplit(' ').next().unwrap_or_default();
+            // "M." and "1." end nothing.
+            let is_stop = last_word.ends_with(['!', '?', '…'])
+                || last_word.ends_with('.') && last_word.chars().count() > 2;
+            let ends = matches!(c, '\n' | '。' | '！' | '？')
+                || c == ' ' && (is_stop || self.pending.len() > LONGEST)
+                || self.pending.len() > 3 * LONGEST;
+            self.pending.push(c);
+            if ends {
+                finished
+                    .extend(spoken(&std::mem::take(&mut self.pending)).filter(|_| !self.is_held));
+            }
+        }
+        finished
+    }
+}
+
+/// Without the links, emojis and marks that a voice would spell out.
+fn spoken(sentence: &str) -> Option<String> {
+    let plain = UNSPOKEN.replace_all(sentence, "");
+    let words =
+        one_line(&plain.graphemes(true).filter(|it| emojis::get(it).is_none()).collect::<String>());
+    words.contains(char::is_alphanumeric).then_some(words)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_sentence_comes_as_soon_as_it_ends_and_reasoning_never_does() {
+        let mut sentences = Sentences::default();
+        assert_eq!(sentences.push("**Salut** M. Roy ! Il fait 3."), ["Salut M. Roy !"]);
+        assert_eq!(
+            sentences.push("5 degrés 🥶 :froid:. https://x.fr\nはい。そう"),
+            ["Il fait 3.5 degrés .", "はい。"]
+        );
+        assert_eq!(
+            Sentences::default().push("<thinking>Il veut savoir. Donc. </thinking>Oui.\n"),
+            [""; 0]
+        );
+    }
+}

@@ -1,0 +1,112 @@
+//! MCP servers that others wrote: the reference ones, which `.ci/run` installs in `target/peers`.
+
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use crate::{
+    stand_ins::{claude::calls, guild::*},
+    world::World,
+};
+
+const PEERS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/target/peers");
+
+pub async fn world_with(servers: Value) -> World {
+    let mut world = World::new().await;
+    world.write("mcp.json", format!("\u{feff}{}", json!({"mcpServers": servers})));
+    world.set(&[("MCP_CONFIG", "data/mcp.json"), ("PATH", &std::env::var("PATH").unwrap())]);
+    world.start().await;
+    world
+}
+
+#[tokio::test]
+async fn a_server_that_is_missing_or_unreachable_costs_only_its_tools() {
+    let mut world = world_with(json!({"gone": {"command": "no-such-program"}, "down": {"url": "http://127.0.0.1:1/mcp?key=HIDDEN"}})).await;
+    assert!(world.ask("hello").await.body["tools"].is_null());
+    world.logs("down is unavailable").await;
+    let (passed, said) = world.run("doctor", "").await;
+    assert!(
+        !passed
+            && said.contains("no program no-such-program")
+            && !(said + &world.output()).contains("HIDDEN")
+    );
+}
+
+#[tokio::test]
+#[ignore = "needs Node.js and the reference servers"]
+async fn over_stdio_tools_are_chosen_guarded_timed_and_given_no_secret() {
+    let script =
+        format!("{PEERS}/node_modules/@modelcontextprotocol/server-everything/dist/index.js");
+    let tools = ["get-tiny-image", "get-env", "echo", "trigger-long-running-operation"];
+    let entry = json!({"command": "node", "args": [script, "stdio"], "env": {"MINE": 7}, "tools": tools, "adminOnly": ["get-env"], "timeoutSeconds": 3});
+    let mut world =
+        world_with(json!({"all": entry, "mute": {"command": "sleep", "args": ["60"]}})).await;
+    world.logs("all offers 4 tools").await;
+    assert_eq!(world.ask("hello").await.body["tools"][0]["name"], "all__echo");
+    assert!(
+        world
+            .call("all__echo", json!({"message": "é".repeat(99_000)}))
+            .await
+            .unwrap()
+            .chars()
+            .count()
+            <= 30_000
+    );
+    assert!(world.call("all__echo", json!({})).await.is_err());
+    assert!(
+        world
+            .call("all__trigger-long-running-operation", json!({"duration": 50}))
+            .await
+            .unwrap_err()
+            .contains("too long")
+    );
+    world.claude.will([calls("all__get-tiny-image", json!({}))]);
+    assert_eq!(world.ask("show").await.blocks("tool_result")[0]["content"][1]["type"], "image");
+
+    assert!(world.call("all__get-env", json!({})).await.unwrap_err().contains("administrators"));
+    world.claude.will([calls("all__get-env", json!({}))]);
+    world.discord.send(ALICE, HOME, "env", json!({}));
+    let result = world.prompt().await.blocks("tool_result")[0]["content"].clone();
+    assert_eq!(
+        serde_json::from_str::<Value>(result.as_str().unwrap()).unwrap(),
+        json!({"MINE": "7"})
+    );
+}
+
+#[tokio::test]
+#[ignore = "needs Python and the reference servers"]
+async fn over_http_tools_stay_listed_while_the_server_is_down_and_work_when_it_is_back() {
+    let port = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+    let serve = || {
+        let arguments = [
+            "--host",
+            "127.0.0.1",
+            "--port",
+            &port.to_string(),
+            &format!("{PEERS}/bin/mcp-server-time"),
+        ];
+        tokio::process::Command::new(format!("{PEERS}/bin/mcp-proxy"))
+            .args(arguments)
+            .stderr(std::process::Stdio::null())
+            .stdout(std::process::Stdio::null())
+            .kill_on_drop(true)
+            .spawn()
+            .unwrap()
+    };
+    let mut server = serve();
+    let mut world =
+        world_with(json!({"time": {"url": format!("http://127.0.0.1:{port}/mcp")}})).await;
+    world.logs("time offers 2 tools").await;
+    let mut ask =
+        async || world.call("time__get_current_time", json!({"timezone": "Asia/Tokyo"})).await;
+    assert!(ask().await.unwrap().contains("+09:00"));
+    server.kill().await.unwrap();
+    assert!(!ask().await.unwrap_err().contains("no such tool"));
+    let _server = serve();
+    let recovery = async {
+        while ask().await.is_err() {
+            tokio::time::sleep(Duration::from_millis(500)).await;
+        }
+    };
+    tokio::time::timeout(Duration::from_secs(60), recovery).await.unwrap();
+}
