@@ -1,6 +1,6 @@
-//! MCP servers that others wrote: the reference ones, which `.ci/run` installs in `target/peers`.
+//! An MCP server that others wrote: the reference one, which `.ci/run` installs in `target/peers`.
 
-use std::time::Duration;
+use std::{process::Stdio, time::Duration};
 
 use serde_json::{Value, json};
 
@@ -9,7 +9,13 @@ use crate::{
     world::World,
 };
 
-const PEERS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/target/peers");
+const SERVER: &str = concat!(
+    env!("CARGO_MANIFEST_DIR"),
+    "/target/peers/node_modules/@modelcontextprotocol/server-everything/dist/index.js"
+);
+/// By itself, the server listens on every interface.
+const LOOPBACK_ONLY: &str = "data:text/javascript,import {Server} from 'node:net'; const listen = Server.prototype.listen; \
+    Server.prototype.listen = function (port, ...rest) { return listen.call(this, +port, '127.0.0.1', ...rest) }";
 
 pub async fn world_with(servers: Value) -> World {
     let mut world = World::new().await;
@@ -33,12 +39,10 @@ async fn a_server_that_is_missing_or_unreachable_costs_only_its_tools() {
 }
 
 #[tokio::test]
-#[ignore = "needs Node.js and the reference servers"]
+#[ignore = "needs Node.js and the reference server"]
 async fn over_stdio_tools_are_chosen_guarded_timed_and_given_no_secret() {
-    let script =
-        format!("{PEERS}/node_modules/@modelcontextprotocol/server-everything/dist/index.js");
     let tools = ["get-tiny-image", "get-env", "echo", "trigger-long-running-operation"];
-    let entry = json!({"command": "node", "args": [script, "stdio"], "env": {"MINE": 7}, "tools": tools, "adminOnly": ["get-env"], "timeoutSeconds": 3});
+    let entry = json!({"command": "node", "args": [SERVER, "stdio"], "env": {"MINE": 7}, "tools": tools, "adminOnly": ["get-env"], "timeoutSeconds": 3});
     let mut world =
         world_with(json!({"all": entry, "mute": {"command": "sleep", "args": ["60"]}})).await;
     world.logs("all offers 4 tools").await;
@@ -74,32 +78,23 @@ async fn over_stdio_tools_are_chosen_guarded_timed_and_given_no_secret() {
 }
 
 #[tokio::test]
-#[ignore = "needs Python and the reference servers"]
+#[ignore = "needs Node.js and the reference server"]
 async fn over_http_tools_stay_listed_while_the_server_is_down_and_work_when_it_is_back() {
     let port = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
     let serve = || {
-        let arguments = [
-            "--host",
-            "127.0.0.1",
-            "--port",
-            &port.to_string(),
-            &format!("{PEERS}/bin/mcp-server-time"),
-        ];
-        tokio::process::Command::new(format!("{PEERS}/bin/mcp-proxy"))
-            .args(arguments)
-            .stderr(std::process::Stdio::null())
-            .stdout(std::process::Stdio::null())
-            .kill_on_drop(true)
-            .spawn()
-            .unwrap()
+        let mut node = tokio::process::Command::new("node");
+        node.args(["--import", LOOPBACK_ONLY, SERVER, "streamableHttp"])
+            .env("PORT", port.to_string());
+        node.stdout(Stdio::null()).stderr(Stdio::null()).kill_on_drop(true).spawn().unwrap()
     };
     let mut server = serve();
-    let mut world =
-        world_with(json!({"time": {"url": format!("http://127.0.0.1:{port}/mcp")}})).await;
-    world.logs("time offers 2 tools").await;
-    let mut ask =
-        async || world.call("time__get_current_time", json!({"timezone": "Asia/Tokyo"})).await;
-    assert!(ask().await.unwrap().contains("+09:00"));
+    let mut world = world_with(
+        json!({"web": {"url": format!("http://127.0.0.1:{port}/mcp"), "timeoutSeconds": 5}}),
+    )
+    .await;
+    world.logs("web offers").await;
+    let mut ask = async || world.call("web__get-sum", json!({"a": 40, "b": 2})).await;
+    assert!(ask().await.unwrap().contains("42"));
     server.kill().await.unwrap();
     assert!(!ask().await.unwrap_err().contains("no such tool"));
     let _server = serve();

@@ -28,7 +28,9 @@ use crate::{
 
 /// A server that `npx` or `uvx` starts is first downloaded.
 const START_DEADLINE: Duration = Duration::from_secs(90);
-const LIST_DEADLINE: Duration = Duration::from_secs(60);
+/// A child can be busy with a call, and loses more by a restart.
+const CHILD_LIST_DEADLINE: Duration = Duration::from_secs(60);
+const HTTP_LIST_DEADLINE: Duration = Duration::from_secs(10);
 const LOOK_EVERY: Duration = Duration::from_secs(1);
 const LIST_AGAIN_AFTER: Duration = Duration::from_secs(300);
 const LARGEST_MESSAGE: usize = 32 << 20;
@@ -36,6 +38,13 @@ const LONGEST_REMARK: usize = 1000;
 
 pub struct Connection {
     service: RunningService<RoleClient, Handler>,
+    changed: Arc<Notify>,
+    list_deadline: Duration,
+}
+
+#[derive(Clone)]
+pub struct Caller {
+    peer: Peer<RoleClient>,
     changed: Arc<Notify>,
 }
 
@@ -89,21 +98,25 @@ impl Connection {
                 .await
                 .context("it did not start in time")??,
             changed,
+            list_deadline: match settings.url {
+                Some(_) => HTTP_LIST_DEADLINE,
+                None => CHILD_LIST_DEADLINE,
+            },
         })
     }
 
-    pub fn peer(&self) -> Peer<RoleClient> {
-        self.service.peer().clone()
+    pub fn caller(&self) -> Caller {
+        Caller { peer: self.service.peer().clone(), changed: Arc::clone(&self.changed) }
     }
 
     pub async fn list(&self) -> anyhow::Result<Vec<Value>> {
-        let tools = time::timeout(LIST_DEADLINE, self.service.list_all_tools())
+        let tools = time::timeout(self.list_deadline, self.service.list_all_tools())
             .await
             .context("it does not answer")?;
         Ok(tools.map_err(|error| anyhow!(explain(error)))?.iter().map(|tool| json!(tool)).collect())
     }
 
-    /// Returns when the server says so, when it has gone, or after a while.
+    /// Returns when the server says so, when it has gone or failed a call, or after a while.
     pub async fn may_have_changed(&self) {
         let closed = async {
             while !self.service.is_transport_closed() {
@@ -117,13 +130,27 @@ impl Connection {
     }
 }
 
-pub async fn call(peer: &Peer<RoleClient>, tool: &str, input: Value) -> Result<Value, String> {
-    let Value::Object(arguments) = input else {
-        return Err("The input must be an object.".to_owned());
-    };
-    let result =
-        peer.call_tool(CallToolRequestParams::new(tool.to_owned()).with_arguments(arguments)).await;
-    result.map(|result| json!(result)).map_err(explain)
+impl Caller {
+    pub async fn call(&self, tool: &str, input: Value) -> Result<Value, String> {
+        let Value::Object(arguments) = input else {
+            return Err("The input must be an object.".to_owned());
+        };
+        let request = CallToolRequestParams::new(tool.to_owned()).with_arguments(arguments);
+        let mut doubt = Doubt(Some(&self.changed));
+        let result = self.peer.call_tool(request).await.map_err(explain)?;
+        doubt.0.take();
+        Ok(json!(result))
+    }
+}
+
+/// Has the server looked at, unless the call ends well. Over HTTP, a call that fails or hangs is
+/// the only sign that the server has restarted and forgotten the session.
+struct Doubt<'a>(Option<&'a Notify>);
+
+impl Drop for Doubt<'_> {
+    fn drop(&mut self) {
+        self.0.inspect(|changed| changed.notify_one());
+    }
 }
 
 impl ClientHandler for Handler {

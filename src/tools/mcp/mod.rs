@@ -8,7 +8,6 @@ use std::{sync::Arc, time::Duration};
 use async_trait::async_trait;
 use base64::{Engine, prelude::BASE64_STANDARD};
 use parking_lot::Mutex;
-use rmcp::{Peer, RoleClient};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::{
@@ -24,7 +23,7 @@ use crate::{
     config::{McpServer, Selection},
     values::Backoff,
 };
-use connection::Connection;
+use connection::{Caller, Connection};
 use offer::Offer;
 
 pub const REMARKS_BUFFERED: usize = 10;
@@ -38,7 +37,7 @@ pub struct Server {
     pub name: String,
     settings: McpServer,
     reader: Arc<dyn ChatReader>,
-    peer: Mutex<Option<Peer<RoleClient>>>,
+    caller: Mutex<Option<Caller>>,
     /// Kept while the server is down, so that the prompt and its cache stay as they are.
     offers: Mutex<Vec<Arc<Offer>>>,
 }
@@ -75,7 +74,7 @@ impl Server {
             name: name.to_owned(),
             settings: settings.clone(),
             reader,
-            peer: Mutex::default(),
+            caller: Mutex::default(),
             offers: Mutex::default(),
         }
     }
@@ -86,7 +85,7 @@ impl Server {
         loop {
             let started = Instant::now();
             let Err(cause) = self.serve(remarks.clone()).await;
-            *self.peer.lock() = None;
+            *self.caller.lock() = None;
             warn!("MCP server {} is unavailable: {cause:#}", self.name);
             if started.elapsed() > STEADY_AFTER {
                 restarts = RESTARTS;
@@ -114,7 +113,7 @@ impl Server {
         remarks: Option<mpsc::Sender<Remark>>,
     ) -> anyhow::Result<std::convert::Infallible> {
         let connection = Connection::open(&self.settings, remarks).await?;
-        *self.peer.lock() = Some(connection.peer());
+        *self.caller.lock() = Some(connection.caller());
         let mut count = None;
         loop {
             // Listing also shows that the server still answers.
@@ -128,8 +127,9 @@ impl Server {
     }
 
     async fn call(&self, tool: &str, input: Value) -> Outcome {
-        let peer = self.peer.lock().clone().ok_or("That service is not connected right now.")?;
-        let result = connection::call(&peer, tool, input).await?;
+        let caller =
+            self.caller.lock().clone().ok_or("That service is not connected right now.")?;
+        let result = caller.call(tool, input).await?;
         let (mut texts, mut images) = (Vec::new(), Vec::new());
         for part in result["content"].as_array().into_iter().flatten() {
             let text = [&part["text"], &part["resource"]["text"], &part["uri"]]
