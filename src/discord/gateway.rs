@@ -24,7 +24,7 @@ use serenity::{
 };
 use tokio::{
     runtime,
-    sync::{broadcast, mpsc, oneshot, watch},
+    sync::{Mutex, broadcast, mpsc, oneshot, watch},
     time::{self, Instant},
 };
 use tokio_util::sync::{CancellationToken, DropGuard};
@@ -55,7 +55,8 @@ struct Connection {
     http: reqwest::Client,
     token: String,
     url: String,
-    events: mpsc::Sender<Box<Event>>,
+    /// The lock keeps the order when the channel is full: a new sender could take a freed place first.
+    events: Arc<Mutex<mpsc::Sender<Box<Event>>>>,
     link: watch::Sender<Link>,
     intents: GatewayIntents,
     frames: broadcast::Sender<String>,
@@ -86,7 +87,7 @@ impl Gateway {
             link: discord.link.clone(),
             token: discord.rest.token.expose().to_owned(),
             url,
-            events: sender,
+            events: Arc::new(Mutex::new(sender)),
             intents: if follows_voice {
                 INTENTS | GatewayIntents::GUILD_VOICE_STATES
             } else {
@@ -234,6 +235,6 @@ impl RawEventHandler for Connection {
             self.session.send_replace(Some(context.shard));
         }
         self.heard.store(true, Ordering::Relaxed);
-        let _ = self.events.send(Box::new(event)).await;
+        let _ = self.events.lock().await.send(Box::new(event)).await;
     }
 }
