@@ -203,6 +203,22 @@ mod tests {
         assert_eq!([outcome(&events), outcome(&events[1..])], [(true, true), (true, false)]);
     }
 
+    #[test]
+    fn fuzz_the_event_stream() {
+        let sample = r#"{"type":"message_start","message":{"usage":{"input_tokens":1}}}
+{"type":"content_block_start","index":0,"content_block":{"type":"tool_use","id":"a","name":"b","input":{}}}
+{"type":"content_block_delta","index":0,"delta":{"type":"input_json_delta","partial_json":"{\"a\":1}"}}
+{"type":"content_block_delta","index":0,"delta":{"type":"text_delta","text":"é"}}
+{"type":"message_delta","delta":{"stop_reason":"tool_use"},"usage":{"output_tokens":2}}
+{"type":"error","error":{"type":"overloaded_error","message":"x"}}"#;
+        crate::values::fuzz::fuzz(&[sample], |bytes| {
+            let mut assembly = Assembly::default();
+            String::from_utf8_lossy(bytes).lines().for_each(|data| drop(assembly.feed(data)));
+            let response = assembly.feed(r#"{"type":"message_stop"}"#).ok().flatten().unwrap();
+            assert!(response.tool_calls().count() <= response.content.len());
+        });
+    }
+
     proptest! {
         #![proptest_config(crate::values::seeded_cases())]
 

@@ -150,3 +150,12 @@ fn no_secret_shows_in_debug_output_or_in_errors() {
     let loaded = with("CHANNEL_ID=secret-token-pasted-on-the-wrong-line-0123456789\nsecret-key");
     assert!(!format!("{loaded:?}").contains("secret-"));
 }
+
+#[test]
+fn fuzz_the_env_file() {
+    let short = "export API_TIMEOUT=90,5\nPRESENCE_WEIGHTS='jeu=1'\nPRESENCE_NIGHT=2-6 # x\nA=${B}\nTTS_COMMAND=a \"b c\"\nDAILY_BUDGET_USD=5";
+    crate::values::fuzz::fuzz(&[EXAMPLE, short, short], |bytes| {
+        let file = [bytes, b"\nBOT_LANGUAGE=en\nCLAUDE_MODEL=last"].concat();
+        assert_eq!(from_sources(&file, BTreeMap::new()).settings.claude.model, "last");
+    });
+}

@@ -1,9 +1,9 @@
 //! What was spent, by day and purpose, and whether more may be.
 
-use std::{collections::BTreeMap, ops::AddAssign};
+use std::{cmp::Reverse, collections::BTreeMap, ops::AddAssign};
 
 use chrono::{Datelike, Days, NaiveDate};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::{
     config::Budget,
@@ -12,6 +12,7 @@ use crate::{
 };
 
 pub const VERSION: u32 = 1;
+const SHARES_SAVED: usize = 100;
 const DAYS_KEPT: Days = Days::new(62);
 
 /// What a call is for, and who asked: its cost is shared equally among them.
@@ -74,7 +75,7 @@ pub struct Book {
 struct Day {
     purposes: BTreeMap<Purpose, Totals>,
     /// Emptied when the next day starts: only the daily share needs it.
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    #[serde(skip_serializing_if = "BTreeMap::is_empty", serialize_with = "largest_shares")]
     members: BTreeMap<UserId, Usd>,
 }
 
@@ -167,6 +168,18 @@ impl Book {
         }
         self.days.entry(date).or_default()
     }
+}
+
+/// The file is written before each call, so it must stay small. Those left out have spent little.
+fn largest_shares<S: Serializer>(
+    shares: &BTreeMap<UserId, Usd>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    let mut shares: Vec<_> = shares.iter().collect();
+    if shares.len() > SHARES_SAVED {
+        shares.select_nth_unstable_by_key(SHARES_SAVED, |(_, spent)| Reverse(**spent));
+    }
+    serializer.collect_map(shares.into_iter().take(SHARES_SAVED))
 }
 
 impl Default for Book {

@@ -3,6 +3,8 @@
 mod backoff;
 pub mod child;
 pub mod clock;
+#[cfg(test)]
+pub mod fuzz;
 pub mod http;
 mod id;
 mod incident;

@@ -77,7 +77,7 @@ async fn the_model_is_told_which_file_was_not_read_and_why() {
         ("photo.jpg", "20000 bytes"),
         ("password.pdf", "password"),
         ("three.pdf", "3 pages"),
-        ("clip.mp4", "not supported"),
+        ("clip.mp4", "you cannot watch"),
         ("cut.png", "damaged"),
         ("liar.txt", "100 KB"),
         ("second.txt", "100 KB"),

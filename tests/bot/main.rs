@@ -6,9 +6,12 @@ mod stand_ins;
 mod world;
 
 mod attachments;
+#[cfg(target_os = "linux")]
+mod benchmark;
 mod clips;
 mod conversation;
 mod delivery;
+mod endurance;
 mod mcp;
 mod memory;
 mod minecraft;
@@ -19,6 +22,7 @@ mod running;
 mod setup;
 mod start;
 mod tools;
+mod upgrade;
 #[cfg(feature = "voice")]
 mod voice;
 mod x;

@@ -69,7 +69,9 @@ impl World {
     }
 
     pub fn command(&self) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_maisonnette"));
+        let mut command = Command::new(
+            std::env::var("BOT_BINARY").unwrap_or(env!("CARGO_BIN_EXE_maisonnette").to_owned()),
+        );
         // Windows cannot open a socket without it.
         let system = std::env::var("SYSTEMROOT").map(|root| ("SYSTEMROOT", root));
         command
@@ -108,6 +110,11 @@ impl World {
         let before = self.announcements();
         self.spawn();
         self.until("the announcement", || self.announcements() > before).await;
+    }
+
+    #[cfg(target_os = "linux")]
+    pub fn process_id(&self) -> u32 {
+        self.process.as_ref().unwrap().id()
     }
 
     pub fn kill(&mut self) {

@@ -78,6 +78,19 @@ mod tests {
         }
     }
 
+    #[test]
+    fn fuzz_emojis() {
+        let server = server();
+        crate::values::fuzz::fuzz(
+            &[":thumb::PARTY: <a:party:1> `:thumb:` https://x.fr/:thumb:\n```\n:party:\n```"],
+            |bytes| {
+                let text = String::from_utf8_lossy(bytes);
+                let undone = |text: &str| emojis_by_name(&emojis_by_name(text)).to_lowercase();
+                assert_eq!(undone(&expand(&text, &server.usable_emojis())), undone(&text));
+            },
+        );
+    }
+
     proptest! {
         #![proptest_config(crate::values::seeded_cases())]
 

@@ -220,6 +220,19 @@ mod tests {
         assert_eq!(check("see\n```py\nx = 1\n"), ["see\n```py\nx = 1\n```"]);
     }
 
+    #[test]
+    fn fuzz_splitting() {
+        let long = format!(
+            "{}\n```rust\n{}```\nfin 👍🏽 <:a1:1>",
+            "un mot ".repeat(280),
+            "let x = 1;\n".repeat(200)
+        );
+        crate::values::fuzz::fuzz(&[&long, "a ```b``` c\n````\nd"], |bytes| {
+            let parts = split(&String::from_utf8_lossy(bytes));
+            assert!(parts.iter().all(|part| crate::values::text::width(part) <= 2000 && !part.trim().is_empty()));
+        });
+    }
+
     proptest! {
         #![proptest_config(crate::values::seeded_cases())]
 

@@ -3,6 +3,7 @@
 mod delivery;
 mod fake_chat;
 mod presence;
+mod stored;
 mod talk;
 mod tools;
 
@@ -50,20 +51,24 @@ async fn pass(seconds: u64) {
 
 impl Bot {
     async fn start(settings: &str) -> Self {
+        let mut bot = Self::stopped(settings);
+        bot.restart().await;
+        bot
+    }
+
+    fn stopped(settings: &str) -> Self {
         let settings = format!(
             "CHANNEL_ID={HOME}\nREPLY_PAUSE=0\nBOT_LANGUAGE=en\nPRESENCE=off\nMEMBER_MESSAGES_PER_MINUTE=off\n{settings}"
         );
         let folder = tempfile::tempdir().unwrap();
-        let mut bot = Self {
+        Self {
             chat: Arc::default(),
             model: Arc::default(),
             status_model: Arc::default(),
             folder,
             settings,
             running: None,
-        };
-        bot.restart().await;
-        bot
+        }
     }
 
     /// Ends every task where it stands, saving nothing.

@@ -6,13 +6,11 @@ use super::*;
 use crate::{claude::fake::says, config::StatusKind, presence::Status};
 
 /// A bot that draws only the kinds in `weights`, none of which needs a catalogue.
-async fn living(weights: &str, more: &str) -> Bot {
+fn living(weights: &str, more: &str) -> Bot {
     clock::set("2026-03-02T12:00:00Z");
     let weights =
         format!("anime=0,musique=0,jeu=0,pensee=0,en_ligne=0,absent=0,ne_pas_deranger=0,{weights}");
-    let mut bot = Bot::start("").await;
-    bot.settings += &format!("\nPRESENCE=on\nPRESENCE_WEIGHTS={weights}\n{more}");
-    bot
+    Bot::stopped(&format!("PRESENCE=on\nPRESENCE_WEIGHTS={weights}\n{more}"))
 }
 
 impl Bot {
@@ -35,7 +33,7 @@ impl Bot {
 
 #[tokio::test(start_paused = true)]
 async fn on_its_return_each_channel_gets_one_answer_to_the_messages_as_they_are_then() {
-    let mut bot = living("absent=1,en_ligne=1", "").await;
+    let mut bot = living("absent=1,en_ligne=1", "");
     bot.restart_as("absent", "au marché", 600).await;
     let (edited, deleted) = (bot.say("DRAFT").await, bot.say("REGRET").await);
     bot.mention(GENERAL, alice(), "one").await;
@@ -56,7 +54,7 @@ async fn on_its_return_each_channel_gets_one_answer_to_the_messages_as_they_are_
 
 #[tokio::test(start_paused = true)]
 async fn on_do_not_disturb_each_wait_lasts_5_to_15_minutes_whatever_joins_it() {
-    let mut bot = living("ne_pas_deranger=1", "").await;
+    let mut bot = living("ne_pas_deranger=1", "");
     bot.restart_as("ne_pas_deranger", "je bosse", 5000).await;
     for answers in 0..3 {
         bot.say("one").await;
@@ -72,7 +70,7 @@ async fn on_do_not_disturb_each_wait_lasts_5_to_15_minutes_whatever_joins_it() {
 
 #[tokio::test(start_paused = true)]
 async fn leaving_mid_conversation_it_finishes_its_answer_says_so_and_only_then_shows_as_away() {
-    let mut bot = living("absent=1,en_ligne=1", "").await;
+    let mut bot = living("absent=1,en_ligne=1", "");
     bot.restart_as("en_ligne", "", 5).await;
     bot.think_for(10);
     bot.say("hello").await;
@@ -96,7 +94,7 @@ async fn leaving_mid_conversation_it_finishes_its_answer_says_so_and_only_then_s
 
 #[tokio::test(start_paused = true)]
 async fn what_it_is_doing_comes_after_the_last_cache_mark() {
-    let mut bot = living("pensee=1", "").await;
+    let mut bot = living("pensee=1", "");
     bot.status_model.then(Ok(says("Temps de PLAID")));
     bot.restart().await;
     bot.say("hello").await;
@@ -107,7 +105,7 @@ async fn what_it_is_doing_comes_after_the_last_cache_mark() {
 #[tokio::test(start_paused = true)]
 async fn a_status_whose_text_fails_goes_on_without_it() {
     for (weights, kind) in [("pensee=1", StatusKind::Online), ("absent=1", StatusKind::Away)] {
-        let mut bot = living(weights, "").await;
+        let mut bot = living(weights, "");
         bot.status_model.then(Err(crate::claude::Error::Stalled));
         bot.restart().await;
         assert_eq!(bot.shown(), Status::plain(kind));
@@ -116,7 +114,7 @@ async fn a_status_whose_text_fails_goes_on_without_it() {
 
 #[tokio::test(start_paused = true)]
 async fn a_saved_date_without_an_offset_costs_a_new_status() {
-    let mut bot = living("absent=1", "").await;
+    let mut bot = living("absent=1", "");
     let state = r#"{"saved_at": "2026-03-02T12:00:00", "status": {"kind": "absent", "title": "old"}, "step_end": "2026-03-02T13:00:00"}"#;
     fs::write(bot.folder.path().join("presence_state.json"), state).unwrap();
     bot.restart().await;
@@ -125,7 +123,7 @@ async fn a_saved_date_without_an_offset_costs_a_new_status() {
 
 #[tokio::test(start_paused = true)]
 async fn it_starts_a_conversation_only_in_a_quiet_channel_and_never_twice_in_a_row() {
-    let mut bot = living("anime=1", "SPONTANEOUS_PER_DAY=2\nPRESENCE_NIGHT=off").await;
+    let mut bot = living("anime=1", "SPONTANEOUS_PER_DAY=2\nPRESENCE_NIGHT=off");
     // Fresh for longer than this test lasts, so that nothing is fetched.
     let catalogue = json!({"anime": [{"title": "Kissaten", "episodes": 1, "duration": 10}], "refreshed": {"anime": clock::now()}});
     fs::write(bot.folder.path().join("presence_sources.json"), catalogue.to_string()).unwrap();
@@ -153,8 +151,7 @@ async fn through_a_year_of_restarts_every_message_is_answered_once_and_never_at_
     let mut bot = living(
         "en_ligne=2,pensee=1,absent=1,ne_pas_deranger=1",
         "PRESENCE_NIGHT=1-7\nPRESENCE_SPEED=0.25",
-    )
-    .await;
+    );
     let (mut random, mut said) = (StdRng::seed_from_u64(1), Vec::new());
     let end = clock::now() + TimeDelta::days(365);
     bot.restart().await;

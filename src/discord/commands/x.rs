@@ -33,11 +33,17 @@ pub async fn run(commands: &Commands, invocation: &Invocation<'_>) -> anyhow::Re
             Some(Ok(id)) => {
                 info!("administrator {} published post {id} on X", invocation.member.id);
                 (
-                    text!(language, "draft-published", link = format!("<https://x.com/i/status/{id}>")),
+                    text!(
+                        language,
+                        "draft-published",
+                        link = format!("<https://x.com/i/status/{id}>")
+                    ),
                     false,
                 )
             }
-            Some(Err(Failure::MayHaveGoneThrough(_))) => (text!(language, "draft-uncertain"), false),
+            Some(Err(Failure::MayHaveGoneThrough(_))) => {
+                (text!(language, "draft-uncertain"), false)
+            }
             Some(Err(Failure::Budget(_))) => (text!(language, "draft-budget"), true),
             Some(Err(Failure::Refused(status, _))) => {
                 (text!(language, "draft-refused", status = status), true)

@@ -36,7 +36,11 @@ pub struct State {
     pub script: VecDeque<Answer>,
     pub faults: Vec<String>,
     pub models_are_down: bool,
+    /// Takes the place of the numbered answers.
+    pub improviser: Option<Improviser>,
 }
+
+pub type Improviser = Box<dyn FnMut(&Value) -> Answer + Send>;
 
 #[derive(Clone)]
 pub struct Request {
@@ -175,7 +179,8 @@ async fn messages(
         return error(400, 0);
     }
     claude.state().requests.push(Request { body: body.clone(), at: Instant::now() });
-    let default = says(&format!("answer {}", claude.calls()));
+    let improvised = claude.state().improviser.as_mut().map(|improvise| improvise(&body));
+    let default = improvised.unwrap_or_else(|| says(&format!("answer {}", claude.calls())));
     let mut answer = claude.state().script.pop_front().unwrap_or(default.clone());
     if let Answer::Held(release) = &answer {
         release.notified().await;

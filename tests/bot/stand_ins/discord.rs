@@ -44,6 +44,7 @@ pub struct Sent {
     pub files: Vec<(String, Vec<u8>)>,
     /// The message that Discord made of it.
     pub message: Value,
+    pub at: Option<std::time::Instant>,
 }
 
 #[derive(Clone, Copy)]

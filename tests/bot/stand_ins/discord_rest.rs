@@ -183,6 +183,7 @@ fn post(state: &mut State, channel: &str, mut sent: Sent) -> Result<Value, Refus
     sent.message =
         state.write(BOT, channel, sent.body["content"].as_str().unwrap_or_default(), json!({}));
     state.publish("MESSAGE_CREATE", &sent.message);
+    sent.at = Some(std::time::Instant::now());
     state.posts.push(sent.clone());
     Ok(sent.message)
 }

@@ -30,7 +30,7 @@ pub fn user(id: &str) -> Value {
         BOB => ("bob", "Bob"),
         CHLOE => ("chloe", "Chloé"),
         BOT => ("Nova", "Nova"),
-        _ => ("stranger", "Stranger"),
+        _ => (id, "Stranger"),
     };
     json!({"id": id, "username": username, "global_name": name, "discriminator": "0", "avatar": null, "bot": id == BOT})
 }
