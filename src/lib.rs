@@ -25,6 +25,7 @@ mod chat;
 mod spending;
 
 mod config;
+
 mod locale;
 mod storage;
 

@@ -3,10 +3,10 @@
 use std::sync::LazyLock;
 
 use chrono::DateTime;
-use chrono_tz::Tz;
 use regex_lite::{Captures, Regex};
 
 use super::{Body, Server};
+use crate::values::Tz;
 
 pub const DATE_FORMAT: &str = "%d/%m/%Y %H:%M";
 
@@ -102,7 +102,7 @@ mod tests {
             ("<t:1772366400:R> <t:8210266876799>", "01/03/2026 13:00 <t:8210266876799>"),
         ] {
             let body = Body { text: text.to_owned(), mentions: vec![alice()], ..Body::default() };
-            assert_eq!(readable(&body, &server(), chrono_tz::Europe::Paris), expected);
+            assert_eq!(readable(&body, &server(), Tz::PARIS), expected);
         }
     }
 }

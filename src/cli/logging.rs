@@ -6,7 +6,6 @@ use std::{
 };
 
 use chrono::Utc;
-use chrono_tz::Tz;
 use tracing::{Level, error};
 use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
 use tracing_subscriber::{
@@ -16,7 +15,10 @@ use tracing_subscriber::{
 };
 
 use super::log_file::LogFile;
-use crate::{config::Settings, values::Secret};
+use crate::{
+    config::Settings,
+    values::{Secret, Tz},
+};
 
 /// Past this, lines are dropped rather than making the bot wait for a slow console.
 const LINES_BUFFERED: usize = 1024;

@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use chrono_tz::Tz;
-
 use super::{
     ClaudeSettings, ConversationSettings, Effort,
     reader::{Reader, absolute},
 };
-use crate::locale::{Language, text};
+use crate::{
+    locale::{Language, text},
+    values::Tz,
+};
 
 /// In characters: what the five fields of a modal hold.
 pub const LARGEST_MEMORY_FILE: usize = 20_000;

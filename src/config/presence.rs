@@ -1,6 +1,5 @@
 //! The settings of statuses, absences and nights.
 
-use chrono_tz::Tz;
 use reqwest::Url;
 use serde::{Deserialize, Serialize};
 
@@ -10,7 +9,7 @@ use super::{
 };
 use crate::{
     locale::{Language, text},
-    values::{ChannelId, Secret},
+    values::{ChannelId, Secret, Tz},
 };
 
 /// Deezer's charts for the world, France and Japan.

@@ -5,7 +5,6 @@ use std::{
     time::Duration,
 };
 
-use chrono_tz::Tz;
 use reqwest::Url;
 use tracing::Level;
 
@@ -15,7 +14,7 @@ use super::{
 };
 use crate::{
     locale::{Language, text},
-    values::{ChannelId, Secret, Usd, UserId},
+    values::{ChannelId, Secret, Tz, Usd, UserId},
 };
 
 #[derive(Debug, Clone, PartialEq)]
@@ -236,11 +235,8 @@ impl ConversationSettings {
             |language| text!(language, "expected-choice", choices = "fr, en, ja"),
             Language::from_tag,
         );
-        let timezone = reader.parsed(
-            "TIMEZONE",
-            |language| text!(language, "expected-timezone"),
-            |name| Tz::from_str_insensitive(name).ok(),
-        );
+        let timezone =
+            reader.parsed("TIMEZONE", |language| text!(language, "expected-timezone"), Tz::named);
         let pace = reader.parsed(
             "MEMBER_MESSAGES_PER_MINUTE",
             |language| text!(language, "expected-count-or-off"),
@@ -259,7 +255,7 @@ impl ConversationSettings {
             ambient: reader.list("AMBIENT_CHANNELS", "expected-numbers", |id| id.parse().ok()),
             home: reader.id("CHANNEL_ID").unwrap_or_default(),
             language: language.unwrap_or_default(),
-            timezone: timezone.unwrap_or(chrono_tz::Europe::Paris),
+            timezone: timezone.unwrap_or(Tz::PARIS),
             history_length: reader.integer("MAX_HISTORY_LENGTH", 2..=UNBOUNDED).unwrap_or(10),
             context_messages: reader.integer("CONTEXT_MESSAGE_LIMIT", 0..=100).unwrap_or(20),
             reply_pause: Duration::from_secs_f64(

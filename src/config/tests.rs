@@ -91,7 +91,7 @@ fn values_are_read_as_people_type_them() {
     );
     assert_eq!(
         (settings.conversation.context_messages, settings.conversation.timezone),
-        (100, chrono_tz::Asia::Tokyo)
+        (100, crate::values::Tz::TOKYO)
     );
 }
 

@@ -25,7 +25,6 @@ mod tests;
 use std::{collections::BTreeSet, fmt, io, str::FromStr, sync::Arc, time::Duration};
 
 use chrono::DateTime;
-use chrono_tz::Tz;
 use parking_lot::Mutex;
 use tokio::{task, time};
 use tracing::error;
@@ -39,7 +38,7 @@ use crate::{
     chat::Member,
     config::MemorySettings,
     storage::{self, FileError, Store},
-    values::{UserId, clock},
+    values::{Tz, UserId, clock},
 };
 use episodes::Episodes;
 use registry::Registry;

@@ -2,7 +2,6 @@
 
 use std::sync::{Arc, LazyLock};
 
-use chrono_tz::Tz;
 use regex_lite::Regex;
 use tracing::warn;
 
@@ -16,7 +15,7 @@ use crate::{
     config::{Personality, StatusKind},
     locale::Language,
     spending::{Payer, Purpose},
-    values::{clock, text},
+    values::{Tz, clock, text},
 };
 
 const LONGEST: usize = 128;

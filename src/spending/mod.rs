@@ -9,7 +9,6 @@ mod report;
 use std::{path::Path, sync::Arc};
 
 use chrono::NaiveDate;
-use chrono_tz::Tz;
 use tokio::sync::watch;
 use tracing::warn;
 
@@ -19,7 +18,7 @@ pub use report::{Period, Report};
 use crate::{
     config::Budget,
     storage::{self, DataFolder, FileError, Store},
-    values::{Incident, Usd, clock},
+    values::{Incident, Tz, Usd, clock},
 };
 use book::Book;
 

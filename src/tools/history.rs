@@ -6,14 +6,13 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use chrono_tz::Tz;
 use serde_json::{Value, json};
 
 use super::{Outcome, Place, Spec, Tool, as_text, required_text, string};
 use crate::{
     chat::{ChatReader, Message, Permissions, Search, markup},
     values::{
-        ChannelId,
+        ChannelId, Tz,
         text::{caseless, shorten},
     },
 };

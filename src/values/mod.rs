@@ -11,12 +11,14 @@ mod incident;
 mod money;
 mod secret;
 pub mod text;
+mod timezone;
 
 pub use backoff::Backoff;
 pub use id::{AttachmentId, ChannelId, EmojiId, GuildId, Id, MessageId, RoleId, StickerId, UserId};
 pub use incident::Incident;
 pub use money::Usd;
 pub use secret::Secret;
+pub use timezone::Tz;
 
 /// An error with all its causes on one line: reqwest keeps the useful part in the last one.
 pub fn error_chain(error: &dyn std::error::Error) -> String {

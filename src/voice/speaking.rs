@@ -38,6 +38,7 @@ impl Speech {
         asker: UserId,
         follows_a_cut: bool,
     ) -> bool {
+        // MAX_TOKENS bounds the pieces, and the model's stream must not wait for the voice.
         let ((listener, mut pieces), (to_play, mut sounds)) =
             (mpsc::unbounded_channel(), mpsc::channel(1));
         let (finished, final_words) = oneshot::channel();

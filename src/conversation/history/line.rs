@@ -1,7 +1,6 @@
 //! One message, as the model reads it and as the history stores it.
 
 use chrono::{DateTime, Utc};
-use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -11,7 +10,7 @@ use crate::{
         markup::{self, DATE_FORMAT},
         quoting::{element, escape, note},
     },
-    values::MessageId,
+    values::{MessageId, Tz},
 };
 
 const DELETED_QUOTE: &str = "reply to a deleted message";
@@ -199,7 +198,7 @@ mod tests {
     use crate::chat::{Forward, fixtures::*};
 
     fn with_scribe<R>(write: impl FnOnce(Scribe) -> R) -> R {
-        write(Scribe { server: &server(), timezone: chrono_tz::Asia::Tokyo })
+        write(Scribe { server: &server(), timezone: Tz::TOKYO })
     }
 
     #[test]

@@ -187,7 +187,7 @@ mod tests {
             question(),
             vec![part(&[1], "one"), part(&[2], "two"), part(&[3, 4], "old pair")],
         );
-        let scribe = Scribe { server: &server(), timezone: chrono_tz::UTC };
+        let scribe = Scribe { server: &server(), timezone: crate::values::Tz::UTC };
         history.apply(&scribe.edit(&message(1, bot(), "||one||")));
         history.apply(&Change::Deleted(MessageId::new(4)));
         let expected =

@@ -1,7 +1,6 @@
 //! Lays the prompt out, most stable first, so that most of it is read from the cache.
 
 use chrono::DateTime;
-use chrono_tz::Tz;
 
 use super::history::{self, Entry, Line};
 use crate::{
@@ -14,7 +13,7 @@ use crate::{
     claude::{Block, Request, Role},
     locale::Language,
     memory::Briefing,
-    values::text,
+    values::{Tz, text},
 };
 
 const RULES: &str = include_str!("rules.txt");

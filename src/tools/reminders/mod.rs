@@ -6,7 +6,6 @@ use std::path::Path;
 
 use async_trait::async_trait;
 use chrono::{DateTime, TimeDelta, Utc};
-use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tokio::sync::{Notify, mpsc, oneshot};
@@ -17,7 +16,7 @@ use crate::{
     config::ConversationSettings,
     locale::{Language, text},
     storage::{self, DataFolder, Document, FileError, Store},
-    values::{ChannelId, UserId, clock},
+    values::{ChannelId, Tz, UserId, clock},
 };
 use timing::Every;
 

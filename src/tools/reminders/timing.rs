@@ -1,8 +1,9 @@
 //! When a reminder is due. Repeats follow the wall clock, across changes of clocks and short months.
 
 use chrono::{DateTime, Months, NaiveDateTime, TimeDelta, TimeZone, Utc};
-use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
+
+use crate::values::Tz;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -82,8 +83,6 @@ fn in_zone(local: NaiveDateTime, timezone: Tz) -> Option<DateTime<Utc>> {
 
 #[cfg(test)]
 mod tests {
-    use chrono_tz::Europe::Paris;
-
     use super::*;
 
     #[test]
@@ -101,11 +100,11 @@ mod tests {
             ),
         ] {
             let next = Every::parse(every).unwrap().next(
-                parse_time(first, Paris).unwrap(),
-                parse_time(now, Paris).unwrap(),
-                Paris,
+                parse_time(first, Tz::PARIS).unwrap(),
+                parse_time(now, Tz::PARIS).unwrap(),
+                Tz::PARIS,
             );
-            assert_eq!(next.unwrap().with_timezone(&Paris).to_rfc3339(), expected);
+            assert_eq!(next.unwrap().with_timezone(&Tz::PARIS).to_rfc3339(), expected);
         }
         assert_eq!(["5 minutes", "0 days", "1m", "often"].map(Every::parse), [None; 4]);
     }
