@@ -156,6 +156,9 @@ fn fuzz_the_env_file() {
     let short = "export API_TIMEOUT=90,5\nPRESENCE_WEIGHTS='jeu=1'\nPRESENCE_NIGHT=2-6 # x\nA=${B}\nTTS_COMMAND=a \"b c\"\nDAILY_BUDGET_USD=5";
     crate::values::fuzz::fuzz(&[EXAMPLE, short, short], |bytes| {
         let file = [bytes, b"\nBOT_LANGUAGE=en\nCLAUDE_MODEL=last"].concat();
-        assert_eq!(from_sources(&file, BTreeMap::new()).settings.claude.model, "last");
+        let model = from_sources(&file, BTreeMap::new()).settings.claude.model;
+        let may_be_utf_16 = bytes.iter().filter(|byte| **byte == 0).count() > 1
+            || matches!(bytes, [0xfe, 0xff, ..] | [0xff, 0xfe, ..]);
+        assert!(model == "last" || may_be_utf_16);
     });
 }

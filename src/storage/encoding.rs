@@ -28,9 +28,11 @@ pub fn unix_lines(text: &str) -> String {
 /// In UTF-16, ASCII characters put their zero bytes all on one side.
 fn guess_unicode(bytes: &[u8]) -> &'static Encoding {
     let zeros = |side| bytes.iter().skip(side).step_by(2).filter(|byte| **byte == 0).count();
+    let line_ends = bytes.iter().filter(|byte| **byte == b'\n').count();
     match (zeros(0), zeros(1)) {
-        // One stray zero proves nothing.
+        // Stray zeros prove nothing: in UTF-16, each line end alone brings one.
         (0, 1) | (1, 0) if bytes.len() > 2 => UTF_8,
+        (even, odd) if 2 * even.max(odd) <= line_ends => UTF_8,
         (even, odd) if odd > even * 4 => UTF_16LE,
         (even, odd) if even > odd * 4 => UTF_16BE,
         _ => UTF_8,
@@ -50,6 +52,12 @@ mod tests {
                 assert_eq!(decode_unicode(bytes).unwrap(), "thé\n日本\n");
             }
         }
+    }
+
+    #[test]
+    fn stray_zeros_do_not_make_a_file_utf_16() {
+        let text = "A=\0\nB=\0\nC=3\nD=4\n";
+        assert_eq!(decode_leniently(text.as_bytes()), text);
     }
 
     #[test]
