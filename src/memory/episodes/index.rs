@@ -19,8 +19,14 @@ pub struct Index {
     episodes: Vec<Episode>,
     /// In terms. Apart from the episodes, so that scoring reads little memory.
     lengths: Vec<f32>,
-    /// For each term, the episodes that hold it, in order, once per occurrence.
-    postings: HashMap<String, Vec<u32>>,
+    total_length: f32,
+    /// For each term, the episodes that hold it, in order.
+    postings: HashMap<String, Vec<Posting>>,
+}
+
+struct Posting {
+    episode: u32,
+    repeats: f32,
 }
 
 struct Episode {
@@ -47,9 +53,10 @@ impl Index {
             let mut length = 0.0;
             let mut add = |term: &str| {
                 length += 1.0;
-                match index.postings.get_mut(term) {
-                    Some(episodes) => episodes.push(number),
-                    None => drop(index.postings.insert(term.to_owned(), vec![number])),
+                let postings = index.postings.entry(term.to_owned()).or_default();
+                match postings.last_mut() {
+                    Some(last) if last.episode == number => last.repeats += 1.0,
+                    _ => postings.push(Posting { episode: number, repeats: 1.0 }),
                 }
             };
             date.into_iter().flat_map(dates::terms_of).for_each(|term| add(&term));
@@ -64,6 +71,7 @@ impl Index {
                 known[word].iter().for_each(|term| add(term));
             }
             index.lengths.push(length);
+            index.total_length += length;
             index.episodes.push(Episode { line, date, is_private });
         }
         index
@@ -73,9 +81,8 @@ impl Index {
         self.episodes.len()
     }
 
-    /// One run per episode that holds the term.
-    fn occurrences(&self, term: &str) -> impl Iterator<Item = &[u32]> {
-        self.postings.get(term).map_or(&[][..], Vec::as_slice).chunk_by(|a, b| a == b)
+    fn holding(&self, term: &str) -> &[Posting] {
+        self.postings.get(term).map_or(&[], Vec::as_slice)
     }
 }
 
@@ -84,9 +91,9 @@ impl Index {
 pub fn best<'a>(indexes: &[(&'a Index, bool)], terms: &[String], count: usize) -> Vec<Hit<'a>> {
     let all = || indexes.iter().map(|(index, _)| index);
     let total = all().map(|index| index.len()).sum::<usize>() as f32;
-    let mean_length = all().flat_map(|index| &index.lengths).sum::<f32>() / total;
+    let mean_length = all().map(|index| index.total_length).sum::<f32>() / total;
     let rarity = |term: &String| {
-        let holding = all().map(|index| index.occurrences(term).count()).sum::<usize>() as f32;
+        let holding = all().map(|index| index.holding(term).len()).sum::<usize>() as f32;
         (1.0 + (total - holding + 0.5) / (holding + 0.5)).ln()
     };
     let rarities: Vec<f32> = terms.iter().map(rarity).collect();
@@ -95,15 +102,16 @@ pub fn best<'a>(indexes: &[(&'a Index, bool)], terms: &[String], count: usize) -
     for (place, (index, with_private)) in indexes.iter().enumerate() {
         let mut scores = vec![0.0; index.len()];
         for (term, rarity) in terms.iter().zip(&rarities) {
-            for run in index.occurrences(term) {
-                let (episode, repeats) = (run[0] as usize, run.len() as f32);
+            for posting in index.holding(term) {
+                let (episode, repeats) = (posting.episode as usize, posting.repeats);
                 let norm = 1.0 - B + B * index.lengths[episode] / mean_length;
                 scores[episode] += rarity * repeats * (K1 + 1.0) / (repeats + K1 * norm);
             }
         }
-        for (score, episode) in scores.into_iter().zip(&index.episodes).rev() {
+        let mut floor = f32::MIN_POSITIVE;
+        for (&score, episode) in scores.iter().zip(&index.episodes).rev() {
             let beats = |hit: &Hit| (score, episode.date) > (hit.score, hit.date);
-            if score > 0.0
+            if score >= floor
                 && (hits.len() < count || hits.last().is_some_and(beats))
                 && (*with_private || !episode.is_private)
             {
@@ -113,6 +121,7 @@ pub fn best<'a>(indexes: &[(&'a Index, bool)], terms: &[String], count: usize) -
                     Hit { index: place, line: &episode.line, score, date: episode.date },
                 );
                 hits.truncate(count);
+                floor = hits.last().filter(|_| hits.len() == count).map_or(floor, |hit| hit.score);
             }
         }
     }
