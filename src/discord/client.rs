@@ -1,10 +1,6 @@
 //! Discord as the conversation sees it: a chat to read from and to write to.
 
-use std::{
-    collections::{BTreeSet, HashMap},
-    sync::Arc,
-    time::Duration,
-};
+use std::{collections::BTreeSet, sync::Arc, time::Duration};
 
 use async_trait::async_trait;
 use futures::future::join_all;
@@ -18,19 +14,19 @@ use tracing::warn;
 
 use super::{
     convert, files,
+    nicknames::Nicknames,
     rest::{Payload, Rest},
 };
 use crate::{
     chat::{
         ChatError, ChatReader, ChatWriter, DownloadError, Member, Message, Nickname, Permissions,
-        Post, Quote, Search, Server,
+        Post, Search, Server,
     },
     config::DiscordSettings,
     values::{ChannelId, MessageId, UserId},
 };
 
 const SEARCH_TRIES: usize = 3;
-const NICKNAMES_KEPT: usize = 2000;
 const NICKNAMES_FETCHED_PER_READ: usize = 5;
 /// A nickname is not worth a late answer.
 const NICKNAME_DEADLINE: Duration = Duration::from_secs(1);
@@ -41,8 +37,7 @@ pub struct Discord {
     /// For the gateway to send as they are.
     pub frames: broadcast::Sender<String>,
     server: Mutex<Arc<Server>>,
-    /// Only gateway events carry nicknames, so they are remembered for the messages that are read.
-    nicknames: Mutex<HashMap<UserId, Option<String>>>,
+    nicknames: Nicknames,
 }
 
 /// The bot is connected when both are up.
@@ -64,7 +59,7 @@ impl Discord {
             link: watch::Sender::default(),
             frames: broadcast::Sender::new(8),
             server: Mutex::default(),
-            nicknames: Mutex::default(),
+            nicknames: Nicknames::default(),
         }
     }
 
@@ -72,36 +67,9 @@ impl Discord {
         change(Arc::make_mut(&mut self.server.lock()));
     }
 
-    /// Learns the nicknames that a message carries, and fills in those that it lacks.
     pub(super) fn with_nicknames(&self, mut message: Message) -> Message {
-        self.share_nicknames(&mut message);
+        self.nicknames.share_with(&mut message);
         message
-    }
-
-    fn share_nicknames(&self, message: &mut Message) {
-        let forwarded = message.forward.iter_mut().flat_map(|forward| &mut forward.body.mentions);
-        for member in message.body.mentions.iter_mut().chain(forwarded).chain([&mut message.author])
-        {
-            match &member.nickname {
-                Nickname::Known(nickname) => self.remember_nickname(member.id, nickname.clone()),
-                Nickname::Unknown => member.nickname = self.nickname(member),
-            }
-        }
-        if let Some(Quote::Loaded(quoted)) = &mut message.quote {
-            self.share_nicknames(quoted);
-        }
-    }
-
-    fn nickname(&self, member: &Member) -> Nickname {
-        self.nicknames.lock().get(&member.id).cloned().map_or(Nickname::Unknown, Nickname::Known)
-    }
-
-    fn remember_nickname(&self, member: UserId, nickname: Option<String>) {
-        let mut nicknames = self.nicknames.lock();
-        if nicknames.len() >= NICKNAMES_KEPT && !nicknames.contains_key(&member) {
-            nicknames.clear();
-        }
-        nicknames.insert(member, nickname);
     }
 
     /// `None` for someone who is not on the server.
@@ -130,7 +98,7 @@ impl Discord {
         for author in messages.iter().rev().map(|message| &message.author) {
             if unknown.len() < NICKNAMES_FETCHED_PER_READ
                 && !author.is_bot
-                && self.nickname(author) == Nickname::Unknown
+                && self.nicknames.get(author.id) == Nickname::Unknown
             {
                 unknown.insert(author.id);
             }
@@ -138,9 +106,9 @@ impl Discord {
         let fetches = unknown.into_iter().map(|id| async move {
             match self.member(id).await {
                 Ok(Some(Member { nickname: Nickname::Known(nickname), .. })) => {
-                    self.remember_nickname(id, nickname)
+                    self.nicknames.remember(id, nickname)
                 }
-                Ok(_) => self.remember_nickname(id, None),
+                Ok(_) => self.nicknames.remember(id, None),
                 Err(_) => {}
             }
         });
