@@ -141,6 +141,11 @@ impl Memory {
         self.registry.update_if(|registry| registry.see(member, clock::now().date_naive()));
     }
 
+    /// [`Memory::see`] for a member whose memory is being opened.
+    pub fn enrol(&self, member: &Member) {
+        self.registry.update_if(|registry| registry.enrol(member, clock::now().date_naive()));
+    }
+
     pub fn operations_allowed(&self) -> usize {
         self.settings.operations
     }

@@ -19,6 +19,8 @@ use crate::{
 pub const FILE: &str = "registre.json";
 const VERSION: u32 = 3;
 const FORMER_NAMES_KEPT: usize = 5;
+/// Past this, a newcomer is listed only on opening `/memoire`. Nobody is dropped: notes cite them.
+const MOST_LISTED_IN_PASSING: usize = 20_000;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Registry {
@@ -136,8 +138,9 @@ impl Registry {
         for id in &displaced {
             self.rename(*id, |entry| entry.username = id.to_string());
         }
-        let first_seen = || Entry { first_seen: today.to_string().into(), ..Entry::default() };
-        self.members.entry(member.id).or_insert_with(first_seen);
+        if self.members.len() < MOST_LISTED_IN_PASSING {
+            self.list(member.id, today);
+        }
         let changed = self.rename(member.id, |entry| {
             entry.username.clone_from(&member.username);
             entry.global_name.clone_from(&member.global_name);
@@ -146,6 +149,19 @@ impl Registry {
             }
         });
         changed || !displaced.is_empty()
+    }
+
+    /// Like [`Registry::see`], however many are listed: anyone must be able to turn memory on.
+    pub fn enrol(&mut self, member: &Member, today: NaiveDate) -> bool {
+        if !member.is_bot {
+            self.list(member.id, today);
+        }
+        self.see(member, today)
+    }
+
+    fn list(&mut self, id: UserId, today: NaiveDate) {
+        let first_seen = || Entry { first_seen: today.to_string().into(), ..Entry::default() };
+        self.members.entry(id).or_insert_with(first_seen);
     }
 
     fn owners_of<'a>(&'a self, username: &'a str) -> impl Iterator<Item = UserId> + 'a {
@@ -226,4 +242,27 @@ fn or_default<'de, D: Deserializer<'de>, T: serde::de::DeserializeOwned + Defaul
     deserializer: D,
 ) -> Result<T, D::Error> {
     Ok(T::deserialize(Value::deserialize(deserializer)?).unwrap_or_default())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chat::fixtures::member;
+
+    #[test]
+    fn a_full_registry_follows_renames_and_still_takes_whoever_opens_their_memory() {
+        let (mut registry, today) = (Registry::default(), NaiveDate::default());
+        let numbered = |id: usize| member(id as u64, &format!("user{id}"), "Name");
+        (1..=MOST_LISTED_IN_PASSING).for_each(|id| _ = registry.see(&numbered(id), today));
+
+        let newcomer = member(999_999, "user1", "Newcomer");
+        assert!(registry.see(&newcomer, today));
+        assert_eq!(registry.members.len(), MOST_LISTED_IN_PASSING);
+        assert_eq!(registry.by_username("user1"), None);
+
+        assert!(registry.enrol(&newcomer, today));
+        registry.set_consent(newcomer.id, true);
+        assert_eq!(registry.by_username("user1"), Some(newcomer.id));
+        assert!(registry.consents(newcomer.id));
+    }
 }

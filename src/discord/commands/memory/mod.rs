@@ -52,7 +52,7 @@ pub async fn run(commands: &Commands, invocation: &Invocation<'_>) -> anyhow::Re
     if chosen.is_some_and(|member| member.is_bot) {
         return invocation.show(commands.private("memory-bot")).await;
     }
-    chosen.into_iter().chain([caller]).for_each(|member| memory.see(member));
+    chosen.into_iter().chain([caller]).for_each(|member| memory.enrol(member));
 
     let visit = Visit { commands, invocation, memory, subject };
     // Nothing may come before a form, not even a request to wait.
