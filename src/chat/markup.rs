@@ -6,7 +6,7 @@ use chrono::DateTime;
 use regex_lite::{Captures, Regex};
 
 use super::{Body, Server};
-use crate::values::Tz;
+use crate::values::{Tz, text::regex};
 
 pub const DATE_FORMAT: &str = "%d/%m/%Y %H:%M";
 
@@ -77,11 +77,6 @@ pub fn without_bot_mentions(text: &str, server: &Server) -> String {
         if is_bot { String::new() } else { code[0].to_owned() }
     });
     others.into_owned()
-}
-
-/// For a pattern written in the source.
-pub fn regex(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("a pattern in the source is valid")
 }
 
 #[cfg(test)]

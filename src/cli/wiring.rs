@@ -103,7 +103,8 @@ impl Bot {
         let reminders = has(ToolGroup::Reminders)
             .then(|| Reminders::open(folder, &settings.conversation).map(Arc::new))
             .transpose()?;
-        if let Some((reminders, triggers)) = reminders.clone().zip(Some(triggers.clone())) {
+        if let Some(reminders) = reminders.clone() {
+            let triggers = triggers.clone();
             tasks.spawn(async move { reminders.keep_delivering(triggers).await });
         }
         let x = settings.world.x.clone().map(|settings| X {

@@ -6,12 +6,9 @@ use regex_lite::{Captures, Regex};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::registry::Registry;
-use crate::{
-    chat::markup::regex,
-    values::{
-        UserId,
-        text::{caseless, is_unspaced},
-    },
+use crate::values::{
+    UserId,
+    text::{caseless, is_unspaced, regex},
 };
 
 /// Part of the stored format, like the folders' names, so it is not translated.

@@ -4,10 +4,7 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use crate::{
-    chat::markup::regex,
-    values::text::{caseless, is_invisible},
-};
+use crate::values::text::{caseless, is_invisible, regex};
 
 const PRIVATE: &str = "[privé]";
 const NICKNAMES_KEPT: usize = 5;

@@ -8,14 +8,17 @@ use tracing::warn;
 use super::Mood;
 use crate::{
     chat::{
-        markup::{self, DATE_FORMAT, regex},
+        markup::{self, DATE_FORMAT},
         quoting::note,
     },
     claude::{Block, Model, Request, Role, StopReason, without_reasoning},
     config::{Personality, StatusKind},
     locale::Language,
     spending::{Payer, Purpose},
-    values::{Tz, clock, text},
+    values::{
+        Tz, clock,
+        text::{self, regex},
+    },
 };
 
 const LONGEST: usize = 128;

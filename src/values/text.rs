@@ -1,7 +1,8 @@
-//! Measuring and shortening text without cutting a character.
+//! Measuring, shortening and matching text without cutting a character.
 
 use std::ops::Range;
 
+use regex_lite::Regex;
 use unicode_normalization::UnicodeNormalization;
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -64,6 +65,11 @@ pub fn is_unspaced(c: char) -> bool {
 /// Characters that take no room on screen: they come with pasted text, or hide inside a word.
 pub fn is_invisible(c: char) -> bool {
     matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
+}
+
+/// For a pattern written in the source.
+pub fn regex(pattern: &str) -> Regex {
+    Regex::new(pattern).expect("a pattern in the source is valid")
 }
 
 #[cfg(test)]

@@ -53,18 +53,19 @@ impl Index {
             let mut length = 0.0;
             let mut add = |term: &str| {
                 length += 1.0;
-                let postings = index.postings.entry(term.to_owned()).or_default();
+                let postings = match index.postings.get_mut(term) {
+                    Some(postings) => postings,
+                    None => index.postings.entry(term.to_owned()).or_default(),
+                };
                 match postings.last_mut() {
                     Some(last) if last.episode == number => last.repeats += 1.0,
                     _ => postings.push(Posting { episode: number, repeats: 1.0 }),
                 }
             };
             date.into_iter().flat_map(dates::terms_of).for_each(|term| add(&term));
-            for word in terms::words(&terms::fold(&if is_private {
-                notes::gist(text)
-            } else {
-                text.to_owned()
-            })) {
+            let folded =
+                if is_private { terms::fold(&notes::gist(text)) } else { terms::fold(text) };
+            for word in terms::words(&folded) {
                 if !known.contains_key(word) {
                     known.insert(word.to_owned(), analyser.term(word));
                 }

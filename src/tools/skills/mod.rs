@@ -28,7 +28,9 @@ const MOST_EXAMPLES: usize = 10;
 /// In bytes of JSON, for the examples together and for one input.
 const LARGEST_DATA: usize = 20_000;
 
-pub struct Skills(Store<Shelf>);
+pub struct Skills {
+    shelf: Store<Shelf>,
+}
 
 #[derive(Serialize, Deserialize)]
 struct Shelf {
@@ -59,7 +61,7 @@ impl Skills {
         let path = folder.file(FILE);
         let shelf = storage::load_versioned(&path, VERSION)?
             .unwrap_or(Shelf { version: VERSION, skills: BTreeMap::new() });
-        Ok(Self(Store::new(path, shelf)))
+        Ok(Self { shelf: Store::new(path, shelf) })
     }
 
     pub fn inspect(folder: &Path) -> Option<FileError> {
@@ -69,12 +71,12 @@ impl Skills {
     }
 
     pub fn all(&self) -> BTreeMap<String, Skill> {
-        self.0.read(|shelf| shelf.skills.clone())
+        self.shelf.read(|shelf| shelf.skills.clone())
     }
 
     pub async fn delete(&self, name: &str) {
-        self.0.update(|shelf| shelf.skills.remove(name));
-        self.0.save().await;
+        self.shelf.update(|shelf| shelf.skills.remove(name));
+        self.shelf.save().await;
     }
 
     /// For the system prompt. A member may have dictated a description, so each is quoted as data.
@@ -82,7 +84,7 @@ impl Skills {
         let line = |(name, skill): (&String, &Skill)| {
             format!("\n{}", json!({"name": name, "description": skill.description}))
         };
-        match self.0.read(|shelf| shelf.skills.iter().map(line).collect::<String>()) {
+        match self.shelf.read(|shelf| shelf.skills.iter().map(line).collect::<String>()) {
             lines if lines.is_empty() => lines,
             lines => element("skills", &[], &escape(&lines)) + "\n",
         }
@@ -133,7 +135,7 @@ impl Tool for CreateSkill {
                 ));
             }
         }
-        let is_kept = self.0.0.update_if(|shelf| {
+        let is_kept = self.0.shelf.update_if(|shelf| {
             let has_room = shelf.skills.len() < MOST_SKILLS || shelf.skills.contains_key(&name);
             shelf.skills.extend(has_room.then(|| (name.clone(), skill)));
             has_room
@@ -143,7 +145,7 @@ impl Tool for CreateSkill {
                 "You already have {MOST_SKILLS} skills. An administrator can delete some with /competences."
             ));
         }
-        self.0.0.save().await;
+        self.0.shelf.save().await;
         info!("skill {name} was saved, answering {:?}", place.company.authors);
         Ok("Saved.".into())
     }
@@ -165,7 +167,7 @@ impl Tool for RunSkill {
         let name = required_text(input, "name", LONGEST_NAME)?;
         let code = self
             .0
-            .0
+            .shelf
             .read(|shelf| shelf.skills.get(&name).map(|it| it.code.clone()))
             .ok_or("You have no such skill.")?;
         if input["input"].to_string().len() > LARGEST_DATA {
