@@ -11,11 +11,14 @@ use std::{
 };
 
 use parking_lot::Mutex;
-use tokio::{sync::Notify, time};
+use tokio::{
+    sync::{Notify, oneshot},
+    time::{self, Instant},
+};
 use tokio_util::task::AbortOnDropHandle;
 use tracing::info;
 
-use super::files::{report_unsaved, write_atomically};
+use super::files::{replace, report_unsaved};
 use crate::values::Incident;
 
 /// Changes that nobody is waiting for are gathered for this long, then written together.
@@ -39,7 +42,8 @@ struct Shared<T> {
     /// `None` for a value that is never saved.
     path: Option<PathBuf>,
     value: Mutex<T>,
-    unsaved: AtomicBool,
+    /// The time of the oldest change that no write has taken yet.
+    unsaved_since: Mutex<Option<Instant>>,
     failing: AtomicBool,
     changed: Notify,
     writing: Arc<tokio::sync::Mutex<()>>,
@@ -58,7 +62,7 @@ impl<T: Document> Store<T> {
         let shared = Arc::new(Shared {
             path,
             value: Mutex::new(value),
-            unsaved: AtomicBool::new(false),
+            unsaved_since: Mutex::default(),
             failing: AtomicBool::new(false),
             changed: Notify::new(),
             writing: Arc::default(),
@@ -88,56 +92,59 @@ impl<T: Document> Store<T> {
     }
 
     /// Returns once every earlier change is on disk, or `false` if that failed, which is logged.
-    pub async fn save(&self) -> bool {
-        time::timeout(SAVE_DEADLINE, self.shared.save()).await.unwrap_or(false)
+    pub fn save(&self) -> impl Future<Output = bool> + use<T> {
+        let shared = Arc::clone(&self.shared);
+        async move { time::timeout(SAVE_DEADLINE, shared.save()).await.unwrap_or(false) }
     }
 }
 
 impl<T: Document> Shared<T> {
     fn mark_unsaved(&self) {
-        self.unsaved.store(true, Ordering::SeqCst);
+        self.unsaved_since.lock().get_or_insert_with(Instant::now);
         self.changed.notify_one();
     }
 
     async fn keep_saved(self: Arc<Self>) {
         loop {
-            self.changed.notified().await;
-            time::sleep(SAVE_DELAY).await;
-            if !self.save().await {
-                time::sleep(RETRY_DELAY).await;
+            // Read anew after each wait: a save that was asked for may have taken the change.
+            let due = self.unsaved_since.lock().map(|since| since + SAVE_DELAY);
+            match due {
+                None => self.changed.notified().await,
+                Some(due) if due > Instant::now() => time::sleep_until(due).await,
+                Some(_) if self.save().await => {}
+                Some(_) => time::sleep(RETRY_DELAY).await,
             }
         }
     }
 
     async fn save(self: &Arc<Self>) -> bool {
-        let Some(path) = self.path.clone() else { return true };
         let turn = Arc::clone(&self.writing).lock_owned().await;
-        if !self.unsaved.swap(false, Ordering::SeqCst) {
-            return true;
-        }
+        let is_unsaved = self.unsaved_since.lock().take().is_some();
+        let Some(path) = self.path.clone().filter(|_| is_unsaved) else { return true };
         let bytes = self.value.lock().encode().map_err(io::Error::from);
-        let this = Arc::clone(self);
+        let (this, (done, is_saved)) = (Arc::clone(self), oneshot::channel());
         // The write owns its turn, so a caller that gives up cannot let a second write start.
-        let write = tokio::task::spawn_blocking(move || {
-            let _turn = turn;
-            this.report(&path, bytes.and_then(|bytes| write_atomically(&path, &bytes)))
+        tokio::task::spawn_blocking(move || {
+            let old_file = bytes.and_then(|bytes| replace(&path, &bytes));
+            this.report(&path, old_file.as_ref().err());
+            drop(turn);
+            let _ = done.send(old_file.is_ok());
         });
-        write.await.unwrap_or(false)
+        is_saved.await.unwrap_or(false)
     }
 
-    fn report(&self, path: &Path, outcome: io::Result<()>) -> bool {
-        match (&outcome, self.failing.swap(outcome.is_err(), Ordering::SeqCst)) {
-            (Err(cause), false) => report_unsaved(path, cause),
-            (Ok(()), true) => {
+    fn report(&self, path: &Path, failure: Option<&io::Error>) {
+        match (failure, self.failing.swap(failure.is_some(), Ordering::SeqCst)) {
+            (Some(cause), false) => report_unsaved(path, cause),
+            (None, true) => {
                 info!("{} is being saved again", path.display());
                 Incident::Unsaved(path.to_owned()).close();
             }
             _ => {}
         }
-        if outcome.is_err() {
+        if failure.is_some() {
             self.mark_unsaved();
         }
-        outcome.is_ok()
     }
 }
 
@@ -151,6 +158,22 @@ mod tests {
         fn encode(&self) -> serde_json::Result<Vec<u8>> {
             serde_json::to_vec(self)
         }
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_change_is_written_a_set_time_after_it_was_made_however_many_follow() {
+        let folder = tempfile::tempdir().unwrap();
+        let store = Store::new(folder.path().join("count"), 0);
+        let stored = || fs::read_to_string(folder.path().join("count")).unwrap();
+        store.update(|count| *count = 1);
+        assert!(store.save().await);
+        for next in [2, 3] {
+            time::sleep(SAVE_DELAY * 2 / 3).await;
+            store.update(|count| *count = next);
+        }
+        assert_eq!(stored(), "1");
+        time::sleep(SAVE_DELAY / 2).await;
+        assert_eq!(stored(), "3");
     }
 
     #[tokio::test(start_paused = true)]
