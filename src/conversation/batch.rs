@@ -47,6 +47,10 @@ impl Batch {
         self.messages.iter().map(|message| message.id).collect()
     }
 
+    pub fn has_files(&self) -> bool {
+        self.messages.iter().any(|message| message.has_files())
+    }
+
     /// Those who are quoted or mentioned, in order of appearance.
     pub fn cited(&self) -> impl Iterator<Item = &Member> {
         self.messages.iter().flat_map(|message| {

@@ -13,7 +13,7 @@ use super::{
 use crate::{
     attachments::Reading,
     chat::{Member, Server},
-    claude::Model,
+    claude::{Model, Saving},
     config::{ConversationSettings, Personality},
     memory::{Company, Memory},
     presence::{Mood, Presence},
@@ -55,6 +55,7 @@ pub struct Scene {
     pub notes: Vec<String>,
     /// Gets the answer as it is written.
     pub listener: Option<UnboundedSender<String>>,
+    pub not_before: Option<Saving>,
 }
 
 impl Scene {
@@ -75,6 +76,7 @@ impl Scene {
             files: Vec::new(),
             notes: Vec::new(),
             listener: None,
+            not_before: None,
         }
     }
 }
@@ -141,7 +143,7 @@ impl Mind {
             web_uses: self.settings.web_uses,
         };
         let mut request = prompt.request(&scene.files);
-        request.listener = scene.listener;
+        (request.listener, request.not_before) = (scene.listener, scene.not_before);
         match turn().run(request).await {
             Err(NoAnswer::Call(cause))
                 if cause.may_come_from_media() && scene.files.iter().any(Reading::is_media) =>

@@ -15,6 +15,7 @@ use super::{
 use crate::{
     attachments::FileReader,
     chat::{ChatError, ChatReader, Cue, Message, Occasion, PAGE, Server},
+    claude::Saving,
     spending::Purpose,
     tools::Stage,
     values::ChannelId,
@@ -38,11 +39,13 @@ pub struct Responder {
 
 impl Responder {
     /// The answer is empty if all the messages were deleted before the model was called.
+    /// That call waits for `saving`.
     pub async fn answer(
         &self,
         records: &Records,
         batch: &Batch,
         stage: &dyn Stage,
+        saving: Saving,
     ) -> Result<Answer, NoAnswer> {
         let (server, channel) = (self.reader.server(), batch.last.channel);
         let is_home = channel == self.mind.settings.home;
@@ -84,6 +87,7 @@ impl Responder {
                 .into_iter()
                 .chain(batch.is_unasked.then(|| LISTENING_IN.to_owned()))
                 .collect(),
+            not_before: Some(saving),
             ..scene
         };
         self.mind.answer(scene, stage).await

@@ -135,7 +135,6 @@ impl Worker {
     pub(super) fn history_outweighs(&self, batch: &Batch) -> bool {
         let bodies = || batch.messages.iter().flat_map(|message| message.bodies());
         let history = self.conversation.records.history.read(|history| history.size(self.channel));
-        !batch.messages.iter().any(|message| message.has_files())
-            && history > bodies().map(|body| body.text.len()).sum()
+        !batch.has_files() && history > bodies().map(|body| body.text.len()).sum()
     }
 }

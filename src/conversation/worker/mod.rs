@@ -227,8 +227,12 @@ impl Worker {
         });
         let stage = self.stage(ids.first().copied());
         let work = async {
-            records.journal.save().await;
-            responder.answer(records, batch, &stage).await
+            let saving = records.journal.save().boxed().shared();
+            // Reading files may be paid for, and a late message may be what crashed the last run.
+            if batch.is_late || batch.has_files() {
+                saving.clone().await;
+            }
+            tokio::join!(biased; saving.clone(), responder.answer(records, batch, &stage, saving)).1
         };
         // Typing, then saying nothing, every few minutes of an outage would look broken.
         let outcome = if batch.is_unasked || self.ids_where(|waiting| !waiting.held).is_empty() {
