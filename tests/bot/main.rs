@@ -10,6 +10,8 @@ mod attachments;
 mod benchmark;
 mod clips;
 mod conversation;
+#[cfg(target_os = "linux")]
+mod crowd;
 mod delivery;
 mod endurance;
 mod mcp;

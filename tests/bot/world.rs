@@ -117,6 +117,14 @@ impl World {
         self.process.as_ref().unwrap().id()
     }
 
+    /// A line of the process's status, such as `VmRSS`.
+    #[cfg(target_os = "linux")]
+    pub fn megabytes(&self, field: &str) -> f64 {
+        let status = fs::read_to_string(format!("/proc/{}/status", self.process_id())).unwrap();
+        let line = status.lines().find(|line| line.starts_with(field)).unwrap();
+        line.split_whitespace().nth(1).unwrap().parse::<f64>().unwrap() / 1024.0
+    }
+
     pub fn kill(&mut self) {
         if let Some(mut process) = self.process.take() {
             let _ = process.kill();

@@ -22,6 +22,8 @@ pub struct State {
     pub url: String,
     pub channels: Vec<Value>,
     pub messages: BTreeMap<u64, Value>,
+    /// Those that were ever written, oldest first.
+    pub ids_by_channel: HashMap<String, Vec<u64>>,
     pub posts: Vec<Sent>,
     /// By the path of their link.
     pub files: HashMap<String, Vec<u8>>,
@@ -143,6 +145,7 @@ impl State {
             "embeds": [], "pinned": false, "type": 0});
         let message = merged(message, extra);
         self.messages.insert(id, message.clone());
+        self.ids_by_channel.entry(channel.to_owned()).or_default().push(id);
         if let Some(channel) = self.channel(channel) {
             channel["last_message_id"] = id.to_string().into();
         }

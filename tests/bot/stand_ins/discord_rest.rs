@@ -119,15 +119,10 @@ fn route(
         ["GET", "channels", channel, "messages"] => {
             let limit: usize = query["limit"].parse().unwrap();
             require(state, (1..=100).contains(&limit), "the limit is out of range")?;
-            let older = state
-                .messages
-                .range(..query.get("before").map_or(u64::MAX, |id| id.parse().unwrap()));
-            Ok(older
-                .rev()
-                .map(|(_, it)| it.clone())
-                .filter(|it| it["channel_id"] == channel)
-                .take(limit)
-                .collect())
+            let before = query.get("before").map_or(u64::MAX, |id| id.parse().unwrap());
+            let ids = state.ids_by_channel.get(channel).into_iter().flatten().rev();
+            let older = ids.filter(|id| **id < before).filter_map(|id| state.messages.get(id));
+            Ok(older.take(limit).cloned().collect())
         }
         ["POST", "channels", _, "typing"] => Ok(Value::Null),
         ["POST", "channels", channel, "messages"] => post(state, channel, sent),
@@ -180,8 +175,9 @@ fn post(state: &mut State, channel: &str, mut sent: Sent) -> Result<Value, Refus
     {
         return Ok(twin.message.clone());
     }
+    let buttons = json!({"components": sent.body["components"].as_array().unwrap_or(&Vec::new())});
     sent.message =
-        state.write(BOT, channel, sent.body["content"].as_str().unwrap_or_default(), json!({}));
+        state.write(BOT, channel, sent.body["content"].as_str().unwrap_or_default(), buttons);
     state.publish("MESSAGE_CREATE", &sent.message);
     sent.at = Some(std::time::Instant::now());
     state.posts.push(sent.clone());
