@@ -13,6 +13,7 @@ pub struct Message {
     /// A link preview that appears later is not an edit.
     pub edited: bool,
     pub kind: Kind,
+    pub has_buttons: bool,
     pub body: Body,
     pub quote: Option<Quote>,
     pub forward: Option<Forward>,

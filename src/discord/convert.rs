@@ -52,6 +52,7 @@ pub fn message(message: &api::Message) -> Message {
         sent_at: *message.timestamp,
         edited: message.edited_timestamp.is_some(),
         kind: kind(message),
+        has_buttons: !message.components.is_empty(),
         body,
         quote,
         forward: message.message_snapshots.first().map(|it| Forward {

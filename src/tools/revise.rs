@@ -44,6 +44,10 @@ impl Tool for Revise {
         match own.filter(|it| emojis_by_name(&it.body.text).contains(&passage)).collect::<Vec<_>>()
             [..]
         {
+            // A click would then approve something other than what is shown.
+            [found] if found.has_buttons => {
+                Err("A message with buttons cannot be changed. Make a new one.".to_owned())
+            }
             [found] => Ok(Output::from("Done.")
                 .with(Effect::Revise { message: found.id, text: text.to_owned() })),
             [] => Err("None of your recent messages here holds that passage.".to_owned()),

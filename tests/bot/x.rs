@@ -8,7 +8,12 @@ use parking_lot::Mutex;
 use serde_json::{Value, json};
 
 use crate::{
-    stand_ins::{claude::calls, discord::Sent, guild::*, serve},
+    stand_ins::{
+        claude::{Answer, calls},
+        discord::Sent,
+        guild::*,
+        serve,
+    },
     world::World,
 };
 
@@ -34,7 +39,7 @@ async fn world_with_x(statuses: &[u16]) -> (World, Arc<Mutex<Vec<Value>>>) {
     world.set(
         &["X_API_KEY", "X_API_SECRET", "X_ACCESS_TOKEN", "X_ACCESS_SECRET"].map(|name| (name, "x")),
     );
-    world.set(&[("X_API_URL", &url), ("IMAGE_API_URL", &url)]);
+    world.set(&[("X_API_URL", &url), ("IMAGE_API_URL", &url), ("TOOLS", "revise")]);
     world.start().await;
     (world, posts)
 }
@@ -74,7 +79,7 @@ async fn only_an_administrators_click_publishes_and_only_once() {
     assert!(
         world.slash(ALICE, HOME, "couts").await.text().contains("Posts on X: $0.20 (calls: 1)")
     );
-    assert!(world.run("doctor", "").await.1.contains("✓ X answers"));
+    assert!(world.run("doctor", "").await.1.contains("✓ X is usable"));
 }
 
 #[tokio::test]
@@ -96,4 +101,21 @@ async fn a_draft_that_was_discarded_or_may_have_gone_out_is_never_sent_again() {
         assert!(world.click(ALICE, shown, "Publish").await.text().contains("already"));
     }
     assert_eq!(posts.lock().len(), 2);
+}
+
+#[tokio::test]
+async fn a_draft_cannot_be_reworded_under_its_buttons() {
+    let (mut world, _) = world_with_x(&[]).await;
+    draft(&mut world, "Party on Friday").await;
+    let revision = json!({"passage": "Friday", "text": "Party on Saturday"});
+    assert!(world.call("revise", revision).await.unwrap_err().contains("buttons"));
+}
+
+#[tokio::test]
+async fn a_draft_is_shown_even_if_the_answer_then_fails() {
+    let (mut world, _) = world_with_x(&[]).await;
+    world.claude.will([calls("draft_x_post", json!({"text": "one"})), Answer::Error(400, 0)]);
+    world.discord.say("draft it");
+    assert!(world.reply().await.text().contains("still stands"));
+    assert!(world.reply().await.button("Publish").is_some());
 }

@@ -31,7 +31,7 @@ pub fn posts_with(
     channel: ChannelId,
 ) -> Vec<Post> {
     if answer.text.is_empty() {
-        return Vec::new();
+        return progress.follow_ups.clone();
     }
     let mut posts = posts(answer, server, channel);
     for text in &progress.appendix {

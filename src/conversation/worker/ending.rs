@@ -114,7 +114,8 @@ impl Worker {
             .chain(has_acted.then_some("notice-partly-done"))
             .map(|key| text!(language, key))
             .collect();
-        vec![Post { reply_to: Some(about), pictures, ..Post::text(words.join(" ")) }]
+        let notice = Post { reply_to: Some(about), pictures, ..Post::text(words.join(" ")) };
+        [vec![notice], self.queue(|queue| queue.progress.follow_ups.clone())].concat()
     }
 
     pub(super) fn drop_messages(&self, ids: &[MessageId], cause: &str) {

@@ -8,9 +8,9 @@ pub const LONGEST: usize = 280;
 const LINK: usize = 23;
 
 pub fn length(text: &str) -> usize {
-    let text: String = text.nfc().collect();
+    let text = unaccented(text);
     let spans = finder().spans(&text).map(|span| match span.kind() {
-        Some(LinkKind::Url) if span.as_str().starts_with("http") => LINK,
+        Some(LinkKind::Url) if is_surely_a_link(span.as_str()) => LINK,
         // Whether X takes "name.ext" for a link depends on its list of domains, so the larger count holds.
         Some(LinkKind::Url) => LINK.max(weight(span.as_str())),
         _ => weight(span.as_str()),
@@ -19,7 +19,19 @@ pub fn length(text: &str) -> usize {
 }
 
 pub fn has_link(text: &str) -> bool {
-    finder().links(text).any(|link| *link.kind() == LinkKind::Url)
+    finder().links(&unaccented(text)).any(|link| *link.kind() == LinkKind::Url)
+}
+
+/// X takes accented Latin letters in a link, and the finder does not. They all weigh one.
+fn unaccented(text: &str) -> String {
+    text.nfc().map(|c| if matches!(c, 'À'..='ɏ') && c.is_alphabetic() { 'e' } else { c }).collect()
+}
+
+fn is_surely_a_link(text: &str) -> bool {
+    text.split_once("://").is_some_and(|(scheme, rest)| {
+        scheme.to_lowercase().starts_with("http")
+            && rest.split('/').next().is_some_and(|host| host.contains('.'))
+    })
 }
 
 fn finder() -> LinkFinder {
@@ -52,6 +64,9 @@ mod tests {
             (&long_link, 23),
             ("👨‍👩‍👧🇫🇷©", 5),
             ("3.14 a@b.fr", 11),
+            ("café.fr et bien", 31),
+            (&long_link.to_uppercase(), 23),
+            ("http://localhost/a/long/way/down", 32),
             ("voir https://x.fr.", 29),
         ] {
             assert_eq!(length(text), expected, "{text}");
