@@ -57,6 +57,10 @@ impl Error {
             _ => false,
         }
     }
+
+    pub fn blames_a_schema(&self) -> bool {
+        matches!(self, Self::Rejected(detail) if detail.contains("input_schema"))
+    }
 }
 
 impl Failure {

@@ -247,7 +247,7 @@ impl Doctor<'_> {
             );
         }
         for (name, server) in &world.mcp {
-            checks.push((name, "MCP_CONFIG", mcp::check(server).boxed_local()));
+            checks.push((name, "MCP_CONFIG", mcp::check(name, server).boxed_local()));
         }
         let checks = join_all(
             checks.into_iter().map(|(name, settings, check)| self.service(name, settings, check)),

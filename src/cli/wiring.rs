@@ -174,6 +174,7 @@ fn start_mcp_servers(
                 Mind::new(mind.settings.clone(), mind.personality.clone(), mind.model.clone());
             (in_game.toolkit, in_game.mood) =
                 (Toolkit::of_server(server.clone()), mind.mood.clone());
+            in_game.settings.web_uses = None;
             tasks.spawn(answer_guests(in_game, server.clone(), remarks, discord.clone()));
             sender
         });

@@ -3,6 +3,7 @@
 mod abilities;
 mod env_edit;
 mod env_file;
+mod mcp;
 mod memory;
 mod personality;
 mod presence;
@@ -16,13 +17,14 @@ use std::{collections::BTreeMap, path::Path};
 
 pub use abilities::{Abilities, ApiSettings, Speech, ToolGroup};
 pub use env_edit::save_values;
+pub use mcp::{McpServer, Selection};
 pub use memory::{LARGEST_MEMORY_FILE, MemorySettings};
 pub use personality::{BUILT_IN as BUILT_IN_PERSONALITY, Personality};
 pub use presence::{Night, PresenceSettings, SourceSettings, StatusKind};
 pub use settings::{
     Budget, ClaudeSettings, ConversationSettings, DiscordSettings, Effort, FileSettings, Settings,
 };
-pub use world::{McpServer, MinecraftSettings, Selection, WorldSettings, XSettings};
+pub use world::{MinecraftSettings, WorldSettings, XSettings};
 
 use crate::{
     locale::{Language, text},

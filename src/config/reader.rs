@@ -60,6 +60,15 @@ impl Reader {
         file.or(environment).map(str::to_owned)
     }
 
+    /// A variable that is not among the settings read so far. Windows spells `PATH` as `Path`.
+    pub fn foreign(&self, name: &str) -> Option<&str> {
+        let is_own = self.names_read.iter().any(|own| own.eq_ignore_ascii_case(name));
+        let mut variables = self.file.values.iter().chain(&self.environment).filter(|_| !is_own);
+        let (_, value) = variables
+            .find(|(other, value)| other.eq_ignore_ascii_case(name) && !value.is_empty())?;
+        Some(value)
+    }
+
     /// `None` when unset, or when `parse` refuses it: the owner is then told what is `expected`.
     pub fn parsed<T>(
         &mut self,

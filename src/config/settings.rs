@@ -139,7 +139,6 @@ impl Settings {
             claude: ClaudeSettings::read(reader),
             memory: MemorySettings::read(reader, &history_file, &conversation, abilities.emotions),
             abilities,
-            world: WorldSettings::read(reader),
             presence: PresenceSettings::read(reader, &conversation),
             conversation,
             files: FileSettings {
@@ -155,6 +154,8 @@ impl Settings {
             log: LogSettings::read(reader),
             history_file,
             personality_file: reader.path("PERSONALITY_FILE", "personality_prompt.txt"),
+            // Last, for the sake of `mcp::read`.
+            world: WorldSettings::read(reader),
         };
         settings.check_together(reader);
         settings.memory.iter().for_each(|memory| memory.check_room(&settings.claude, reader));

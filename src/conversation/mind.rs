@@ -136,21 +136,25 @@ impl Mind {
         };
         let tools = self.toolkit.tools();
         let payer = Payer { purpose: scene.purpose, members: place.payers.clone() };
-        let turn = || Turn {
+        let turn = |tools| Turn {
             model: &*self.model,
             payer: &payer,
-            tools: Toolbox::new(&tools, &place, stage),
+            tools: Toolbox::new(tools, &place, stage),
             web_uses: self.settings.web_uses,
         };
         let mut request = prompt.request(&scene.files);
         (request.listener, request.not_before) = (scene.listener, scene.not_before);
-        match turn().run(request).await {
+        match turn(&tools).run(request).await {
             Err(NoAnswer::Call(cause))
                 if cause.may_come_from_media() && scene.files.iter().any(Reading::is_media) =>
             {
                 warn!("answering without the images and PDFs: {cause}");
                 scene.files.iter_mut().for_each(Reading::reject_media);
-                turn().run(prompt.request(&scene.files)).await
+                turn(&tools).run(prompt.request(&scene.files)).await
+            }
+            Err(NoAnswer::Call(cause)) if cause.blames_a_schema() => {
+                warn!("answering without the tools of MCP_CONFIG: {cause}");
+                turn(self.toolkit.own_tools()).run(prompt.request(&scene.files)).await
             }
             outcome => outcome,
         }

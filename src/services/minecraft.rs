@@ -42,7 +42,9 @@ pub async fn status(server: &MinecraftSettings) -> anyhow::Result<Status> {
 
 /// The process is left to run, even after the bot has stopped.
 pub fn launch(server: &MinecraftSettings, words: &[String]) -> std::io::Result<Child> {
-    child::program(words)
+    let (program, arguments) = words.split_first().ok_or(std::io::ErrorKind::InvalidInput)?;
+    child::program([child::find_from(&server.folder, program)?])
+        .args(arguments)
         .current_dir(&server.folder)
         .stdin(Stdio::null())
         .stdout(Stdio::null())
@@ -72,10 +74,7 @@ pub async fn stop(server: &MinecraftSettings) -> anyhow::Result<()> {
 pub async fn check(server: &MinecraftSettings) -> anyhow::Result<()> {
     ensure!(server.folder.is_dir(), "{} is not a folder", server.folder.display());
     for program in server.start.iter().chain(&server.stop).filter_map(|words| words.first()) {
-        ensure!(
-            server.folder.join(program).is_file() || child::find(program).is_some(),
-            "there is no program {program}"
-        );
+        child::find_from(&server.folder, program)?;
     }
     match (status(server).await, &server.rcon) {
         (Ok(_), Some(rcon)) => log_in(server, rcon).await.map(drop),

@@ -76,13 +76,14 @@ impl Minecraft {
 
     /// A server that does not answer may still have players.
     async fn stop(&self, status: Option<Status>, place: &Place) -> Outcome {
-        if status.is_none_or(|status| status.online > 0)
+        if status.as_ref().is_none_or(|status| status.online > 0)
             && !place.is_for_administrators(&*self.reader).await
         {
-            return Err(
-                "It is not known to be running and empty, so only an administrator can stop it."
-                    .to_owned(),
-            );
+            return Err(format!(
+                "It is not known to be running and empty, so only an administrator can stop it. \
+                 Online: {:?}. If that is only you, leave the game first.",
+                status.map(|status| status.names).unwrap_or_default()
+            ));
         }
         let stopped = minecraft::stop(&self.server)
             .await

@@ -16,7 +16,7 @@ use crate::{
 
 const LONGEST_RESULT: usize = 30_000;
 const LONGEST_SUMMARY: usize = 300;
-/// In one answer, unless one tool alone may be called more often.
+/// In one answer, unless `MEMORY_MAX_OPERATIONS` asks for more.
 const MOST_CALLS: usize = 8;
 const MOST_CALLS_WITH_A_PLAN: usize = 30;
 
@@ -40,10 +40,10 @@ impl<'a> Toolbox<'a> {
         let (mut tools, deeds): (Vec<_>, _) =
             (tools.iter().map(|tool| (tool.spec(), Arc::clone(tool))).collect(), stage.deeds());
         let allowed = || tools.iter().map(|(spec, _)| spec.calls);
-        let greediest =
+        let notes =
             tools.iter().find(|(spec, _)| spec.name == "memory").map_or(0, |(spec, _)| spec.calls);
         // One call even with no tools, so that a model can recover from calling one that does not exist.
-        let calls_left = allowed().sum::<usize>().clamp(1, MOST_CALLS.max(greediest + 1));
+        let calls_left = allowed().sum::<usize>().clamp(1, MOST_CALLS.max(notes + 1));
         for (spec, _) in &mut tools {
             spec.calls = spec
                 .calls

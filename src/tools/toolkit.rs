@@ -37,6 +37,8 @@ pub struct Toolkit {
     tools: Vec<Arc<dyn Tool>>,
     servers: Vec<Arc<mcp::Server>>,
     skills: Option<Arc<Skills>>,
+    /// Whether the answers go out through the one server.
+    is_in_server: bool,
 }
 
 impl Toolkit {
@@ -72,7 +74,7 @@ impl Toolkit {
     }
 
     pub fn of_server(server: Arc<mcp::Server>) -> Self {
-        Self { servers: vec![server], ..Self::default() }
+        Self { servers: vec![server], is_in_server: true, ..Self::default() }
     }
 
     /// A server's tools are there from the first time that it has listed them.
@@ -80,8 +82,13 @@ impl Toolkit {
         self.tools
             .iter()
             .cloned()
-            .chain(self.servers.iter().flat_map(|server| server.tools()))
+            .chain(self.servers.iter().flat_map(|server| server.tools(self.is_in_server)))
             .collect()
+    }
+
+    /// Without those of MCP servers, whose schemas others wrote.
+    pub fn own_tools(&self) -> &[Arc<dyn Tool>] {
+        &self.tools
     }
 
     /// What the system prompt says of the tools.

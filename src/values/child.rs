@@ -2,7 +2,13 @@
 
 #[cfg(target_os = "linux")]
 use std::os::fd::AsFd;
-use std::{env, ffi::OsStr, io, path::PathBuf, process::Stdio};
+use std::{
+    env,
+    ffi::OsStr,
+    io,
+    path::{Path, PathBuf},
+    process::Stdio,
+};
 
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
@@ -46,7 +52,21 @@ pub fn find(program: &str) -> Option<PathBuf> {
     let mut places = folders.iter().flat_map(|folder| {
         endings.iter().map(move |ending| folder.join(format!("{program}{ending}")))
     });
-    places.find(|place| place.is_file()).and_then(|place| std::path::absolute(place).ok())
+    places.find(|place| is_runnable(place)).and_then(|place| std::path::absolute(place).ok())
+}
+
+/// Where a program is that will run in `folder`. A bare name is looked for on the `PATH` first.
+pub fn find_from(folder: &Path, program: &str) -> io::Result<PathBuf> {
+    let on_path = || find(program).filter(|_| !program.contains(['/', '\\']));
+    let found = on_path().or_else(|| find(Path::new(".").join(folder).join(program).to_str()?));
+    found.ok_or_else(|| io::Error::other(format!("there is no program {program} that can be run")))
+}
+
+fn is_runnable(path: &Path) -> bool {
+    #[cfg(unix)]
+    return path.is_file() && rustix::fs::access(path, rustix::fs::Access::EXEC_OK).is_ok();
+    #[cfg(not(unix))]
+    return path.is_file();
 }
 
 /// Gives the child its input and returns its output. Dropping the future kills it.

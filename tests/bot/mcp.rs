@@ -27,7 +27,7 @@ pub async fn world_with(servers: Value) -> World {
 
 #[tokio::test]
 async fn a_server_that_is_missing_or_unreachable_costs_only_its_tools() {
-    let mut world = world_with(json!({"gone": {"command": "no-such-program"}, "down": {"url": "http://127.0.0.1:1/mcp?key=HIDDEN"}})).await;
+    let mut world = world_with(json!({"gone": {"command": "no-such-program"}, "down": {"url": "http://127.0.0.1:1?key=HIDDEN"}})).await;
     assert!(world.ask("hello").await.body["tools"].is_null());
     world.logs("down is unavailable").await;
     let (passed, said) = world.run("doctor", "").await;
@@ -36,6 +36,15 @@ async fn a_server_that_is_missing_or_unreachable_costs_only_its_tools() {
             && said.contains("no program no-such-program")
             && !(said + &world.output()).contains("HIDDEN")
     );
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn doctor_repeats_what_a_child_said_before_it_died_without_its_secrets() {
+    let script = "echo no interpreter for $API_KEY >&2";
+    let entry = json!({"command": "sh", "args": ["-c", script], "env": {"API_KEY": "HIDDEN"}});
+    let (passed, said) = world_with(json!({"dies": entry})).await.run("doctor", "").await;
+    assert!(!passed && said.contains("no interpreter for <secret>; it may need"), "{said}");
 }
 
 #[tokio::test]

@@ -90,6 +90,25 @@ async fn it_says_when_the_server_is_ready_and_stops_it_when_it_is_empty_or_for_a
     assert_eq!(*received.lock(), ["sesame", "stop", "sesame", "stop"]);
 }
 
+#[cfg(unix)]
+#[tokio::test]
+async fn doctor_and_the_tool_agree_on_whether_a_script_in_the_servers_folder_can_run() {
+    use std::{fs, os::unix::fs::PermissionsExt};
+    let mut world = World::new().await;
+    world.write("start.sh", "#!/bin/sh\n");
+    world.set(&[
+        ("MINECRAFT_ADDRESS", "127.0.0.1:1"),
+        ("MINECRAFT_FOLDER", "data"),
+        ("MINECRAFT_START_COMMAND", "start.sh"),
+    ]);
+    world.start().await;
+    for (mode, can_run) in [(0o644, false), (0o755, true)] {
+        fs::set_permissions(world.data("start.sh"), fs::Permissions::from_mode(mode)).unwrap();
+        assert_eq!(world.run("doctor", "").await.0, can_run);
+        assert_eq!(world.call("minecraft", json!({"action": "start"})).await.is_ok(), can_run);
+    }
+}
+
 #[tokio::test]
 #[ignore = "needs Node.js and the player's packages"]
 async fn on_a_real_server_it_sees_who_is_online_joins_and_answers_in_the_game_without_its_memory() {
@@ -117,7 +136,11 @@ async fn on_a_real_server_it_sees_who_is_online_joins_and_answers_in_the_game_wi
     let env = json!({"MINECRAFT_HOST": "127.0.0.1", "MINECRAFT_PORT": port, "MINECRAFT_USERNAME": "Nova", "MINECRAFT_AUTH": "offline", "MINECRAFT_VERSION": "1.21.4"});
     let mut world = world_with(json!({"game": {"command": "node", "args": [format!("{PLAYER}/src/main.js")], "env": env, "chatTool": "chat"}})).await;
     world.write("memories/serveur.md", "INSIDE-JOKE");
-    world.set(&[("MINECRAFT_ADDRESS", &format!("127.0.0.1:{port}")), ("MEMORY", "on")]);
+    world.set(&[
+        ("MINECRAFT_ADDRESS", &format!("127.0.0.1:{port}")),
+        ("MEMORY", "on"),
+        ("WEB_SEARCH", "on"),
+    ]);
     world.start().await;
     world.until("the tools", || world.output().contains("game offers")).await;
     assert!(
@@ -137,5 +160,9 @@ async fn on_a_real_server_it_sees_who_is_online_joins_and_answers_in_the_game_wi
         prompt.contains("salut Nova")
             && prompt.contains("Tu fais partie de la bande")
             && !prompt.contains("INSIDE-JOKE")
+    );
+    let tools = world.claude.state().requests.last().unwrap().body["tools"].to_string();
+    assert!(
+        tools.contains("game__join") && !tools.contains("game__chat") && !tools.contains("web_")
     );
 }

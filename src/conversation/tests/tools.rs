@@ -68,6 +68,14 @@ async fn it_does_not_join_in_while_away_nor_after_a_restart() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_schema_that_the_api_refuses_does_not_cost_the_answer() {
+    let bot = Bot::start("").await;
+    bot.model.then(Err(Error::Rejected("tools.3.custom.input_schema: invalid".to_owned())));
+    bot.mention(HOME, bob(), "hello").await;
+    assert_eq!(bot.chat.said(), ["answer 2"]);
+}
+
+#[tokio::test(start_paused = true)]
 async fn it_reacts_and_revises_its_own_messages_only() {
     let bot = Bot::start("TOOLS=reactions,revise").await;
     for (emoji, is_valid) in [("❤", true), (":THUMB:", true), ("vip", false), ("🎉🎉", false)]

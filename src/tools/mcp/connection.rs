@@ -1,6 +1,6 @@
 //! One session with a server, over its standard streams or HTTP.
 
-use std::{env, sync::Arc, time::Duration};
+use std::{env, path::Path, process::Stdio, sync::Arc, time::Duration};
 
 use anyhow::{Context, anyhow};
 use rmcp::{
@@ -23,7 +23,10 @@ use tokio::{
 use super::Remark;
 use crate::{
     config::McpServer,
-    values::{child, text::shorten},
+    values::{
+        Secret, child,
+        text::{regex, shorten},
+    },
 };
 
 /// A server that `npx` or `uvx` starts is first downloaded.
@@ -54,19 +57,20 @@ struct Handler {
 }
 
 impl Connection {
+    /// A child's standard error goes to `errors`.
     pub async fn open(
         settings: &McpServer,
         remarks: Option<mpsc::Sender<Remark>>,
+        errors: Stdio,
     ) -> anyhow::Result<Self> {
         let changed = Arc::new(Notify::new());
         let handler = Handler { changed: Arc::clone(&changed), remarks };
         let start = async {
             let Some(url) = &settings.url else {
-                let process = TokioChildProcess::builder(command(settings)?)
-                    .stderr(std::process::Stdio::null());
-                return Ok(handler
-                    .serve(process.max_line_length(LARGEST_MESSAGE).spawn()?.0)
-                    .await?);
+                let process = TokioChildProcess::builder(command(settings)?).stderr(errors);
+                let (process, _) = process.max_line_length(LARGEST_MESSAGE).spawn()?;
+                let service = handler.serve(process).await;
+                return service.map_err(|_| anyhow!("it ended, or does not speak MCP"));
             };
             // rmcp's HTTP client comes with no cryptography of its own.
             #[expect(
@@ -87,11 +91,7 @@ impl Connection {
                 StreamableHttpClientTransport::from_config(config)
             }));
             let transport = transport.map_err(|_| anyhow!("the system has no CA certificates"))?;
-            // The address can hold a key.
-            handler
-                .serve(transport)
-                .await
-                .map_err(|error| anyhow!(error.to_string().replace(url.expose(), "its address")))
+            handler.serve(transport).await.map_err(|error| anyhow!(refusal(&error.to_string())))
         };
         Ok(Self {
             service: time::timeout(START_DEADLINE, start)
@@ -179,30 +179,26 @@ impl ClientHandler for Handler {
 /// The child gets only the variables that its entry names.
 fn command(settings: &McpServer) -> anyhow::Result<Command> {
     let program = settings.command.as_deref().unwrap_or_default();
-    let beside = settings
-        .cwd
-        .as_ref()
-        .and_then(|folder| child::find(folder.join(program).to_str()?))
-        .filter(|_| program.starts_with('.'));
-    let mut command = Command::new(
-        beside
-            .or_else(|| child::find(program))
-            .with_context(|| format!("there is no program {program}"))?,
-    );
-    let expand = |value: &str| {
-        ["PATH", "HOME"].into_iter().fold(value.to_owned(), |value, name| {
-            value.replace(&format!("${{{name}}}"), &env::var(name).unwrap_or_default())
-        })
-    };
-    command.args(&settings.args).env_clear().kill_on_drop(true);
+    let folder = settings.cwd.as_deref().unwrap_or(Path::new("."));
+    let mut command = Command::new(child::find_from(folder, program)?);
+    command.args(settings.args.iter().map(Secret::expose)).env_clear().kill_on_drop(true);
     // Windows cannot open a socket without it.
     command
         .envs(env::var_os("SYSTEMROOT").filter(|_| cfg!(windows)).map(|root| ("SYSTEMROOT", root)));
-    command.envs(settings.env.iter().map(|(name, value)| (name, expand(value.expose()))));
+    command.envs(settings.env.iter().map(|(name, value)| (name, value.expose())));
     settings.cwd.iter().for_each(|folder| _ = command.current_dir(folder));
     #[cfg(unix)]
     command.process_group(0);
     Ok(command)
+}
+
+/// Only the status is kept: the rest can quote the address, in any spelling, and so a key.
+fn refusal(error: &str) -> String {
+    match regex(r"HTTP [1-5]\d\d\b").find(error) {
+        Some(status) => status.as_str().to_owned(),
+        None if error.contains("Auth required") => "HTTP 401".to_owned(),
+        None => "it cannot be reached, or does not speak MCP".to_owned(),
+    }
 }
 
 /// A transport's own error can hold the server's address.

@@ -1,12 +1,15 @@
 //! MCP servers. Each is kept connected in the background, so that none can hold the bot up.
 
-mod connection;
-mod offer;
+mod check;
 
-use std::{sync::Arc, time::Duration};
+mod connection;
+mod content;
+mod offer;
+mod schema;
+
+use std::{process::Stdio, sync::Arc, time::Duration};
 
 use async_trait::async_trait;
-use base64::{Engine, prelude::BASE64_STANDARD};
 use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -16,13 +19,10 @@ use tokio::{
 };
 use tracing::{info, warn};
 
-use super::{Outcome, Output, Place, Spec, Tool};
-use crate::{
-    attachments,
-    chat::ChatReader,
-    config::{McpServer, Selection},
-    values::Backoff,
-};
+pub use check::check;
+
+use super::{Outcome, Place, Spec, Tool};
+use crate::{chat::ChatReader, config::McpServer, values::Backoff};
 use connection::{Caller, Connection};
 use offer::Offer;
 
@@ -31,7 +31,6 @@ const USUAL_DEADLINE: u16 = 30;
 const RESTARTS: Backoff = Backoff::new(Duration::from_secs(1), Duration::from_secs(300));
 /// A server that has lasted this long is restarted promptly again.
 const STEADY_AFTER: Duration = Duration::from_secs(60);
-const IMAGES_PER_RESULT: usize = 2;
 
 pub struct Server {
     pub name: String,
@@ -52,20 +51,6 @@ pub struct Remark {
 struct RemoteTool {
     server: Arc<Server>,
     offer: Arc<Offer>,
-}
-
-/// Connects once, and looks for the tools that the entry names.
-pub async fn check(settings: &McpServer) -> anyhow::Result<()> {
-    let listed = Connection::open(settings, None).await?.list().await?;
-    let guarded =
-        if let Selection::Named(names) = &settings.admin_only { names.as_slice() } else { &[] };
-    for name in settings.tools.iter().flatten().chain(guarded).chain(&settings.chat_tool) {
-        anyhow::ensure!(
-            listed.iter().any(|tool| tool["name"] == *name),
-            "it has no tool named {name}"
-        );
-    }
-    Ok(())
 }
 
 impl Server {
@@ -100,26 +85,30 @@ impl Server {
         time::timeout(self.deadline(), call).await.map_err(|_| "it took too long")?.map(drop)
     }
 
-    pub(super) fn tools(self: &Arc<Self>) -> Vec<Arc<dyn Tool>> {
+    /// In an answer that the chat tool will carry, the model would say everything twice with it.
+    pub(super) fn tools(self: &Arc<Self>, is_answering_here: bool) -> Vec<Arc<dyn Tool>> {
+        let left_out = self.settings.chat_tool.as_ref().filter(|_| is_answering_here);
         let tool = |offer: &Arc<Offer>| {
             Arc::new(RemoteTool { server: Arc::clone(self), offer: Arc::clone(offer) })
                 as Arc<dyn Tool>
         };
-        self.offers.lock().iter().map(tool).collect()
+        self.offers.lock().iter().filter(|it| Some(&it.name) != left_out).map(tool).collect()
     }
 
     async fn serve(
         &self,
         remarks: Option<mpsc::Sender<Remark>>,
     ) -> anyhow::Result<std::convert::Infallible> {
-        let connection = Connection::open(&self.settings, remarks).await?;
+        let connection = Connection::open(&self.settings, remarks, Stdio::null()).await?;
         *self.caller.lock() = Some(connection.caller());
         let mut count = None;
         loop {
             // Listing also shows that the server still answers.
-            let offers = offer::all(&self.name, &self.settings, &connection.list().await?);
+            let (offers, faults) =
+                offer::all(&self.name, &self.settings, &connection.list().await?);
             if count.replace(offers.len()) != Some(offers.len()) {
                 info!("MCP server {} offers {} tools", self.name, offers.len());
+                faults.iter().for_each(|fault| warn!("MCP server {}: {fault}", self.name));
             }
             *self.offers.lock() = offers.into_iter().map(Arc::new).collect();
             connection.may_have_changed().await;
@@ -129,30 +118,7 @@ impl Server {
     async fn call(&self, tool: &str, input: Value) -> Outcome {
         let caller =
             self.caller.lock().clone().ok_or("That service is not connected right now.")?;
-        let result = caller.call(tool, input).await?;
-        let (mut texts, mut images) = (Vec::new(), Vec::new());
-        for part in result["content"].as_array().into_iter().flatten() {
-            let text = [&part["text"], &part["resource"]["text"], &part["uri"]]
-                .into_iter()
-                .find_map(Value::as_str);
-            let data = part["data"]
-                .as_str()
-                .filter(|_| part["type"] == "image" && images.len() < IMAGES_PER_RESULT);
-            match (text, data.and_then(|data| BASE64_STANDARD.decode(data).ok())) {
-                (Some(text), _) => texts.push(text.to_owned()),
-                (_, Some(bytes)) => match attachments::image_block(bytes).await {
-                    Ok(image) => images.push(image),
-                    Err(reason) => texts.push(format!("[an image is left out: {reason}]")),
-                },
-                _ => texts.push(format!("[content of type {} is left out]", part["type"])),
-            }
-        }
-        let text = match (texts.join("\n"), &result["structuredContent"]) {
-            (text, _) if !text.trim().is_empty() => text,
-            (_, Value::Null) => "(no text)".to_owned(),
-            (_, structured) => structured.to_string(),
-        };
-        if result["isError"] == true { Err(text) } else { Ok(Output { images, ..text.into() }) }
+        content::read(&caller.call(tool, input).await?).await
     }
 
     fn deadline(&self) -> Duration {
@@ -174,9 +140,7 @@ impl Tool for RemoteTool {
 
     async fn call(&self, input: &Value, place: &Place) -> Outcome {
         let server = &self.server;
-        if server.settings.admin_only.holds(&self.offer.name)
-            && !place.is_for_administrators(&*server.reader).await
-        {
+        if self.offer.is_guarded && !place.is_for_administrators(&*server.reader).await {
             return Err("This tool is only for answering administrators.".to_owned());
         }
         server.call(&self.offer.name, input.clone()).await

@@ -1,14 +1,23 @@
 //! A server's tools, in a form that the model's API takes: one bad one would fail every request.
 
+use std::collections::BTreeMap;
+
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use crate::{chat::quoting::escape, config::McpServer, tools::Spec, values::text::shorten};
+use super::schema;
+use crate::{
+    chat::quoting::escape,
+    config::{McpServer, Selection},
+    tools::Spec,
+    values::text::shorten,
+};
 
 const MOST_TOOLS: usize = 64;
 const LONGEST_NAME: usize = 64;
 const LONGEST_DESCRIPTION: usize = 1500;
 const LARGEST_SCHEMA: usize = 20_000;
+/// Reached only with a plan: an answer has fewer calls without one.
 const CALLS: usize = 15;
 
 pub struct Offer {
@@ -16,30 +25,52 @@ pub struct Offer {
     pub name: String,
     pub spec: Spec,
     pub is_read_only: bool,
+    /// Kept for administrators.
+    pub is_guarded: bool,
 }
 
-/// Sorted by name, whatever order the server gave.
-pub fn all(server: &str, settings: &McpServer, listed: &[Value]) -> Vec<Offer> {
-    let is_wanted =
-        |offer: &Offer| settings.tools.as_ref().is_none_or(|names| names.contains(&offer.name));
-    let mut offers: Vec<_> =
-        listed.iter().filter_map(|tool| offer(server, tool)).filter(is_wanted).collect();
-    offers.sort_by(|a, b| a.name.cmp(&b.name));
-    offers.dedup_by(|a, b| a.name == b.name);
-    offers.truncate(MOST_TOOLS);
-    offers
+/// Sorted by name, whatever order the server gave, and with what the owner should put right.
+pub fn all(server: &str, settings: &McpServer, listed: &[Value]) -> (Vec<Offer>, Vec<String>) {
+    let listed: BTreeMap<&str, &Value> =
+        listed.iter().filter_map(|tool| Some((tool["name"].as_str()?, tool))).collect();
+    // The owner may write a name as the server gives it, or as the model sees it.
+    let means =
+        |written: &String, tool: &str| written == tool || *written == qualified(server, tool);
+    let holds = |list: &[String], tool| list.iter().any(|written| means(written, tool));
+    let is_unknown = |written: &&String| !listed.keys().any(|tool| means(written, tool));
+    let (guarded, guards_all) = match &settings.admin_only {
+        Selection::All(all) => (&[][..], *all),
+        // A mistyped name must not leave its tool open.
+        Selection::Named(names) => (&names[..], names.iter().any(|name| is_unknown(&name))),
+    };
+    let named = settings.tools.iter().flatten().chain(guarded).chain(&settings.chat_tool);
+    let mut faults: Vec<_> =
+        named.filter(is_unknown).map(|name| format!("it has no tool named {name}")).collect();
+
+    let mut offers = Vec::new();
+    for (name, tool) in &listed {
+        let is_wanted = settings.tools.as_ref().is_none_or(|names| holds(names, name));
+        if is_wanted && !holds(&settings.disabled_tools, name) {
+            match offer(server, name, tool, guards_all || holds(guarded, name)) {
+                Some(offer) => offers.push(offer),
+                None => faults.push(format!(
+                    "Claude cannot take the input of {name}: list it in \"disabledTools\""
+                )),
+            }
+        }
+    }
+    if offers.len() > MOST_TOOLS {
+        offers.truncate(MOST_TOOLS);
+        faults.push(format!("only {MOST_TOOLS} of its tools are offered: choose with \"tools\""));
+    }
+    (offers, faults)
 }
 
-fn offer(server: &str, tool: &Value) -> Option<Offer> {
-    let (name, mut schema) =
-        (tool["name"].as_str()?, tool["inputSchema"].as_object().cloned().unwrap_or_default());
-    // The API refuses these at the top. The server still checks its input.
-    schema.retain(|key, _| !["oneOf", "anyOf", "allOf", "$schema"].contains(&key.as_str()));
-    schema.insert("type".to_owned(), "object".into());
+fn offer(server: &str, name: &str, tool: &Value, is_guarded: bool) -> Option<Offer> {
+    let schema = schema::of_input(&tool["inputSchema"]);
     let is_plain = |key: &String| {
         (1..=LONGEST_NAME).contains(&key.len()) && key.chars().all(|c| is_allowed(c) || c == '.')
     };
-    let schema = Value::Object(schema);
     if !schema["properties"].as_object().is_none_or(|fields| fields.keys().all(is_plain))
         || schema.to_string().len() > LARGEST_SCHEMA
     {
@@ -54,6 +85,7 @@ fn offer(server: &str, tool: &Value) -> Option<Offer> {
             ..Spec::new(&qualified(server, name), &description, &[], json!({})).calls(CALLS)
         },
         is_read_only: tool["annotations"]["readOnlyHint"] == true,
+        is_guarded,
     })
 }
 
@@ -109,10 +141,26 @@ mod tests {
             json!({"name": "m", "inputSchema": {"properties": {"a b": {}}}}),
             json!({"name": "a"}),
         ];
-        let offers: Vec<_> = all("s", &McpServer::default(), &listed)
-            .into_iter()
-            .map(|it| (it.name, it.spec.schema))
-            .collect();
+        let (offers, faults) = all("s", &McpServer::default(), &listed);
+        let offers: Vec<_> = offers.into_iter().map(|it| (it.name, it.spec.schema)).collect();
         assert_eq!(offers, ["a", "z"].map(|name| (name.to_owned(), json!({"type": "object"}))));
+        assert!(faults.len() == 1 && faults[0].contains("input of m"));
+    }
+
+    #[test]
+    fn a_mistyped_restriction_closes_the_whole_server() {
+        let listed = ["look", "open", "wipe"].map(|name| json!({"name": name}));
+        for (written, guarded, fault_count) in
+            [("open", [false, true], 0), ("s__open", [false, true], 0), ("opne", [true, true], 1)]
+        {
+            let settings = McpServer {
+                admin_only: Selection::Named(vec![written.to_owned()]),
+                disabled_tools: vec!["wipe".to_owned()],
+                ..McpServer::default()
+            };
+            let (offers, faults) = all("s", &settings, &listed);
+            assert_eq!(offers.iter().map(|it| it.is_guarded).collect::<Vec<_>>(), guarded);
+            assert_eq!(faults.len(), fault_count);
+        }
     }
 }
