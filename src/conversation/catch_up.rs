@@ -9,7 +9,7 @@ use tracing::warn;
 
 use super::{
     journal::Journal,
-    reading::{self, Stretch},
+    paging::{self, Stretch},
     records::{Arrival, Records},
 };
 use crate::{
@@ -95,7 +95,7 @@ impl CatchUp<'_> {
             oldest = oldest
                 .min(self.records.history.read(|history| history.oldest(channel)).unwrap_or(since));
         }
-        let stretch = reading::back_to(self.reader, channel, oldest).await?;
+        let stretch = paging::back_to(self.reader, channel, oldest).await?;
         for message in &stretch.messages {
             self.records.refresh(message, server);
             let is_recent =

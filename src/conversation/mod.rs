@@ -21,8 +21,8 @@ mod typing;
 
 mod mind;
 
+mod paging;
 mod prompt;
-mod reading;
 mod records;
 mod turn;
 

@@ -7,7 +7,7 @@ use tokio::time::{self, Instant};
 use tokio_util::sync::CancellationToken;
 use tracing::{error, warn};
 
-use super::{journal::Parcel, layout, reading, records::Records};
+use super::{journal::Parcel, layout, paging, records::Records};
 use crate::{
     chat::{ChatError, ChatReader, ChatWriter, Message, Post, markup::emojis_by_name},
     values::{Backoff, ChannelId, MessageId, clock},
@@ -88,7 +88,7 @@ impl Courier<'_> {
         search_after: Option<MessageId>,
     ) -> Result<MessageId, ChatError> {
         if let Some(after) = search_after {
-            let latest = match reading::back_to(self.reader, self.channel, after).await {
+            let latest = match paging::back_to(self.reader, self.channel, after).await {
                 Ok(stretch) => stretch.messages,
                 Err(outage @ ChatError::Unavailable(_)) => return Err(outage),
                 Err(_) => Vec::new(),
