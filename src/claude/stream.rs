@@ -36,7 +36,12 @@ impl Assembly {
         match take("type").as_str().unwrap_or_default() {
             "message_start" => self.count(&take("message")["usage"]),
             "content_block_start" => {
-                if let Value::Object(fields) = take("content_block") {
+                let block = take("content_block");
+                // Citations cut a sentence into several blocks of text.
+                if block["type"] != "text" {
+                    self.end_sentence();
+                }
+                if let Value::Object(fields) = block {
                     self.blocks.push(OpenBlock {
                         index: take("index"),
                         fields,
@@ -60,10 +65,10 @@ impl Assembly {
                 }
                 self.count(&take("usage"));
             }
-            "content_block_stop" => {
-                self.listener.iter().for_each(|it| drop(it.send("\n".to_owned())))
+            "message_stop" => {
+                self.end_sentence();
+                return Ok(Some(std::mem::take(self).finish()));
             }
-            "message_stop" => return Ok(Some(std::mem::take(self).finish())),
             "error" => return Err(Failure::in_stream(&take("error"), !self.blocks.is_empty())),
             _ => {}
         }
@@ -73,6 +78,12 @@ impl Assembly {
     /// Why the call failed, given that its time ran out at this point.
     pub fn timeout_error(&self) -> Error {
         if self.blocks.is_empty() { Error::Stalled } else { Error::TooSlow }
+    }
+
+    fn end_sentence(&self) {
+        if let Some(listener) = &self.listener {
+            let _ = listener.send("\n".to_owned());
+        }
     }
 
     /// Counts are cumulative: those present replace the earlier ones.
@@ -182,6 +193,24 @@ mod tests {
             response.tokens,
             Tokens { input: 5, cache_read: 70, output: 9, ..Tokens::default() }
         );
+    }
+
+    #[test]
+    fn a_listener_hears_a_break_at_a_tool_and_at_the_end_but_not_at_a_citation() {
+        let (listener, mut pieces) = tokio::sync::mpsc::unbounded_channel();
+        let mut assembly = Assembly { listener: Some(listener), ..Assembly::default() };
+        for (index, kind, text) in
+            [(0, "text", "a"), (1, "server_tool_use", ""), (2, "text", "b"), (3, "text", "c")]
+        {
+            let stop = json!({"type": "content_block_stop"});
+            for event in
+                [start(index, json!({"type": kind})), delta(index, json!({"text": text})), stop]
+            {
+                assembly.feed(&event.to_string()).unwrap();
+            }
+        }
+        assembly.feed(r#"{"type":"message_stop"}"#).unwrap();
+        assert_eq!(std::iter::from_fn(|| pieces.try_recv().ok()).collect::<String>(), "a\nbc\n");
     }
 
     #[test]

@@ -30,6 +30,11 @@ impl Floor {
         is_for_bot
     }
 
+    /// Once someone else has talked, transcribed or not, the next words may well be for them.
+    pub fn hear_voice_of(&mut self, speaker: UserId) {
+        self.0 = self.0.filter(|(partner, _)| *partner == speaker);
+    }
+
     pub fn finish_answer(&mut self, now: Instant) {
         self.0 = self.0.map(|(partner, _)| (partner, Some(now)));
     }
@@ -58,6 +63,16 @@ mod tests {
                 "{words}"
             );
             floor.finish_answer(now);
+        }
+    }
+
+    #[test]
+    fn another_voice_ends_the_follow_up() {
+        for (voice, expected) in [(bob(), true), (alice(), false)] {
+            let (mut floor, now) = (Floor::default(), Instant::now());
+            assert!(floor.is_for_bot(bob().id, "Nova ?", now, 2, &bot()));
+            floor.hear_voice_of(voice.id);
+            assert_eq!(floor.is_for_bot(bob().id, "oui", now, 2, &bot()), expected);
         }
     }
 }

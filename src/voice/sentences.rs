@@ -11,21 +11,27 @@ use crate::values::text::{one_line, regex};
 const LONGEST: usize = 300;
 
 static UNSPOKEN: LazyLock<Regex> =
-    LazyLock::new(|| regex(r"https?://\S+|<[^<>]*>|:[A-Za-z_]\w+:|[*_`#|~]"));
+    LazyLock::new(|| regex(r"<?https?://\S+|</?3+\b|<[^<>\s][^<>]*>|:[A-Za-z_]\w+:|[*_`#|~]"));
+static OPENING_TAG: LazyLock<Regex> = LazyLock::new(|| regex(r"^\s*<[A-Za-z_:]+[\s>]"));
 
 #[derive(Default)]
 pub struct Sentences {
     pending: String,
     /// The model has opened a tag, and may be reasoning aloud. Its final answer is the one to say.
     is_held: bool,
+    is_final: bool,
 }
 
 impl Sentences {
+    /// All those of an answer that is known to hold no reasoning.
+    pub fn of_final(answer: &str) -> Vec<String> {
+        Self { is_final: true, ..Self::default() }.push(&format!("{answer}\n"))
+    }
+
     /// Those that this piece completes.
     pub fn push(&mut self, piece: &str) -> Vec<String> {
         let mut finished = Vec::new();
         for c in piece.chars() {
-            self.is_held |= c == '<' && self.pending.trim().is_empty();
             let last_word = self.pending.rsplit(' ').next().unwrap_or_default();
             // "M." and "1." end nothing.
             let is_stop = last_word.ends_with(['!', '?', '…'])
@@ -35,8 +41,9 @@ impl Sentences {
                 || self.pending.len() > 3 * LONGEST;
             self.pending.push(c);
             if ends {
-                finished
-                    .extend(spoken(&std::mem::take(&mut self.pending)).filter(|_| !self.is_held));
+                let sentence = std::mem::take(&mut self.pending);
+                self.is_held |= !self.is_final && OPENING_TAG.is_match(&sentence);
+                finished.extend(spoken(&sentence).filter(|_| !self.is_held));
             }
         }
         finished
@@ -67,5 +74,14 @@ mod tests {
             Sentences::default().push("<thinking>Il veut savoir. Donc. </thinking>Oui.\n"),
             [""; 0]
         );
+    }
+
+    #[test]
+    fn hearts_mentions_and_links_silence_nothing() {
+        assert_eq!(
+            Sentences::default().push("Merci ! <3 Oui. <@1> Non. <https://x.fr> 1 < 2 et 3 > 2.\n"),
+            ["Merci !", "Oui.", "Non.", "1 < 2 et 3 > 2."]
+        );
+        assert_eq!(Sentences::of_final("<b>Oui</b>"), ["Oui"]);
     }
 }

@@ -44,6 +44,7 @@ struct Session<'a> {
     call: &'a Call,
     line: Line<'a>,
     speech: Mutex<Arc<Speech>>,
+    floor: Mutex<Floor>,
     dropped: Notify,
 }
 
@@ -61,6 +62,7 @@ pub async fn run(parts: Arc<Parts>, call: Arc<Call>, joined: oneshot::Sender<()>
         call: &call,
         line,
         speech: Mutex::default(),
+        floor: Mutex::default(),
         dropped: Notify::new(),
     };
     let (to_answer, utterances) = mpsc::channel(UTTERANCES_BUFFERED);
@@ -192,7 +194,10 @@ impl Session<'_> {
             let speaker = self.call.if_agreed(*id);
             match ear.take(frame, speaker.is_some()) {
                 Heard::Nothing => {}
-                Heard::Talking => self.speech.lock().hush(),
+                Heard::Talking => {
+                    self.speech.lock().hush();
+                    self.floor.lock().hear_voice_of(*id);
+                }
                 Heard::Utterance(recording) => ended.extend(speaker.zip(Some(recording))),
             }
         }
@@ -212,13 +217,14 @@ impl Session<'_> {
     async fn converse(&self, mut utterances: mpsc::Receiver<Utterance>) -> Reason {
         let mut dialogue =
             Dialogue::new(Arc::clone(&self.parts.mind), self.call.channel, Purpose::Voice, SETTING);
-        let (mut floor, mut batch, mut failures) = (Floor::default(), Vec::new(), 0);
+        let (mut batch, mut failures) = (Vec::new(), 0);
         while failures < FAILURES_IN_A_ROW
             && utterances.recv_many(&mut batch, UTTERANCES_BUFFERED).await > 0
         {
             let (server, mut asker) = (self.parts.reader.server(), None);
             for Utterance { speaker, words, began } in batch.drain(..) {
-                if floor.is_for_bot(speaker.id, &words, began, self.people(), &server.bot) {
+                let people = self.people();
+                if self.floor.lock().is_for_bot(speaker.id, &words, began, people, &server.bot) {
                     asker = Some(speaker.id);
                 }
                 dialogue.hear(speaker, words);
@@ -236,7 +242,7 @@ impl Session<'_> {
                 *self.speech.lock() = Arc::default();
             }
             failures = if has_voice { 0 } else { failures + 1 };
-            floor.finish_answer(Instant::now());
+            self.floor.lock().finish_answer(Instant::now());
         }
         Some("voice-left-service")
     }

@@ -66,11 +66,7 @@ impl Speech {
             }
             // A notice, or an answer that did not come as a stream of plain words.
             let rest = final_words.await?.map_or_else(Some, |words| (!has_spoken).then_some(words));
-            for sentence in rest
-                .iter()
-                .flat_map(|words| Sentences::default().push(&format!("{words}\n")))
-                .collect::<Vec<_>>()
-            {
+            for sentence in Sentences::of_final(&rest.unwrap_or_default()) {
                 say(sentence).await?;
             }
             anyhow::Ok(())
