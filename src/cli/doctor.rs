@@ -17,7 +17,7 @@ use crate::{
     locale::text,
     memory,
     presence::{self, Sources},
-    services::{Api, Synthesiser, minecraft, x::X},
+    services::{self, Api, Synthesiser, minecraft, x::X},
     spending::Ledger,
     storage::DataFolder,
     tools::{mcp, reminders::Reminders, skills::Skills, x::Drafts},
@@ -209,15 +209,15 @@ impl Doctor<'_> {
         let Settings { abilities, world, owner_language: language, .. } = self.settings;
         let (http, ledger) = (&self.http, &detached_claude(&self.http, self.settings).1);
         let mut checks: Vec<(&str, &str, LocalBoxFuture<_>)> = Vec::new();
-        for (api, name, settings) in [
-            (&abilities.images, "IMAGE_API_URL", "IMAGE_*"),
-            (&abilities.transcription, "STT_API_URL", "STT_*"),
+        for (api, endpoint, name, settings) in [
+            (&abilities.images, services::IMAGES, "IMAGE_API_URL", "IMAGE_*"),
+            (&abilities.transcription, services::TRANSCRIPTIONS, "STT_API_URL", "STT_*"),
         ] {
             checks.extend(api.as_ref().map(|api| {
                 (
                     name,
                     settings,
-                    async move { Api::new(api, http, ledger).check().await }.boxed_local(),
+                    async move { Api::new(api, http, ledger).check(endpoint).await }.boxed_local(),
                 )
             }));
         }

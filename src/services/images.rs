@@ -7,7 +7,7 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use super::{Api, LARGEST_RESPONSE};
+use super::{Api, IMAGES, LARGEST_RESPONSE};
 use crate::{spending::Payer, values::http};
 
 pub const DEADLINE: Duration = Duration::from_secs(180);
@@ -16,8 +16,7 @@ impl Api {
     pub async fn generate_image(&self, prompt: &str, payer: &Payer) -> anyhow::Result<Vec<u8>> {
         let body =
             json!({"model": self.settings.model, "prompt": prompt, "n": 1, "size": "1024x1024"});
-        let request =
-            self.request(Method::POST, "images/generations").json(&body).timeout(DEADLINE);
+        let request = self.request(Method::POST, IMAGES).json(&body).timeout(DEADLINE);
         let answer: Value =
             serde_json::from_slice(&self.paid(request, payer, self.settings.price).await?)?;
         let image = &answer["data"][0];

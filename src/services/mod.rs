@@ -3,6 +3,7 @@
 mod images;
 pub mod minecraft;
 mod speech;
+mod transcript;
 pub mod wav;
 pub mod x;
 
@@ -21,6 +22,10 @@ use crate::{
     values::{Usd, error_chain, http},
 };
 
+pub const IMAGES: &str = "images/generations";
+pub const TRANSCRIPTIONS: &str = "audio/transcriptions";
+const SPEECH: &str = "audio/speech";
+
 const CHECK_DEADLINE: Duration = Duration::from_secs(15);
 const LARGEST_RESPONSE: usize = 32 << 20;
 
@@ -36,13 +41,20 @@ impl Api {
         Self { http: http.clone(), settings: settings.clone(), ledger: ledger.clone() }
     }
 
-    /// Free of charge. A local server need not list its models.
-    pub async fn check(&self) -> anyhow::Result<()> {
-        let response = self.request(Method::GET, "models").timeout(CHECK_DEADLINE).send().await;
-        let status =
-            response.map_err(|error| anyhow!(error_chain(&error.without_url())))?.status().as_u16();
+    /// Free of charge. A local server need not list its models, but it must know the endpoint.
+    pub async fn check(&self, endpoint: &str) -> anyhow::Result<()> {
+        let status = self.status_of(Method::GET, "models").await?;
         ensure!(!matches!(status, 401 | 500..), "HTTP {status}");
+        ensure!(
+            status != 404 || self.status_of(Method::OPTIONS, endpoint).await? != 404,
+            "HTTP 404: there is no {endpoint} at this address"
+        );
         Ok(())
+    }
+
+    async fn status_of(&self, method: Method, path: &str) -> anyhow::Result<u16> {
+        let response = self.request(method, path).timeout(CHECK_DEADLINE).send().await;
+        Ok(response.map_err(|error| anyhow!(error_chain(&error.without_url())))?.status().as_u16())
     }
 
     fn request(&self, method: Method, path: &str) -> RequestBuilder {

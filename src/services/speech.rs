@@ -10,7 +10,7 @@ use reqwest::{
 use serde_json::{Value, json};
 use tokio::time;
 
-use super::{Api, wav};
+use super::{Api, SPEECH, TRANSCRIPTIONS, transcript, wav};
 use crate::{
     config::Speech,
     locale::Language,
@@ -58,11 +58,8 @@ impl Transcriber {
             .part("file", Part::bytes(bytes).file_name(format!("audio.{extension}")));
         // A small machine transcribes no faster than people speak.
         let deadline = Duration::from_secs(30 + seconds.clamp(0.0, 150.0) as u64);
-        let request = self
-            .api
-            .request(Method::POST, "audio/transcriptions")
-            .multipart(form)
-            .timeout(deadline);
+        let request =
+            self.api.request(Method::POST, TRANSCRIPTIONS).multipart(form).timeout(deadline);
         let payer = Payer { purpose: Purpose::Speech, members: vec![speaker] };
         let answer: Value = serde_json::from_slice(
             &self
@@ -71,6 +68,7 @@ impl Transcriber {
                 .await?,
         )?;
         let words = answer["text"].as_str().context("the answer holds no text")?;
+        let words = if transcript::is_phantom(words) { "" } else { words };
         Ok(text::shorten(&text::one_line(words), LONGEST_TRANSCRIPT))
     }
 }
@@ -88,7 +86,7 @@ impl Synthesiser {
     /// Free of charge.
     pub async fn check(&self) -> anyhow::Result<()> {
         match self {
-            Self::Api { api, .. } => api.check().await,
+            Self::Api { api, .. } => api.check(SPEECH).await,
             Self::Command(_) => self.say("Test.", &[]).await.map(drop),
         }
     }
@@ -104,10 +102,8 @@ impl Synthesiser {
                 ] {
                     value.into_iter().for_each(|value| body[field] = value.as_str().into());
                 }
-                let request = api
-                    .request(Method::POST, "audio/speech")
-                    .json(&body)
-                    .timeout(SYNTHESIS_DEADLINE);
+                let request =
+                    api.request(Method::POST, SPEECH).json(&body).timeout(SYNTHESIS_DEADLINE);
                 let payer = Payer { purpose: Purpose::Speech, members: listeners.to_vec() };
                 api.paid(
                     request,
