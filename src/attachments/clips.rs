@@ -22,9 +22,6 @@ pub const LARGEST_SOUND: usize = 25_000_000;
 pub const LARGEST_VIDEO: usize = 50_000_000;
 const LONGEST_MINUTES: u32 = 10;
 const DEADLINE: Duration = Duration::from_secs(60);
-const SECONDS_IF_UNKNOWN: f64 = 12.0;
-/// That of a voice message. Without ffmpeg, it gives a high guess of a sound's length.
-const BYTES_PER_SECOND: f64 = 4000.0;
 const TRANSCRIPTS_KEPT: usize = 16;
 
 pub struct Clips {
@@ -66,24 +63,7 @@ impl Clips {
                 .await
                 .map_err(|_| Unreadable::TooComplex)??
         } else {
-            let extension = file
-                .name
-                .rsplit('.')
-                .next()
-                .unwrap_or_default()
-                .chars()
-                .filter(char::is_ascii_alphanumeric)
-                .collect();
-            let guess =
-                (bytes.len() as f64 / BYTES_PER_SECOND).min(f64::from(60 * LONGEST_MINUTES));
-            (
-                Vec::new(),
-                Ok(Recording {
-                    seconds: within_limit(file.seconds.unwrap_or(guess))?,
-                    extension,
-                    bytes,
-                }),
-            )
+            (Vec::new(), Ok(as_it_is(file, bytes)?))
         };
         let words = match sound {
             Ok(recording) => self.words(file.id, recording, payer).await,
@@ -100,8 +80,7 @@ impl Clips {
         bytes: Vec<u8>,
     ) -> Result<(Vec<(f64, Block)>, Result<Recording, Unreadable>), Unreadable> {
         let clip = Clip::open(bytes).await?;
-        let (seconds, mut frames) =
-            (within_limit(clip.seconds.unwrap_or(SECONDS_IF_UNKNOWN))?, Vec::new());
+        let (seconds, mut frames) = (within_limit(clip.seconds)?, Vec::new());
         for number in (0..FRAMES).filter(|_| clip.has_picture) {
             let second = seconds * f64::from(number) / (f64::from(FRAMES) - 0.5);
             frames.extend(
@@ -147,10 +126,39 @@ impl Clips {
     }
 }
 
+/// Only a voice message tells its length. For the budget, that of another sound is guessed high.
+fn as_it_is(file: &Attachment, bytes: Vec<u8>) -> Result<Recording, Unreadable> {
+    let mut extension = file.name.rsplit('.').next().unwrap_or_default().to_lowercase();
+    extension.retain(|c| c.is_ascii_alphanumeric());
+    let bytes_per_second = match extension.as_str() {
+        "ogg" | "oga" | "opus" => 4000.0,
+        "wav" => 32_000.0,
+        _ => 8000.0,
+    };
+    let seconds = file.seconds.map_or(Ok(bytes.len() as f64 / bytes_per_second), within_limit)?;
+    Ok(Recording { bytes, extension, seconds })
+}
+
 fn within_limit(seconds: f64) -> Result<f64, Unreadable> {
     if seconds <= f64::from(60 * LONGEST_MINUTES) {
         Ok(seconds)
     } else {
         Err(Unreadable::TooLong(LONGEST_MINUTES))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn without_ffmpeg_a_long_sound_is_counted_whole() {
+        let seconds = |name: &str, seconds| {
+            let file = Attachment { name: name.to_owned(), seconds, ..Attachment::default() };
+            as_it_is(&file, vec![0; 24_000_000]).map(|recording| recording.seconds)
+        };
+        assert_eq!(seconds("podcast.MP3", None), Ok(3000.0));
+        assert_eq!(seconds("voice-message.ogg", Some(5.0)), Ok(5.0));
+        assert_eq!(seconds("voice-message.ogg", Some(601.0)), Err(Unreadable::TooLong(10)));
     }
 }

@@ -18,8 +18,7 @@ const FRAME: &str = "-an -frames:v 1 -vf scale='min(768,iw)':'min(768,ih)':force
 /// An MP4 cannot be read from a pipe, so the clip is in a file until this is dropped.
 pub struct Clip {
     file: NamedTempFile,
-    /// Some recorders do not write it.
-    pub seconds: Option<f64>,
+    pub seconds: f64,
     pub has_picture: bool,
     pub has_sound: bool,
 }
@@ -34,11 +33,11 @@ impl Clip {
             NamedTempFile::new().and_then(|mut file| file.write_all(&bytes).map(|()| file))
         });
         let file = write.await.ok().and_then(Result::ok).ok_or(Unreadable::TooComplex)?;
-        let mut clip = Self { file, seconds: None, has_picture: false, has_sound: false };
+        let mut clip = Self { file, seconds: 0.0, has_picture: false, has_sound: false };
         let entries = "-of json -show_entries format=duration:stream=codec_type:stream_disposition=attached_pic";
         let facts: Value =
             serde_json::from_slice(&clip.run("ffprobe", "", entries, 1 << 20).await?)
-                .map_err(|_| Unreadable::Damaged)?;
+                .map_err(|_| Unreadable::UnknownClip)?;
         // An album's cover is not a video.
         let has = |kind| {
             facts["streams"]
@@ -48,11 +47,21 @@ impl Clip {
                 .any(|it| it["codec_type"] == kind && it["disposition"]["attached_pic"] != 1)
         };
         (clip.has_picture, clip.has_sound) = (has("video"), has("audio"));
-        clip.seconds = facts["format"]["duration"]
-            .as_str()
-            .and_then(|it| it.parse().ok())
-            .filter(|it: &f64| it.is_finite() && *it > 0.0);
-        if clip.has_picture || clip.has_sound { Ok(clip) } else { Err(Unreadable::Damaged) }
+        if !clip.has_picture && !clip.has_sound {
+            return Err(Unreadable::UnknownClip);
+        }
+        clip.seconds = match facts["format"]["duration"].as_str().and_then(seconds_in) {
+            Some(seconds) => seconds,
+            None => clip.time_of_last_packet().await?,
+        };
+        Ok(clip)
+    }
+
+    /// Browsers and some recorders write no length.
+    async fn time_of_last_packet(&self) -> Result<f64, Unreadable> {
+        let entries = "-of default=nw=1:nk=1 -show_entries packet=pts_time";
+        let times = self.run("ffprobe", "", entries, 16 << 20).await?;
+        Ok(String::from_utf8_lossy(&times).lines().filter_map(seconds_in).fold(0.0, f64::max))
     }
 
     /// A JPEG. `None` past the end of the picture.
@@ -87,6 +96,10 @@ impl Clip {
                 .chain(input)
                 .chain(words(after)),
         );
-        child::exchange(&mut command, &[], largest).await.map_err(|_| Unreadable::Damaged)
+        child::exchange(&mut command, &[], largest).await.map_err(|_| Unreadable::UnknownClip)
     }
+}
+
+fn seconds_in(text: &str) -> Option<f64> {
+    text.parse().ok().filter(|seconds: &f64| seconds.is_finite() && *seconds > 0.0)
 }

@@ -52,6 +52,7 @@ pub fn actual(announced: Kind, bytes: &[u8]) -> Kind {
         _ if bytes.starts_with(b"%PDF-") => Kind::Pdf,
         _ if is_binary && super::picture::format_of(bytes).is_some() => Kind::Image,
         Kind::Text | Kind::Pdf | Kind::Sound | Kind::Video => announced,
+        Kind::Unknown if super::text::is_unicode(bytes) => Kind::Text,
         _ => Kind::Unsupported,
     }
 }
@@ -73,6 +74,8 @@ mod tests {
             ("main.ts", "video/mp2t", b"let", Kind::Text, Kind::Text),
             ("logo.svg", "image/svg+xml", b"<svg", Kind::Text, Kind::Text),
             ("Dockerfile", "", b"FROM", Kind::Text, Kind::Text),
+            ("Main.elm", "", b"module Main", Kind::Unknown, Kind::Text),
+            ("level.dat", "", b"\x1f\x8b\x08\0", Kind::Unknown, Kind::Unsupported),
             ("a.heic", "image/heic", b"....ftypheic", Kind::Image, Kind::Unsupported),
             ("clip.mp4", "video/mp4", b"", Kind::Video, Kind::Video),
         ] {

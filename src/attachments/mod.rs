@@ -34,6 +34,8 @@ pub enum Unreadable {
     Damaged,
     #[error("it is not a JPEG, PNG, GIF, WebP, BMP or TIFF image")]
     UnknownImage,
+    #[error("it is damaged, or is not MP4, MOV, WebM, MKV, AVI, Ogg, MP3, WAV, FLAC or AAC")]
+    UnknownClip,
     #[error("it is empty")]
     Empty,
     #[error("it is over the limit of {0} bytes")]

@@ -28,8 +28,8 @@ use crate::{
 
 /// With its base64 and the rest of the prompt, this stays under the smallest limit on a request.
 const BYTES_PER_REQUEST: usize = 22_000_000;
-/// Files that are not downloaded by then are left out, so that the answer still comes.
-const DOWNLOADS_DEADLINE: Duration = Duration::from_secs(90);
+/// For all the downloads of an answer. Later files are left out, so that the answer still comes.
+const DOWNLOAD_TIME: Duration = Duration::from_secs(90);
 const BATCHES_AT_ONCE: usize = 3;
 
 pub struct FileReader {
@@ -62,6 +62,26 @@ struct Allowance {
     videos: usize,
     text_bytes: usize,
     request_bytes: usize,
+    download_time: Duration,
+}
+
+impl Allowance {
+    fn for_a_request() -> Self {
+        Self {
+            images: IMAGES_PER_MESSAGE,
+            pdfs: 1,
+            sounds: 3,
+            videos: 1,
+            text_bytes: TEXT_BYTES_PER_MESSAGE,
+            request_bytes: BYTES_PER_REQUEST,
+            download_time: DOWNLOAD_TIME,
+        }
+    }
+
+    fn for_the_next_message(self) -> Self {
+        let Self { request_bytes, download_time, .. } = self;
+        Self { request_bytes, download_time, ..Self::for_a_request() }
+    }
 }
 
 struct Source<'a> {
@@ -70,7 +90,6 @@ struct Source<'a> {
     file: &'a Attachment,
     /// The member who pays for its transcription.
     asker: UserId,
-    deadline: Instant,
 }
 
 impl FileReader {
@@ -93,18 +112,9 @@ impl FileReader {
             return Vec::new();
         }
         let _batch = self.batches.acquire().await;
-        let deadline = Instant::now() + DOWNLOADS_DEADLINE;
-        let (mut readings, mut seen, mut request_bytes) =
-            (Vec::new(), HashSet::new(), BYTES_PER_REQUEST);
+        let (mut readings, mut seen) = (Vec::new(), HashSet::new());
+        let mut allowance = Allowance::for_a_request();
         for message in messages {
-            let mut allowance = Allowance {
-                images: IMAGES_PER_MESSAGE,
-                pdfs: 1,
-                sounds: 3,
-                videos: 1,
-                text_bytes: TEXT_BYTES_PER_MESSAGE,
-                request_bytes,
-            };
             let holders = [&**message].into_iter().chain(message.quoted());
             for (holder, file) in holders
                 .flat_map(|holder| holder.own_files().map(move |file| (holder, file)))
@@ -113,12 +123,8 @@ impl FileReader {
                 if !seen.insert((holder.id, file.id)) {
                     continue;
                 }
-                let content = self
-                    .read_file(
-                        &Source { reader, holder, file, asker: message.author.id, deadline },
-                        &mut allowance,
-                    )
-                    .await;
+                let source = Source { reader, holder, file, asker: message.author.id };
+                let content = self.read_file(&source, &mut allowance).await;
                 if let Err(reason) = &content {
                     warn!("a file of message {} was not read: {reason}", holder.id);
                 }
@@ -129,7 +135,7 @@ impl FileReader {
                     content,
                 });
             }
-            request_bytes = allowance.request_bytes;
+            allowance = allowance.for_the_next_message();
         }
         readings
     }
@@ -141,7 +147,7 @@ impl FileReader {
     ) -> Result<Content, Unreadable> {
         let announced = kinds::announced(source.file);
         let (limit, too_large) = self.room_for(announced, allowance)?;
-        let bytes = source.download(limit, too_large).await?;
+        let bytes = source.download(limit, too_large, &mut allowance.download_time).await?;
         let kind = kinds::actual(announced, &bytes);
         let (limit, too_large) = match self.room_for(kind, allowance) {
             _ if bytes.is_empty() => return Err(Unreadable::Empty),
@@ -213,14 +219,19 @@ impl FileReader {
 
 impl Source<'_> {
     /// The announced size is checked first, and the real one as the bytes come.
-    async fn download(&self, limit: usize, too_large: Unreadable) -> Result<Vec<u8>, Unreadable> {
+    async fn download(
+        &self,
+        limit: usize,
+        too_large: Unreadable,
+        time_left: &mut Duration,
+    ) -> Result<Vec<u8>, Unreadable> {
         if self.file.size > limit {
             return Err(too_large);
         }
-        match time::timeout_at(self.deadline, self.fetch(limit))
-            .await
-            .map_err(|_| Unreadable::Download)?
-        {
+        let start = Instant::now();
+        let outcome = time::timeout(*time_left, self.fetch(limit)).await;
+        *time_left = time_left.saturating_sub(start.elapsed());
+        match outcome.map_err(|_| Unreadable::Download)? {
             Ok(bytes) => Ok(bytes),
             Err(DownloadError::TooLarge) => Err(too_large),
             Err(DownloadError::Foreign) => Err(Unreadable::NotOnDiscord),

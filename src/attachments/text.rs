@@ -19,6 +19,10 @@ pub fn decode(bytes: &[u8]) -> Result<String, Unreadable> {
     }
 }
 
+pub fn is_unicode(bytes: &[u8]) -> bool {
+    decode_unicode(bytes).is_some_and(|text| is_text(&text))
+}
+
 /// Logs hold escape codes, and subtitles the odd stray byte, but no text has a zero.
 fn is_text(text: &str) -> bool {
     let odd =

@@ -83,3 +83,24 @@ async fn with_ffmpeg_a_video_is_frames_and_a_transcript_and_a_playlist_is_not_fo
     let deaf = send(&mut world, "again.mp4", VIDEO).await;
     assert!(deaf.blocks("image").len() == 6 && deaf.text().contains("no transcript"));
 }
+
+#[tokio::test]
+#[ignore = "needs ffmpeg"]
+async fn a_recording_that_does_not_tell_its_length_is_watched_to_its_end() {
+    let to_a_pipe = "-v error -f lavfi -i testsrc=d=56:s=64x48:r=1 -c:v libvpx -live 1 -f webm -";
+    let video = std::process::Command::new("ffmpeg").args(to_a_pipe.split(' ')).output().unwrap();
+    let mut world = World::started(&[("PATH", &std::env::var("PATH").unwrap())]).await;
+    let text = send(&mut world, "screen.webm", &video.stdout).await.text();
+    assert!(text.contains("Frame at 0:50.0"), "{text}");
+}
+
+#[tokio::test]
+async fn doctor_sees_that_a_service_is_not_at_its_address() {
+    let speech = speech::start(&[]).await;
+    let (url, mut world) = (speech.lock().url.clone(), World::new().await);
+    for (url, is_right) in [(url.clone(), true), (url + "/wrong", false)] {
+        world.set(&[("STT_API_URL", &url)]);
+        let (passed, said) = world.run("doctor", "").await;
+        assert_eq!((passed, !said.contains("HTTP 404")), (is_right, is_right), "{said}");
+    }
+}
