@@ -1,9 +1,9 @@
 //! Discord's codes in a message's text, such as `<@123>`, turned into what members see.
 
-use std::sync::LazyLock;
+use std::{borrow::Cow, sync::LazyLock};
 
 use chrono::DateTime;
-use regex_lite::{Captures, Regex};
+use regex_lite::{Captures, Regex, Replacer};
 
 use super::{Body, Server};
 use crate::values::{Tz, text::regex};
@@ -24,7 +24,7 @@ static PICTURE_LINK: LazyLock<Regex> = LazyLock::new(|| {
 /// The text and its cards, with names for mentions, dates for timestamps, and `:name:` emojis.
 pub fn readable(body: &Body, server: &Server, timezone: Tz) -> String {
     let whole = body.cards.iter().fold(body.text.clone(), |text, card| format!("{text}\n{card}"));
-    let named = MENTION.replace_all(whole.trim(), |code: &Captures| {
+    let named = replace_codes(&MENTION, whole.trim(), |code: &Captures| {
         let number = &code[2];
         match &code[1] {
             "#" => {
@@ -57,11 +57,11 @@ pub fn readable(body: &Body, server: &Server, timezone: Tz) -> String {
 }
 
 pub fn emojis_by_name(text: &str) -> String {
-    EMOJI.replace_all(text, "$1").into_owned()
+    replace_codes(&EMOJI, text, "$1").into_owned()
 }
 
 pub fn is_emoji_code(text: &str) -> bool {
-    EMOJI.find(text).is_some_and(|code| code.as_str() == text)
+    text.starts_with('<') && EMOJI.find(text).is_some_and(|code| code.as_str() == text)
 }
 
 pub fn links_to_picture(text: &str) -> bool {
@@ -69,7 +69,7 @@ pub fn links_to_picture(text: &str) -> bool {
 }
 
 pub fn without_bot_mentions(text: &str, server: &Server) -> String {
-    let others = MENTION.replace_all(text, |code: &Captures| {
+    let others = replace_codes(&MENTION, text, |code: &Captures| {
         let is_bot = match &code[1] {
             "@&" => code[2].parse().is_ok_and(|role| server.is_bots_role(role)),
             kind => kind.starts_with('@') && code[2].parse() == Ok(server.bot.id),
@@ -77,6 +77,11 @@ pub fn without_bot_mentions(text: &str, server: &Server) -> String {
         if is_bot { String::new() } else { code[0].to_owned() }
     });
     others.into_owned()
+}
+
+/// Most texts hold no code, and looking for its first character is far cheaper than a pattern.
+fn replace_codes<'a>(codes: &Regex, text: &'a str, by: impl Replacer) -> Cow<'a, str> {
+    if text.contains('<') { codes.replace_all(text, by) } else { Cow::Borrowed(text) }
 }
 
 #[cfg(test)]

@@ -36,9 +36,13 @@ pub(super) fn replace(path: &Path, bytes: &[u8]) -> io::Result<Option<File>> {
     // Windows may refuse to replace a file that is open.
     let old = cfg!(unix).then(|| File::open(path).ok()).flatten();
     let temporary = with_suffix(path, "tmp");
-    // A leftover could have another owner or wider permissions.
-    let _ = fs::remove_file(&temporary);
-    let written = private_file().create_new(true).open(&temporary).and_then(|mut file| {
+    let create = || private_file().create_new(true).open(&temporary);
+    // A leftover could have another owner or wider permissions, so it is not reused.
+    let created = create().or_else(|_| {
+        let _ = fs::remove_file(&temporary);
+        create()
+    });
+    let written = created.and_then(|mut file| {
         file.write_all(bytes)?;
         file.sync_data()?;
         drop(file);
