@@ -1,9 +1,9 @@
 //! What was spent, by day and purpose, and whether more may be.
 
-use std::{cmp::Reverse, collections::BTreeMap, ops::AddAssign};
+use std::{collections::BTreeMap, ops::AddAssign};
 
 use chrono::{Datelike, Days, NaiveDate};
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
 use crate::{
     config::Budget,
@@ -12,7 +12,7 @@ use crate::{
 };
 
 pub const VERSION: u32 = 1;
-const SHARES_SAVED: usize = 100;
+const SHARES_KEPT: usize = 100;
 const DAYS_KEPT: Days = Days::new(62);
 
 /// What a call is for, and who asked: its cost is shared equally among them.
@@ -75,7 +75,7 @@ pub struct Book {
 struct Day {
     purposes: BTreeMap<Purpose, Totals>,
     /// Emptied when the next day starts: only the daily share needs it.
-    #[serde(skip_serializing_if = "BTreeMap::is_empty", serialize_with = "largest_shares")]
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     members: BTreeMap<UserId, Usd>,
 }
 
@@ -137,7 +137,7 @@ impl Book {
         totals.usd = totals.usd + actual - counted;
         let share = |amount: Usd| amount.times(1, payer.members.len() as u64);
         for member in &payer.members {
-            let spent = day.members.entry(*member).or_default();
+            let spent = day.share_of(*member);
             *spent = *spent + share(actual) - share(counted);
         }
     }
@@ -170,16 +170,16 @@ impl Book {
     }
 }
 
-/// The file is written before each call, so it must stay small. Those left out have spent little.
-fn largest_shares<S: Serializer>(
-    shares: &BTreeMap<UserId, Usd>,
-    serializer: S,
-) -> Result<S::Ok, S::Error> {
-    let mut shares: Vec<_> = shares.iter().collect();
-    if shares.len() > SHARES_SAVED {
-        shares.select_nth_unstable_by_key(SHARES_SAVED, |(_, spent)| Reverse(**spent));
+impl Day {
+    /// The file is written before each call, so it must stay small. In a full list, a newcomer
+    /// takes over the smallest share, so that no count is too low.
+    fn share_of(&mut self, member: UserId) -> &mut Usd {
+        let is_full = self.members.len() >= SHARES_KEPT && !self.members.contains_key(&member);
+        let smallest = is_full.then(|| self.members.iter().min_by_key(|(_, spent)| **spent));
+        let inherited =
+            smallest.flatten().map(|(id, _)| *id).and_then(|id| self.members.remove(&id));
+        self.members.entry(member).or_insert(inherited.unwrap_or_default())
     }
-    serializer.collect_map(shares.into_iter().take(SHARES_SAVED))
 }
 
 impl Default for Book {
@@ -236,6 +236,18 @@ mod tests {
         let book: Book = serde_json::from_slice(&book.encode().unwrap()).unwrap();
         assert_eq!(book.spent(day, day), Usd::from(0.012_345_678));
         assert_eq!(book.ceiling_reached(BUDGET, day, &payer(&[1])), None);
+    }
+
+    #[test]
+    fn in_a_crowd_the_shares_stay_few_and_a_heavy_spender_is_still_stopped() {
+        let (mut book, day) = (Book::default(), date("2026-01-30"));
+        for passer_by in 2..1003 {
+            book.correct(day, &payer(&[passer_by]), Usd::ZERO, Usd::from(0.0004));
+            book.correct(day, &payer(&[1]), Usd::ZERO, Usd::from(0.0005));
+        }
+        assert_eq!(book.days[&day].members.len(), SHARES_KEPT);
+        assert_eq!(book.ceiling_reached(BUDGET, day, &payer(&[1])), Some(Ceiling::MemberShare));
+        assert_eq!(book.ceiling_reached(BUDGET, day, &payer(&[1002])), None);
     }
 
     #[test]
