@@ -97,7 +97,8 @@ async fn a_recording_that_does_not_tell_its_length_is_watched_to_its_end() {
 #[tokio::test]
 async fn doctor_sees_that_a_service_is_not_at_its_address() {
     let speech = speech::start(&[]).await;
-    let (url, mut world) = (speech.lock().url.clone(), World::new().await);
+    let url = speech.lock().url.clone();
+    let mut world = World::new().await;
     for (url, is_right) in [(url.clone(), true), (url + "/wrong", false)] {
         world.set(&[("STT_API_URL", &url)]);
         let (passed, said) = world.run("doctor", "").await;
