@@ -60,8 +60,11 @@ async fn benchmark_of_a_large_server() {
         println!("{channels} channels and {members} members");
         // Every member has been met by the end of the first round.
         for round in 1..=2 {
+            let before = processor_time(&crowd.world);
             let delays = percentiles(crowd.talk(messages).await);
+            let work = (processor_time(&crowd.world) - before).div_f64(messages as f64);
             println!("  {} messages: {}, {delays}", round * messages, memory(&crowd.world));
+            println!("    {work:.0?} of processor time per message");
         }
     }
 }

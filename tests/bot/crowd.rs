@@ -28,7 +28,7 @@ impl Crowd {
             json!({"id": (FIRST_CHANNEL + number).to_string(), "name": "c", "type": 0,
                    "guild_id": GUILD, "permission_overwrites": []})
         });
-        world.discord.state().channels.extend(listed);
+        world.discord.state().add_channels(listed);
         world.set(&NO_BUDGET);
         world.set(&[("MEMORY", "on"), ("MEMBER_MESSAGES_PER_MINUTE", "20")]);
         world.start().await;

@@ -20,7 +20,7 @@ pub struct Discord(Arc<Mutex<State>>);
 #[derive(Default)]
 pub struct State {
     pub url: String,
-    pub channels: Vec<Value>,
+    channels: BTreeMap<String, Value>,
     pub messages: BTreeMap<u64, Value>,
     /// Those that were ever written, oldest first.
     pub ids_by_channel: HashMap<String, Vec<u64>>,
@@ -64,7 +64,8 @@ impl Discord {
         let router =
             Router::new().route("/ws", get(gateway::upgrade)).fallback(discord_rest::handle);
         let url = super::serve(router.with_state(discord.clone())).await;
-        *discord.state() = State { url, channels: channels(), ..State::default() };
+        *discord.state() = State { url, ..State::default() };
+        discord.state().add_channels(channels());
         discord
     }
 
@@ -162,11 +163,16 @@ impl State {
     }
 
     pub fn channel(&mut self, id: &str) -> Option<&mut Value> {
-        self.channels.iter_mut().find(|channel| channel["id"] == id)
+        self.channels.get_mut(id)
+    }
+
+    pub fn add_channels(&mut self, channels: impl IntoIterator<Item = Value>) {
+        let by_id = channels.into_iter().map(|it| (it["id"].as_str().unwrap().to_owned(), it));
+        self.channels.extend(by_id);
     }
 
     pub fn guild(&self, id: &str) -> Value {
-        guild(id, &self.channels)
+        guild(id, &self.channels.values().cloned().collect::<Vec<_>>())
     }
 
     fn next_id(&mut self) -> u64 {
