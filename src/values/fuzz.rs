@@ -1,6 +1,11 @@
 //! A small mutation fuzzer for tests. It is seeded, and is not guided by coverage.
 
-use std::time::{Duration, Instant};
+use std::{
+    cell::Cell,
+    panic,
+    sync::Once,
+    time::{Duration, Instant},
+};
 
 use rand::{Rng, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 
@@ -23,8 +28,26 @@ const AWKWARD: [&str; 14] = [
     "[]",
 ];
 
+thread_local! {
+    static HAS_PANICKED: Cell<bool> = const { Cell::new(false) };
+}
+
+/// The bot survives a panic in one of its tasks, so catching would not show it.
+fn watch_for_panics() {
+    static WATCH: Once = Once::new();
+    WATCH.call_once(|| {
+        let report = panic::take_hook();
+        panic::set_hook(Box::new(move |details| {
+            HAS_PANICKED.set(true);
+            report(details);
+        }));
+    });
+    HAS_PANICKED.set(false);
+}
+
 /// Hands `check` mutations of `samples`: a few hundred, or for `FUZZ_SECONDS` if that is set.
 pub fn fuzz(samples: &[&str], mut check: impl FnMut(&[u8])) {
+    watch_for_panics();
     let length = std::env::var("FUZZ_SECONDS")
         .map_or(Duration::ZERO, |it| Duration::from_secs(it.parse().unwrap()));
     let (mut random, started, mut cases) = (StdRng::seed_from_u64(1), Instant::now(), 0);
@@ -48,9 +71,15 @@ pub fn fuzz(samples: &[&str], mut check: impl FnMut(&[u8])) {
             input.splice(start..end, replacement);
             input.truncate(LONGEST_INPUT);
         }
-        let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| check(&input)));
-        assert!(outcome.is_ok(), "case {cases}: {:?}", String::from_utf8_lossy(&input));
+        let _ = panic::catch_unwind(panic::AssertUnwindSafe(|| check(&input)));
+        assert!(!HAS_PANICKED.get(), "case {cases}: {:?}", String::from_utf8_lossy(&input));
         cases += 1;
     }
     println!("{cases} cases");
+}
+
+#[test]
+#[should_panic(expected = "case 0")]
+fn a_panic_that_was_survived_still_fails() {
+    fuzz(&["a"], |_| drop(panic::catch_unwind(|| panic!("survived"))));
 }

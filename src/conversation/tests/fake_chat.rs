@@ -168,6 +168,9 @@ impl ChatWriter for FakeChat {
         post: &Post,
         nonce: &str,
     ) -> Result<MessageId, ChatError> {
+        if !self.0.lock().server.channels.contains_key(&channel) {
+            return Err(ChatError::Gone(String::new()));
+        }
         let failure = self.0.lock().post_failures.pop_front();
         if failure.as_ref().is_none_or(|(_, delivered)| *delivered)
             && !self.0.lock().nonces.contains_key(nonce)
