@@ -128,7 +128,7 @@ impl Clips {
 
 /// Only a voice message tells its length. For the budget, that of another sound is guessed high.
 fn as_it_is(file: &Attachment, bytes: Vec<u8>) -> Result<Recording, Unreadable> {
-    let mut extension = file.name.rsplit('.').next().unwrap_or_default().to_lowercase();
+    let mut extension = file.extension();
     extension.retain(|c| c.is_ascii_alphanumeric());
     let bytes_per_second = match extension.as_str() {
         "ogg" | "oga" | "opus" => 4000.0,

@@ -26,7 +26,7 @@ const OTHERS: &str = "zip rar 7z gz xz tar jar exe dll apk iso doc docx xls xlsx
 
 /// The extension comes first: Discord labels TypeScript as a video.
 pub fn announced(file: &Attachment) -> Kind {
-    let extension = file.name.rsplit('.').next().unwrap_or_default().to_lowercase();
+    let extension = file.extension();
     let is_in = |list: &str| list.split(' ').any(|known| known == extension);
     let media_type = file.media_type.as_deref().unwrap_or_default();
     match media_type.split('/').next().unwrap_or_default() {

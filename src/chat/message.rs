@@ -72,6 +72,13 @@ pub struct Attachment {
     pub seconds: Option<f64>,
 }
 
+impl Attachment {
+    /// In lower case. A name with no dot, such as `Dockerfile`, is its own extension.
+    pub fn extension(&self) -> String {
+        self.name.rsplit('.').next().unwrap_or_default().to_lowercase()
+    }
+}
+
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Member {
     pub id: UserId,

@@ -56,14 +56,9 @@ pub fn start(settings: &Settings, file: Option<LogFile>) -> WorkerGuard {
 
 impl Write for Sink {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let secrets = self
-            .secrets
-            .iter()
-            .map(Secret::expose)
-            .filter(|secret| secret.len() >= SHORTEST_SECRET);
-        let line = secrets.fold(String::from_utf8_lossy(bytes).into_owned(), |line, secret| {
-            line.replace(secret, "<secret>")
-        });
+        let secrets = self.secrets.iter().filter(|secret| secret.expose().len() >= SHORTEST_SECRET);
+        let line = String::from_utf8_lossy(bytes).into_owned();
+        let line = secrets.fold(line, |line, secret| secret.hide_in(line));
         // There is nowhere left to report a failure of the log itself.
         let _ = io::stderr().write_all(line.as_bytes());
         if let Some(file) = &self.file {

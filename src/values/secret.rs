@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+const MASK: &str = "<secret>";
+
 /// Text that has no `Display`, and whose debug output hides it.
 #[derive(Clone, Default, PartialEq)]
 pub struct Secret(String);
@@ -14,11 +16,15 @@ impl Secret {
     pub fn expose(&self) -> &str {
         &self.0
     }
+
+    pub fn hide_in(&self, text: String) -> String {
+        if self.0.is_empty() { text } else { text.replace(&self.0, MASK) }
+    }
 }
 
 impl fmt::Debug for Secret {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("<secret>")
+        f.write_str(MASK)
     }
 }
 

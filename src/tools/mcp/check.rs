@@ -30,10 +30,8 @@ pub async fn check(name: &str, settings: &McpServer) -> anyhow::Result<()> {
 fn clues(settings: &McpServer, mut errors: File) -> String {
     let mut bytes = Vec::new();
     let _ = errors.rewind().and_then(|()| errors.take(ERRORS_READ).read_to_end(&mut bytes));
-    let secrets = settings.secrets().map(|it| it.expose()).filter(|it| !it.is_empty());
-    let said = secrets.fold(String::from_utf8_lossy(&bytes).into_owned(), |said, secret| {
-        said.replace(secret, "<secret>")
-    });
+    let said = String::from_utf8_lossy(&bytes).into_owned();
+    let said = settings.secrets().fold(said, |said, secret| secret.hide_in(said));
     if said.trim().is_empty() {
         return String::new();
     }

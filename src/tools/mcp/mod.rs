@@ -1,7 +1,6 @@
 //! MCP servers. Each is kept connected in the background, so that none can hold the bot up.
 
 mod check;
-
 mod connection;
 mod content;
 mod offer;
