@@ -19,7 +19,7 @@ pub struct Request {
     tool_choice: Option<Value>,
     #[serde(skip)]
     pub(super) is_quick: bool,
-    /// Gets the text as it is written, and a line break after each block. `MAX_TOKENS` bounds it.
+    /// Gets the text as it is written, and a line break where it stops. `MAX_TOKENS` bounds it.
     #[serde(skip)]
     pub listener: Option<UnboundedSender<String>>,
     #[serde(skip)]
