@@ -3,6 +3,7 @@
 #![expect(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 mod stand_ins;
+mod transcript;
 mod world;
 
 mod attachments;
@@ -19,6 +20,7 @@ mod memory;
 mod minecraft;
 mod model;
 mod presence;
+mod prompts;
 mod running;
 #[cfg(unix)]
 mod setup;

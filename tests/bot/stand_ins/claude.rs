@@ -122,7 +122,7 @@ fn decoded(source: &Value) -> Vec<u8> {
     BASE64_STANDARD.decode(source["data"].as_str().unwrap()).unwrap()
 }
 
-fn list(value: &Value) -> &[Value] {
+pub fn list(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
 }
 

@@ -1,0 +1,62 @@
+//! A request to the model, laid out for people to read.
+
+use std::fmt::Write;
+
+use regex_lite::Regex;
+use serde_json::Value;
+
+use crate::stand_ins::claude::{Request, list};
+
+/// What differs from one run to the next, and what stands in its place.
+const VARYING: [(&str, &str); 3] = [
+    (r"(Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day \d\d/\d\d/\d{4} \d\d:\d\d", "DAY DATE TIME"),
+    (r"\d\d/\d\d/\d{4} \d\d:\d\d", "DATE TIME"),
+    (r"\b\d{17,20}\b", "ID"),
+];
+
+pub fn transcript(request: &Request) -> String {
+    let body = &request.body;
+    let mut text = String::new();
+    for (name, value) in body.as_object().unwrap() {
+        if !["tools", "system", "messages"].contains(&name.as_str()) {
+            writeln!(text, "{name}: {value}").unwrap();
+        }
+    }
+    for tool in list(&body["tools"]) {
+        write_tool(&mut text, tool);
+    }
+    for block in list(&body["system"]) {
+        write_block(&mut text, "system", block);
+    }
+    for turn in list(&body["messages"]) {
+        for block in list(&turn["content"]) {
+            write_block(&mut text, turn["role"].as_str().unwrap(), block);
+        }
+    }
+    for (pattern, replacement) in VARYING {
+        text = Regex::new(pattern).unwrap().replace_all(&text, replacement).into_owned();
+    }
+    text
+}
+
+fn write_tool(text: &mut String, tool: &Value) {
+    writeln!(text, "\n=== tool {}", tool["name"].as_str().unwrap()).unwrap();
+    match tool["description"].as_str() {
+        Some(description) => writeln!(text, "{description}\n{}", tool["input_schema"]).unwrap(),
+        None => writeln!(text, "{tool}").unwrap(),
+    }
+}
+
+fn write_block(text: &mut String, role: &str, block: &Value) {
+    let kind = block["type"].as_str().unwrap();
+    let content = match kind {
+        "text" => block["text"].as_str().unwrap().trim_end().to_owned(),
+        "thinking" => block["thinking"].to_string(),
+        "image" | "document" => block["source"]["media_type"].to_string(),
+        _ => block.to_string(),
+    };
+    writeln!(text, "\n=== {role}, {kind}\n{content}").unwrap();
+    if let Some(mark) = block.get("cache_control") {
+        writeln!(text, "--- cached up to here: {mark}").unwrap();
+    }
+}
