@@ -29,6 +29,6 @@ mod config;
 mod locale;
 mod storage;
 
-mod values;
+mod util;
 
 pub use cli::main;

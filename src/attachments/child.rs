@@ -14,7 +14,7 @@ use tokio::time;
 use tracing::warn;
 
 use super::{LARGEST_PDF, Prepared, Unreadable, pdf, picture};
-use crate::values::child;
+use crate::util::child;
 
 const DEADLINE: Duration = Duration::from_secs(if cfg!(debug_assertions) { 60 } else { 20 });
 const MEMORY_LIMIT: u64 = 1 << 30;

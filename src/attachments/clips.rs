@@ -14,7 +14,7 @@ use crate::{
     chat::Attachment,
     claude::Block,
     services::{Recording, Transcriber},
-    values::{AttachmentId, UserId},
+    util::{AttachmentId, UserId},
 };
 
 pub const FRAMES: u32 = 6;

@@ -8,7 +8,7 @@ use tempfile::NamedTempFile;
 use super::{LARGEST_IMAGE_SENT, Unreadable};
 use crate::{
     services::{Recording, wav},
-    values::child,
+    util::child,
 };
 
 /// Playlists and the like are left out: they would have ffmpeg open other files, or the network.

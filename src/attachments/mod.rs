@@ -7,14 +7,13 @@ mod kinds;
 mod pdf;
 mod picture;
 mod reader;
+mod request_size;
 mod text;
-mod weight;
 
 pub use child::{Job, serve_job};
 pub use ffmpeg::is_installed as can_watch;
 pub use reader::{FileReader, Reading};
-pub use weight::Weight;
-
+pub use request_size::RequestSize;
 use serde::{Deserialize, Serialize};
 
 use crate::claude::Block;

@@ -23,7 +23,7 @@ use crate::{
     claude::Block,
     config::FileSettings,
     services::Transcriber,
-    values::{MessageId, UserId},
+    util::{MessageId, UserId},
 };
 
 /// With its base64 and the rest of the prompt, this stays under the smallest limit on a request.

@@ -1,7 +1,7 @@
 //! Whether what is said in one channel may be repeated in another.
 
 use super::{Permissions, Server, Target};
-use crate::values::{ChannelId, RoleId, UserId};
+use crate::util::{ChannelId, RoleId, UserId};
 
 impl Server {
     /// Whether everyone who can read `room` can read `source` too. In doubt, it is `false`.

@@ -1,7 +1,7 @@
 //! The server's emojis, which the model knows and writes by name.
 
 use super::Server;
-use crate::values::{EmojiId, RoleId};
+use crate::util::{EmojiId, RoleId};
 
 #[derive(Debug, Clone, Default)]
 pub struct Emoji {

@@ -6,7 +6,7 @@ use chrono::DateTime;
 use regex_lite::{Captures, Regex, Replacer};
 
 use super::{Body, Server};
-use crate::values::{Tz, text::regex};
+use crate::util::{Tz, text::regex};
 
 pub const DATE_FORMAT: &str = "%d/%m/%Y %H:%M";
 

@@ -2,7 +2,7 @@
 
 use chrono::{DateTime, Utc};
 
-use crate::values::{AttachmentId, ChannelId, MessageId, RoleId, UserId, text};
+use crate::util::{AttachmentId, ChannelId, MessageId, RoleId, UserId, text};
 
 #[derive(Debug, Clone, Default)]
 pub struct Message {

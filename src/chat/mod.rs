@@ -14,16 +14,15 @@ mod server;
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use serde::{Deserialize, Serialize};
-use tokio::sync::oneshot;
-
 pub use emojis::Emoji;
 pub use message::{Attachment, Body, Forward, Kind, Member, Message, Nickname, Quote};
 pub use permissions::{Overwrite, Permissions, Target};
 pub use picture::Picture;
+use serde::{Deserialize, Serialize};
 pub use server::{Channel, Role, Server};
+use tokio::sync::oneshot;
 
-use crate::values::{ChannelId, MessageId, StickerId, UserId};
+use crate::util::{ChannelId, MessageId, StickerId, UserId};
 
 /// The longest message: <https://discord.com/developers/docs/resources/message#create-message>.
 pub const MESSAGE_WIDTH: usize = 2000;
@@ -44,36 +43,36 @@ pub enum Trigger {
     },
     /// A reason to speak that is not a message. The sender gets the id of the last post, if there
     /// is one. Dropping the receiver calls it off.
-    Cue(Cue, oneshot::Sender<MessageId>),
+    SpeakRequest(SpeakRequest, oneshot::Sender<MessageId>),
     /// Something that has to be said exactly once. The sender is told when it is on disk.
-    Errand(ChannelId, Errand, oneshot::Sender<()>),
+    Notification(ChannelId, Notification, oneshot::Sender<()>),
     /// Forget the dedicated channel's history, then confirm.
     Reset(oneshot::Sender<()>),
 }
 
 #[derive(Debug, Clone)]
-pub struct Cue {
+pub struct SpeakRequest {
     pub channel: ChannelId,
-    pub occasion: Occasion,
+    pub reason: SpeakReason,
     /// For the model.
     pub situation: String,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Occasion {
+pub enum SpeakReason {
     /// Said only in the middle of a conversation.
     Goodbye,
     /// The model may find that it has nothing to say.
     Opening,
     /// With the member for whom it is run.
-    Errand(Option<UserId>),
+    Notification(Option<UserId>),
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Errand {
-    /// The same errand may be sent twice after a crash. This tells.
+pub struct Notification {
+    /// The same notification may be sent twice after a crash. This tells.
     pub key: String,
-    /// The same for all the repeats of one errand.
+    /// The same for all the repeats of one notification.
     pub subject: String,
     pub member: Option<UserId>,
     /// For the model.

@@ -2,7 +2,7 @@
 
 use std::ops::BitOr;
 
-use crate::values::{RoleId, UserId};
+use crate::util::{RoleId, UserId};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Permissions(pub u64);

@@ -5,7 +5,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::values::text::{is_invisible, one_line};
+use crate::util::text::{is_invisible, one_line};
 
 /// Our own tags, and those that a model may take for its operator's.
 const RESERVED: [&str; 21] = [

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Emoji, Member, Overwrite, Permissions, Target};
-use crate::values::{ChannelId, GuildId, MessageId, RoleId, StickerId, UserId};
+use crate::util::{ChannelId, GuildId, MessageId, RoleId, StickerId, UserId};
 
 #[derive(Debug, Clone, Default)]
 pub struct Server {

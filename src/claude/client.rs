@@ -22,12 +22,12 @@ use super::{
     models::{self, Capabilities, Parameters},
     prices::Prices,
     retry,
-    stream::Assembly,
+    stream::StreamedMessage,
 };
 use crate::{
     config::{ClaudeSettings, Effort},
     spending::{Ceiling, Ledger, Payer, Tokens},
-    values::{Incident, Usd, clock, error_chain, http},
+    util::{Incident, Usd, clock, error_chain, http},
 };
 
 const API_VERSION: &str = "2023-06-01";
@@ -161,7 +161,11 @@ impl Claude {
             .header("anthropic-version", API_VERSION)
     }
 
-    async fn attempt(&self, body: Bytes, assembly: &mut Assembly) -> Result<Response, Failure> {
+    async fn attempt(
+        &self,
+        body: Bytes,
+        assembly: &mut StreamedMessage,
+    ) -> Result<Response, Failure> {
         let request =
             self.request(Method::POST, "messages").header(CONTENT_TYPE, "application/json");
         let response = request.body(body).send().await.map_err(Failure::transport)?;
@@ -240,7 +244,7 @@ impl Model for Claude {
         loop {
             let reservation = self.ledger.reserve(payer, estimate).await?;
             request.may_leave().await;
-            let mut assembly = Assembly::default();
+            let mut assembly = StreamedMessage::default();
             assembly.listener.clone_from(&request.listener);
             let failure =
                 match time::timeout_at(deadline, self.attempt(body.clone(), &mut assembly)).await {
@@ -292,7 +296,7 @@ mod tests {
     use tokio::{net::TcpListener, sync::oneshot};
 
     use super::*;
-    use crate::{config, spending::Purpose, values::Tz};
+    use crate::{config, spending::Purpose, util::Tz};
 
     #[tokio::test(start_paused = true)]
     async fn a_request_does_not_leave_before_the_write_that_it_waits_for() {

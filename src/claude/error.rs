@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::retry;
 use crate::{
     spending::Ceiling,
-    values::{clock, error_chain, text},
+    util::{clock, error_chain, text},
 };
 
 const LONGEST_DETAIL: usize = 500;

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::{
     config::{ClaudeSettings, Effort, Findings},
     locale::{Language, text},
-    values::Usd,
+    util::Usd,
 };
 
 /// Matched by exact id: within a family, versions refuse one another's parameters.

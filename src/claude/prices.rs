@@ -1,7 +1,7 @@
 //! What a call costs.
 
 use super::models::{KNOWN_MODELS, known};
-use crate::{config::ClaudeSettings, spending::Tokens, values::Usd};
+use crate::{config::ClaudeSettings, spending::Tokens, util::Usd};
 
 const MILLION: u64 = 1_000_000;
 const LONG_PROMPT: u64 = 100_000;

@@ -7,7 +7,7 @@ use super::{Error, Response, error::Failure};
 
 /// The message so far.
 #[derive(Default)]
-pub struct Assembly {
+pub struct StreamedMessage {
     usage: Map<String, Value>,
     stop_reason: Value,
     blocks: Vec<OpenBlock>,
@@ -23,7 +23,7 @@ struct OpenBlock {
     input: String,
 }
 
-impl Assembly {
+impl StreamedMessage {
     /// Takes the data of one event, and returns the response after the last one.
     pub fn feed(&mut self, data: &str) -> Result<Option<Response>, Failure> {
         let Ok(Value::Object(mut event)) = serde_json::from_str(data) else {
@@ -146,7 +146,7 @@ mod tests {
     use crate::{claude::StopReason, spending::Tokens};
 
     fn assemble(events: &[Value]) -> Result<Option<Response>, Failure> {
-        let mut assembly = Assembly::default();
+        let mut assembly = StreamedMessage::default();
         events.iter().try_fold(None, |_, event| assembly.feed(&event.to_string()))
     }
 
@@ -198,7 +198,8 @@ mod tests {
     #[test]
     fn a_listener_hears_a_break_at_a_tool_and_at_the_end_but_not_at_a_citation() {
         let (listener, mut pieces) = tokio::sync::mpsc::unbounded_channel();
-        let mut assembly = Assembly { listener: Some(listener), ..Assembly::default() };
+        let mut assembly =
+            StreamedMessage { listener: Some(listener), ..StreamedMessage::default() };
         for (index, kind, text) in
             [(0, "text", "a"), (1, "server_tool_use", ""), (2, "text", "b"), (3, "text", "c")]
         {
@@ -240,8 +241,8 @@ mod tests {
 {"type":"content_block_delta","index":0,"delta":{"type":"text_delta","text":"é"}}
 {"type":"message_delta","delta":{"stop_reason":"tool_use"},"usage":{"output_tokens":2}}
 {"type":"error","error":{"type":"overloaded_error","message":"x"}}"#;
-        crate::values::fuzz::fuzz(&[sample], |bytes| {
-            let mut assembly = Assembly::default();
+        crate::util::fuzz::fuzz(&[sample], |bytes| {
+            let mut assembly = StreamedMessage::default();
             String::from_utf8_lossy(bytes).lines().for_each(|data| drop(assembly.feed(data)));
             let response = assembly.feed(r#"{"type":"message_stop"}"#).ok().flatten().unwrap();
             assert!(response.tool_calls().count() <= response.content.len());
@@ -249,7 +250,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::values::seeded_cases())]
+        #![proptest_config(crate::util::seeded_cases())]
 
         #[test]
         fn events_of_any_shape_end_in_a_response(events in prop::collection::vec((0..4usize, 0..5usize), 0..12)) {

@@ -16,10 +16,10 @@ use super::{
 use crate::{
     chat::{Member, Server},
     config::{Loaded, Personality, Settings},
-    conversation::{Dialogue, Mind},
+    conversation::{Agent, Dialogue},
     locale::text,
     spending::Purpose,
-    values::{UserId, http},
+    util::{UserId, http},
 };
 
 const SETTING: &str = "Your owner is talking to you from a terminal.";
@@ -43,9 +43,9 @@ async fn talk(settings: &Settings) -> Result<bool, Problems> {
     let (claude, ledger) = detached_claude(&http::client().map_err(explain::other)?, settings);
     claude.check().await.map_err(|error| vec![explain::claude(&error, settings)])?;
     let personality = Arc::new(Personality::new(settings.personality_file.clone()));
-    let mind = Mind::new(settings.conversation.clone(), personality, Arc::new(claude));
+    let agent = Agent::new(settings.conversation.clone(), personality, Arc::new(claude));
     let mut dialogue =
-        Dialogue::new(Arc::new(mind), settings.conversation.home, Purpose::Conversation, SETTING);
+        Dialogue::new(Arc::new(agent), settings.conversation.home, Purpose::Conversation, SETTING);
     let named = |id, name: &str| Member {
         id: UserId::new(id),
         username: name.to_owned(),

@@ -13,7 +13,7 @@ use crate::{
     claude::Checked,
     config::{Loaded, Personality, Settings, StatusKind},
     conversation::Records,
-    discord::{self, Discord, Fatal},
+    discord::{self, Discord, DiscordProblem},
     locale::text,
     memory,
     presence::{self, Sources},
@@ -21,7 +21,7 @@ use crate::{
     spending::Ledger,
     storage::DataFolder,
     tools::{mcp, reminders::Reminders, skills::Skills, x::Drafts},
-    values::http,
+    util::http,
 };
 
 enum Finding {
@@ -84,14 +84,14 @@ impl Doctor<'_> {
         let discord = Discord::new(self.http.clone(), &settings.discord);
         let application = match discord.application().await {
             Ok(application) => application,
-            Err(fatal) => return vec![Failure(fatal.explain(language))],
+            Err(problem) => return vec![Failure(problem.explain(language))],
         };
         let mut findings = vec![
             Good(text!(language, "doctor-token", name = application.name)),
             if application.reads_messages() {
                 Good(text!(language, "doctor-intent"))
             } else {
-                Failure(Fatal::NoMessageContent.explain(language))
+                Failure(DiscordProblem::NoMessageContent.explain(language))
             },
             if application.bot_public {
                 Warning(text!(language, "discord-public"))
@@ -103,7 +103,7 @@ impl Doctor<'_> {
             findings.extend(
                 self.channel(&discord)
                     .await
-                    .unwrap_or_else(|fatal| vec![Failure(fatal.explain(language))]),
+                    .unwrap_or_else(|problem| vec![Failure(problem.explain(language))]),
             );
         }
         findings.push(Good(text!(
@@ -114,7 +114,7 @@ impl Doctor<'_> {
         findings
     }
 
-    async fn channel(&self, discord: &Discord) -> Result<Vec<Finding>, Fatal> {
+    async fn channel(&self, discord: &Discord) -> Result<Vec<Finding>, DiscordProblem> {
         let (settings, language) = (self.settings, self.settings.owner_language);
         let home = discord.find_home(settings.conversation.home).await?;
         let (mut server, _) = discord.survey(home.server).await?;
@@ -122,7 +122,7 @@ impl Doctor<'_> {
         server.channels.entry(home.channel).or_insert(home.details);
         findings.push(match discord::check_permissions(&server, home.channel) {
             Ok(()) => Good(text!(language, "doctor-permissions")),
-            Err(fatal) => Failure(fatal.explain(language)),
+            Err(problem) => Failure(problem.explain(language)),
         });
         let granted = server
             .permissions(home.channel, Some(server.bot.id), &server.bot_roles)

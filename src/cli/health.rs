@@ -5,31 +5,31 @@ use std::sync::Arc;
 use tokio::time;
 
 use super::terminal::say;
-use crate::{config::Settings, discord::Discord, locale::text, storage::Pulse, values::Incident};
+use crate::{config::Settings, discord::Discord, locale::text, storage::Heartbeat, util::Incident};
 
 pub fn main(settings: &Settings) -> bool {
-    let pulse = Pulse::take(settings.data_folder());
-    let key = match pulse {
+    let heartbeat = Heartbeat::take(settings.data_folder());
+    let key = match heartbeat {
         Some(true) => "health-well",
         Some(false) => "health-unwell",
         None => "health-not-running",
     };
     say(&text!(settings.owner_language, key, path = settings.data_folder().display()));
-    pulse == Some(true)
+    heartbeat == Some(true)
 }
 
 /// Never returns.
-pub async fn keep_beating(pulse: Pulse, discord: Arc<Discord>) {
+pub async fn keep_beating(heartbeat: Heartbeat, discord: Arc<Discord>) {
     let (mut link, mut incidents) = (discord.link.subscribe(), Incident::watch());
     loop {
         let now = *link.borrow_and_update();
         let disk_fails =
             incidents.borrow_and_update().iter().any(|it| matches!(it, Incident::Unsaved(_)));
-        pulse.beat(now.gateway && now.server && !disk_fails);
+        heartbeat.beat(now.gateway && now.server && !disk_fails);
         tokio::select! {
             Ok(()) = link.changed() => {}
             Ok(()) = incidents.changed() => {}
-            () = time::sleep(Pulse::EVERY) => {}
+            () = time::sleep(Heartbeat::EVERY) => {}
         }
     }
 }

@@ -17,7 +17,7 @@ use tracing_subscriber::{
 use super::log_file::LogFile;
 use crate::{
     config::Settings,
-    values::{Secret, Tz},
+    util::{Secret, Tz},
 };
 
 /// Past this, lines are dropped rather than making the bot wait for a slow console.

@@ -60,7 +60,7 @@ async fn run(settings: &Settings, folder: &DataFolder) -> Result<(), Problems> {
         outcomes = checks => match outcomes {
             (Ok(home), Ok(())) => home,
             (discord, claude) => {
-                let discord = discord.err().map(|fatal| fatal.explain(language));
+                let discord = discord.err().map(|problem| problem.explain(language));
                 return Err(discord.into_iter().chain(claude.err().map(|error| explain::claude(&error, settings))).collect());
             }
         },
@@ -88,7 +88,7 @@ async fn run(settings: &Settings, folder: &DataFolder) -> Result<(), Problems> {
         }
         tokio::join!(conversation.save(), services.ledger.save());
     };
-    tokio::join!(listening, talking).0.map_err(|fatal| vec![fatal.explain(language)])
+    tokio::join!(listening, talking).0.map_err(|problem| vec![problem.explain(language)])
 }
 
 fn open_folder(settings: &Settings, findings: &mut Findings) -> Option<DataFolder> {

@@ -12,10 +12,10 @@ use super::{
 use crate::{
     claude::{Checked, StartError},
     config::{self, BUILT_IN_PERSONALITY, ENV_FILE, Settings},
-    discord::{self, Application, Discord, Fatal},
+    discord::{self, Application, Discord, DiscordProblem},
     locale::{Language, text},
     storage,
-    values::{ChannelId, Secret, http, text::caseless},
+    util::{ChannelId, Secret, http, text::caseless},
 };
 
 const SHARED_PERSONALITY: &str = "personality_prompt.txt";
@@ -104,14 +104,14 @@ impl Setup {
                         }
                         return Ok(application);
                     }
-                    self.try_again_after(&Fatal::NoMessageContent.explain(language))?;
+                    self.try_again_after(&DiscordProblem::NoMessageContent.explain(language))?;
                 }
-                Err(fatal @ Fatal::BadToken) => {
-                    say(&fatal.explain(language));
+                Err(problem @ DiscordProblem::BadToken) => {
+                    say(&problem.explain(language));
                     (self.settings.discord.token, is_typed) =
                         (self.ask_secret("setup-ask-token")?, true);
                 }
-                Err(fatal) => self.try_again_after(&fatal.explain(language))?,
+                Err(problem) => self.try_again_after(&problem.explain(language))?,
             }
         }
     }
@@ -175,8 +175,8 @@ impl Setup {
                     self.try_again_after(&text!(language, "setup-no-channel"))?;
                     continue;
                 }
-                Err(fatal) => {
-                    self.try_again_after(&fatal.explain(language))?;
+                Err(problem) => {
+                    self.try_again_after(&problem.explain(language))?;
                     continue;
                 }
             };
@@ -194,7 +194,10 @@ impl Setup {
     }
 
     /// Waits for the bot to be on a server.
-    async fn usable_channels(&self, discord: &Discord) -> Result<Vec<(ChannelId, String)>, Fatal> {
+    async fn usable_channels(
+        &self,
+        discord: &Discord,
+    ) -> Result<Vec<(ChannelId, String)>, DiscordProblem> {
         let mut servers = discord.servers().await?;
         if servers.is_empty() {
             self.say("setup-waiting");

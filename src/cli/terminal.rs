@@ -5,7 +5,7 @@ use std::io::{self, BufRead, IsTerminal, Write};
 use crate::{
     locale::{Language, text},
     storage::encoding::decode_leniently,
-    values::text::is_invisible,
+    util::text::is_invisible,
 };
 
 pub fn is_interactive() -> bool {

@@ -15,15 +15,15 @@ use crate::{
     chat::Trigger,
     claude::Claude,
     config::{McpServer, Personality, Settings, ToolGroup},
-    conversation::{Conversation, Mind, Records, Responder, answer_guests},
-    discord::{Alerts, Commands, Discord, Home, Listener},
+    conversation::{Agent, Conversation, Records, Responder, answer_guests},
+    discord::{Alerts, Commands, Discord, HomeChannel, Listener},
     memory::Availability,
-    presence::{Life, Mood, Sources, Writer},
+    presence::{Mood, PresenceTask, Sources, StatusWriter},
     services::{Api, Transcriber, x::X},
     spending::Ledger,
-    storage::{DataFolder, FileError, Pulse},
+    storage::{DataFolder, FileError, Heartbeat},
     tools::{Supplies, Toolkit, mcp, reminders::Reminders, skills::Skills, x::Drafts},
-    values::http,
+    util::http,
 };
 
 const TRIGGERS_BUFFERED: usize = 256;
@@ -64,7 +64,7 @@ impl Bot {
         settings: &Settings,
         folder: &DataFolder,
         services: &Services,
-        home: Home,
+        home: HomeChannel,
         stop: CancellationToken,
     ) -> Result<Self, FileError> {
         let Services { http, ledger, claude, discord } = services;
@@ -75,27 +75,27 @@ impl Bot {
         let personality = Arc::new(Personality::new(settings.personality_file.clone()));
         // Read once now, so that a fault is in the log before the first message.
         personality.current();
-        let mut mind =
-            Mind::new(settings.conversation.clone(), personality.clone(), claude.clone());
+        let mut agent =
+            Agent::new(settings.conversation.clone(), personality.clone(), claude.clone());
         let memory = Availability::open(settings.memory.as_ref()).await;
-        mind.memory = memory.get().cloned();
-        mind.mood = settings.abilities.emotions.then(|| Mood::open(folder)).transpose()?;
+        agent.memory = memory.get().cloned();
+        agent.mood = settings.abilities.emotions.then(|| Mood::open(folder)).transpose()?;
         if let Some(settings) = &settings.presence {
-            let (life, presence) = Life::open(folder, settings.clone(), triggers.clone())?;
-            let writer = Writer {
+            let (task, presence) = PresenceTask::open(folder, settings.clone(), triggers.clone())?;
+            let writer = StatusWriter {
                 model: claude.clone(),
                 personality,
-                mood: mind.mood.clone(),
+                mood: agent.mood.clone(),
                 language,
                 timezone,
             };
-            tasks.spawn(life.run(
+            tasks.spawn(task.run(
                 Sources::new(http.clone(), settings),
                 writer,
                 discord.clone(),
                 StdRng::from_os_rng(),
             ));
-            mind.presence = Some(presence);
+            agent.presence = Some(presence);
         }
         let has = |group| settings.abilities.has(group);
         let skills =
@@ -115,17 +115,17 @@ impl Bot {
         let drafts = x.map(|x| Drafts::open(folder, x, language).map(Arc::new)).transpose()?;
         let supplies = Supplies {
             reader: discord.clone(),
-            memory: mind.memory.clone(),
-            mood: mind.mood.clone(),
+            memory: agent.memory.clone(),
+            mood: agent.mood.clone(),
             reminders,
             skills: skills.clone(),
             images: settings.abilities.images.as_ref().map(|it| Api::new(it, http, ledger)),
             drafts: drafts.clone(),
-            servers: start_mcp_servers(settings, &mind, discord, &mut tasks),
+            servers: start_mcp_servers(settings, &agent, discord, &mut tasks),
             triggers: triggers.clone(),
         };
-        mind.toolkit = Toolkit::new(settings, supplies);
-        let mind = Arc::new(mind);
+        agent.toolkit = Toolkit::new(settings, supplies);
+        let agent = Arc::new(agent);
 
         let transcription = settings.abilities.transcription.as_ref();
         let transcriber = transcription
@@ -134,20 +134,20 @@ impl Bot {
             #[cfg(feature = "voice")]
             voice: transcriber
                 .clone()
-                .and_then(|transcriber| voice(settings, services, &mind, transcriber)),
+                .and_then(|transcriber| voice(settings, services, &agent, transcriber)),
             drafts,
             discord: discord.clone(),
             language,
             ledger: ledger.clone(),
             memory,
             skills,
-            presence: mind.presence.clone(),
+            presence: agent.presence.clone(),
             triggers: triggers.clone(),
             hash_file: folder.file(Commands::HASH_FILE),
         };
         let records = Records::open(folder, &settings.history_file, settings.conversation.clone())?;
         let responder = Responder {
-            mind,
+            agent,
             files: FileReader::new(settings.files, transcriber),
             reader: discord.clone(),
         };
@@ -162,7 +162,7 @@ impl Bot {
 
 fn start_mcp_servers(
     settings: &Settings,
-    mind: &Mind,
+    agent: &Agent,
     discord: &Arc<Discord>,
     tasks: &mut JoinSet<()>,
 ) -> Vec<Arc<mcp::Server>> {
@@ -171,9 +171,9 @@ fn start_mcp_servers(
         let remarks = entry.chat_tool.is_some().then(|| {
             let (sender, remarks) = mpsc::channel(mcp::REMARKS_BUFFERED);
             let mut in_game =
-                Mind::new(mind.settings.clone(), mind.personality.clone(), mind.model.clone());
+                Agent::new(agent.settings.clone(), agent.personality.clone(), agent.model.clone());
             (in_game.toolkit, in_game.mood) =
-                (Toolkit::of_server(server.clone()), mind.mood.clone());
+                (Toolkit::of_server(server.clone()), agent.mood.clone());
             in_game.settings.web_uses = None;
             tasks.spawn(answer_guests(in_game, server.clone(), remarks, discord.clone()));
             sender
@@ -188,15 +188,12 @@ fn start_mcp_servers(
 fn voice(
     settings: &Settings,
     services: &Services,
-    mind: &Arc<Mind>,
+    agent: &Arc<Agent>,
     transcriber: Arc<Transcriber>,
 ) -> Option<crate::voice::Voice> {
-    use crate::{
-        services::Synthesiser,
-        voice::{Parts, Voice},
-    };
-    Some(Voice::new(Parts {
-        mind: Arc::clone(mind),
+    use crate::{services::Synthesiser, voice::Voice};
+    Some(Voice::new(crate::voice::CallContext {
+        agent: Arc::clone(agent),
         reader: services.discord.clone(),
         writer: services.discord.clone(),
         transcriber,
@@ -219,8 +216,8 @@ fn watchers(
 ) -> Result<JoinSet<()>, FileError> {
     let mut tasks = JoinSet::new();
     // A disk too full for an empty file is no reason to stay off. `health` then fails, as it should.
-    if let Ok(pulse) = Pulse::open(folder) {
-        tasks.spawn(health::keep_beating(pulse, services.discord.clone()));
+    if let Ok(heartbeat) = Heartbeat::open(folder) {
+        tasks.spawn(health::keep_beating(heartbeat, services.discord.clone()));
     }
     if let Some(owner) = settings.discord.owner {
         tasks.spawn(

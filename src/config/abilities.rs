@@ -5,7 +5,7 @@ use std::time::Duration;
 use reqwest::Url;
 
 use super::{reader::Reader, settings::is_loopback};
-use crate::values::{Secret, Usd};
+use crate::util::{Secret, Usd};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Abilities {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::{storage::encoding::decode_leniently, values::text::is_invisible};
+use crate::{storage::encoding::decode_leniently, util::text::is_invisible};
 
 #[derive(Debug, Default)]
 pub struct EnvFile {
@@ -120,7 +120,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::values::seeded_cases())]
+        #![proptest_config(crate::util::seeded_cases())]
 
         #[test]
         fn no_line_can_swallow_the_next(line in r#"[A=$\\"'{}# é\t]{0,20}"#) {

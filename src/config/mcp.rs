@@ -11,7 +11,7 @@ use super::reader::{Reader, absolute};
 use crate::{
     locale::text,
     storage::encoding::decode_leniently,
-    values::{Secret, text::regex},
+    util::{Secret, text::regex},
 };
 
 /// `${NAME}`, `${env:NAME}` and `${NAME:-default}`.

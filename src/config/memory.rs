@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     locale::{Language, text},
-    values::Tz,
+    util::Tz,
 };
 
 /// In characters: what the five fields of a modal hold.

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     locale::{Language, text},
-    values::{ChannelId, Secret, Tz},
+    util::{ChannelId, Secret, Tz},
 };
 
 /// Deezer's charts for the world, France and Japan.

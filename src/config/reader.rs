@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     locale::{Language, text},
-    values::{Id, Secret, Usd},
+    util::{Id, Secret, Usd},
 };
 
 /// A longer bad value is not repeated: it may be a secret pasted on the wrong line.

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     locale::{Language, text},
-    values::{ChannelId, Secret, Tz, Usd, UserId},
+    util::{ChannelId, Secret, Tz, Usd, UserId},
 };
 
 #[derive(Debug, Clone, PartialEq)]

@@ -91,7 +91,7 @@ fn values_are_read_as_people_type_them() {
     );
     assert_eq!(
         (settings.conversation.context_messages, settings.conversation.timezone),
-        (100, crate::values::Tz::TOKYO)
+        (100, crate::util::Tz::TOKYO)
     );
 }
 
@@ -154,7 +154,7 @@ fn no_secret_shows_in_debug_output_or_in_errors() {
 #[test]
 fn fuzz_the_env_file() {
     let short = "export API_TIMEOUT=90,5\nPRESENCE_WEIGHTS='jeu=1'\nPRESENCE_NIGHT=2-6 # x\nA=${B}\nTTS_COMMAND=a \"b c\"\nDAILY_BUDGET_USD=5";
-    crate::values::fuzz::fuzz(&[EXAMPLE, short, short], |bytes| {
+    crate::util::fuzz::fuzz(&[EXAMPLE, short, short], |bytes| {
         let file = [bytes, b"\nBOT_LANGUAGE=en\nCLAUDE_MODEL=last"].concat();
         let model = from_sources(&file, BTreeMap::new()).settings.claude.model;
         let may_be_utf_16 = bytes.iter().filter(|byte| **byte == 0).count() > 1

@@ -7,7 +7,7 @@ use reqwest::Url;
 use super::{McpServer, mcp, reader::Reader};
 use crate::{
     locale::text,
-    values::{Secret, Usd},
+    util::{Secret, Usd},
 };
 
 const MINECRAFT_PORT: u16 = 25565;

@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::{
     chat::{Kind, Member, Message},
-    values::text::{caseless, is_unspaced},
+    util::text::{caseless, is_unspaced},
 };
 
 const RECENT: TimeDelta = TimeDelta::minutes(5);
@@ -18,7 +18,7 @@ const MESSAGES_PER_POINT: i32 = 6;
 
 /// What the gate remembers of one channel. It holds no text.
 #[derive(Debug, Default)]
-pub struct Gate {
+pub struct AmbientGate {
     /// Each with whether it was the bot's own, oldest first.
     recent: VecDeque<(DateTime<Utc>, bool)>,
     /// Messages since the model last saw the channel.
@@ -27,7 +27,7 @@ pub struct Gate {
     silences: VecDeque<DateTime<Utc>>,
 }
 
-impl Gate {
+impl AmbientGate {
     /// Takes note of every message. `is_open` is false when only its name may wake the bot.
     pub fn passes(&mut self, message: &Message, bot: &Member, is_open: bool) -> bool {
         let (now, is_own) = (message.sent_at, message.author.id == bot.id);
@@ -97,7 +97,7 @@ mod tests {
 
     /// A line that starts with `>` is the bot's own. Returns those that pass.
     fn passing(lines: &[&str]) -> Vec<usize> {
-        let mut gate = Gate::default();
+        let mut gate = AmbientGate::default();
         let passes = |at: &usize| {
             gate.passes(
                 &message(1, if lines[*at].starts_with('>') { bot() } else { bob() }, lines[*at]),

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::journal::Waiting;
 use crate::{
-    attachments::Weight,
+    attachments::RequestSize,
     chat::{Member, Message},
     config::FileSettings,
-    values::MessageId,
+    util::MessageId,
 };
 
 /// Never empty, oldest first.
@@ -26,9 +26,9 @@ impl Batch {
     pub fn take(waiting: &[Waiting], settings: FileSettings) -> Option<Self> {
         let loaded =
             || waiting.iter().filter_map(|waiting| Some((waiting, waiting.message.as_ref()?)));
-        let mut weight = Weight::default();
+        let mut weight = RequestSize::default();
         let fitting = loaded().take_while(|(_, message)| {
-            weight += Weight::of(message, settings);
+            weight += RequestSize::of(message, settings);
             weight.fits_one_answer()
         });
         let count = fitting.count().max(1);

@@ -9,12 +9,12 @@ use tracing::warn;
 
 use super::{
     journal::Journal,
-    paging::{self, Stretch},
+    paging::{self, MessageRange},
     records::{Arrival, Records},
 };
 use crate::{
     chat::{ChatError, ChatReader, Message, Permissions, Server},
-    values::{Backoff, ChannelId, MessageId, clock},
+    util::{Backoff, ChannelId, MessageId, clock},
 };
 
 pub const OLDEST_WORTH_ANSWERING: TimeDelta = TimeDelta::hours(6);
@@ -95,17 +95,17 @@ impl CatchUp<'_> {
             oldest = oldest
                 .min(self.records.history.read(|history| history.oldest(channel)).unwrap_or(since));
         }
-        let stretch = paging::back_to(self.reader, channel, oldest).await?;
-        for message in &stretch.messages {
+        let range = paging::back_to(self.reader, channel, oldest).await?;
+        for message in &range.messages {
             self.records.refresh(message, server);
             let is_recent =
                 message.id > since && clock::now() - message.sent_at < OLDEST_WORTH_ANSWERING;
-            if is_recent && !has_reply(message, &stretch.messages, server) {
+            if is_recent && !has_reply(message, &range.messages, server) {
                 self.records.accept(message, server, Arrival::Missed);
             }
         }
-        if proves_access(&stretch, channel, server) {
-            self.find_deletions(server, channel, held, &stretch).await?;
+        if proves_access(&range, channel, server) {
+            self.find_deletions(server, channel, held, &range).await?;
         }
         Ok(())
     }
@@ -115,12 +115,12 @@ impl CatchUp<'_> {
         server: &Server,
         channel: ChannelId,
         mut held: BTreeSet<MessageId>,
-        stretch: &Stretch,
+        range: &MessageRange,
     ) -> Result<(), ChatError> {
-        for message in &stretch.messages {
+        for message in &range.messages {
             held.remove(&message.id);
         }
-        for id in held.split_off(&stretch.complete_from) {
+        for id in held.split_off(&range.complete_from) {
             self.records.delete(channel, id);
         }
         for id in held.into_iter().rev().take(MOST_SINGLE_READS) {
@@ -143,9 +143,9 @@ fn has_reply(message: &Message, others: &[Message], server: &Server) -> bool {
 
 /// Discord answers a bot that may not read with an empty list. What the bot has posted since it
 /// connected does not count, so that the result does not depend on which came first.
-fn proves_access(stretch: &Stretch, channel: ChannelId, server: &Server) -> bool {
+fn proves_access(range: &MessageRange, channel: ChannelId, server: &Server) -> bool {
     let last_at_connection = server.channels.get(&channel).and_then(|channel| channel.last_message);
-    stretch
+    range
         .messages
         .iter()
         .any(|message| message.author.id != server.bot.id || Some(message.id) <= last_at_connection)

@@ -6,23 +6,23 @@ use tokio::sync::mpsc::UnboundedSender;
 use tracing::warn;
 
 use super::{
+    agent::{Agent, Scene},
     failure::Notice,
-    history::{Entry, History, Part, Scribe},
-    mind::{Mind, Scene},
+    history::{Entry, History, LineWriter, Part},
     prompt::Past,
 };
 use crate::{
     chat::{Body, Kind, Member, Message, Server},
     locale::text,
     spending::Purpose,
-    tools::NoStage,
-    values::{ChannelId, clock},
+    tools::NoChannel,
+    util::{ChannelId, clock},
 };
 
 const LINES_KEPT: usize = 20;
 
 pub struct Dialogue {
-    mind: Arc<Mind>,
+    agent: Arc<Agent>,
     channel: ChannelId,
     purpose: Purpose,
     /// Tells the model where it is being spoken to.
@@ -33,12 +33,12 @@ pub struct Dialogue {
 
 impl Dialogue {
     pub fn new(
-        mind: Arc<Mind>,
+        agent: Arc<Agent>,
         channel: ChannelId,
         purpose: Purpose,
         setting: &'static str,
     ) -> Self {
-        Self { mind, channel, purpose, setting, history: History::default(), heard: Vec::new() }
+        Self { agent, channel, purpose, setting, history: History::default(), heard: Vec::new() }
     }
 
     /// Adds to what the next reply is about.
@@ -56,7 +56,7 @@ impl Dialogue {
 
     /// Drops what others have said and has not been answered yet.
     #[cfg(feature = "voice")]
-    pub fn keep_only(&mut self, is_kept: impl Fn(crate::values::UserId) -> bool) {
+    pub fn keep_only(&mut self, is_kept: impl Fn(crate::util::UserId) -> bool) {
         self.heard.retain(|message| is_kept(message.author.id));
     }
 
@@ -67,10 +67,10 @@ impl Dialogue {
         remark: Option<&str>,
         listener: Option<UnboundedSender<String>>,
     ) -> Result<String, String> {
-        let (settings, heard) = (&self.mind.settings, std::mem::take(&mut self.heard));
+        let (settings, heard) = (&self.agent.settings, std::mem::take(&mut self.heard));
         let lines: Vec<_> = heard
             .iter()
-            .map(|it| Scribe { server: &server, timezone: settings.timezone }.line(it))
+            .map(|it| LineWriter { server: &server, timezone: settings.timezone }.line(it))
             .collect();
         let authors: BTreeMap<_, _> =
             heard.iter().map(|it| (it.author.id, it.author.clone())).collect();
@@ -83,7 +83,7 @@ impl Dialogue {
             listener,
             ..Scene::new(server, self.channel, self.purpose)
         };
-        let answer = self.mind.answer(scene, &NoStage).await.map_err(|failure| {
+        let answer = self.agent.answer(scene, &NoChannel).await.map_err(|failure| {
             warn!("no answer: {failure}");
             text!(settings.language, Notice::of(&failure, false).key)
         })?;

@@ -17,7 +17,7 @@ use tracing::error;
 
 use super::{
     Conversation,
-    ambient::Gate,
+    ambient::AmbientGate,
     catch_up::CatchUp,
     journal::{Journal, Queue},
     records::Arrival,
@@ -25,8 +25,8 @@ use super::{
     worker::Worker,
 };
 use crate::{
-    chat::{Message, Occasion, Trigger},
-    values::ChannelId,
+    chat::{Message, SpeakReason, Trigger},
+    util::ChannelId,
 };
 
 /// Turns wait for catching up so that a channel gets one answer, but not for a slow Discord.
@@ -39,10 +39,10 @@ pub struct Dispatcher {
     workers: JoinSet<()>,
     running: HashMap<ChannelId, (task::Id, Arc<Notify>)>,
     catching_up: Option<AbortOnDropHandle<()>>,
-    caught_something: Arc<Notify>,
+    catch_up_progressed: Arc<Notify>,
     /// In the dedicated channel.
     last_heard: Option<Instant>,
-    gates: HashMap<ChannelId, Gate>,
+    gates: HashMap<ChannelId, AmbientGate>,
 }
 
 impl Dispatcher {
@@ -52,7 +52,7 @@ impl Dispatcher {
             workers: JoinSet::new(),
             running: HashMap::new(),
             catching_up: None,
-            caught_something: Arc::default(),
+            catch_up_progressed: Arc::default(),
             last_heard: None,
             gates: HashMap::new(),
         }
@@ -68,8 +68,8 @@ impl Dispatcher {
                         error!("an event was dropped after a panic");
                     }
                 }
-                Some(ended) = self.workers.join_next_with_id() => self.retire(ended),
-                () = self.caught_something.notified() => {
+                Some(ended) = self.workers.join_next_with_id() => self.on_worker_end(ended),
+                () = self.catch_up_progressed.notified() => {
                     for channel in self.conversation.records.journal.read(Journal::busy_channels) {
                         self.wake(channel);
                     }
@@ -86,44 +86,46 @@ impl Dispatcher {
             Trigger::Interrupted => self.interrupt(),
             Trigger::Connected => {
                 self.interrupt();
-                let task = catch_up(conversation, Arc::clone(&self.caught_something));
+                let task = catch_up(conversation, Arc::clone(&self.catch_up_progressed));
                 self.catching_up = Some(AbortOnDropHandle::new(tokio::spawn(task)));
             }
             Trigger::Message(message) => {
                 let is_taken = records.accept(&message, &reader.server(), Arrival::Live);
-                if is_taken && message.channel == conversation.responder.mind.settings.home {
+                if is_taken && message.channel == conversation.responder.agent.settings.home {
                     self.last_heard = Some(Instant::now());
                 }
-                if self.overhear(&message) || is_taken {
+                if self.accept_unaddressed(&message) || is_taken {
                     self.wake(message.channel);
                 }
             }
             Trigger::Edited(message) => {
                 records.refresh(&message, &reader.server());
                 // It may bring the picture that the channel is waiting for.
-                if let Some((_, bell)) =
+                if let Some((_, wake)) =
                     self.running.get(&message.channel).filter(|_| message.has_files())
                 {
-                    bell.notify_one();
+                    wake.notify_one();
                 }
             }
             Trigger::Deleted { channel, ids } => {
                 ids.into_iter().for_each(|id| records.delete(channel, id))
             }
-            Trigger::Cue(cue, done) => {
+            Trigger::SpeakRequest(speak_request, done) => {
                 let is_talking =
                     self.last_heard.is_some_and(|heard| heard.elapsed() <= MID_CONVERSATION);
-                if is_talking || cue.occasion != Occasion::Goodbye {
-                    let channel = cue.channel;
+                if is_talking || speak_request.reason != SpeakReason::Goodbye {
+                    let channel = speak_request.channel;
                     records.update_queue(channel, |queue| {
-                        queue.cues.retain(|(_, done)| !done.is_closed());
-                        queue.cues.push_back((cue, done));
+                        queue.speak_requests.retain(|(_, done)| !done.is_closed());
+                        queue.speak_requests.push_back((speak_request, done));
                     });
                     self.wake(channel);
                 }
             }
-            Trigger::Errand(channel, errand, done) => {
-                records.journal.update(|journal| journal.take_errand(channel, errand));
+            Trigger::Notification(channel, notification, done) => {
+                records
+                    .journal
+                    .update(|journal| journal.accept_notification(channel, notification));
                 self.wake(channel);
                 self.workers.spawn(async move {
                     conversation.records.journal.save().await;
@@ -141,21 +143,21 @@ impl Dispatcher {
     }
 
     /// Says whether a message that nobody addressed to the bot was queued all the same.
-    fn overhear(&mut self, message: &Message) -> bool {
+    fn accept_unaddressed(&mut self, message: &Message) -> bool {
         let Conversation { records, responder, .. } = &*self.conversation;
-        let (settings, server) = (&responder.mind.settings, responder.reader.server());
+        let (settings, server) = (&responder.agent.settings, responder.reader.server());
         if !settings.ambient.contains(&message.channel) || message.channel == settings.home {
             return false;
         }
         let may_join =
-            responder.mind.is_there() && !route::is_for_bot(message, &server, settings.home);
+            responder.agent.is_there() && !route::is_for_bot(message, &server, settings.home);
         let is_idle = !records.queue(message.channel, Queue::has_work);
         let passes = self.gates.entry(message.channel).or_default().passes(
             message,
             &server.bot,
             may_join && is_idle,
         );
-        passes && may_join && records.overhear(message)
+        passes && may_join && records.accept_unaddressed(message)
     }
 
     fn interrupt(&mut self) {
@@ -175,21 +177,21 @@ impl Dispatcher {
     }
 
     fn wake(&mut self, channel: ChannelId) {
-        if let Some((_, bell)) = self.running.get(&channel) {
-            bell.notify_one();
+        if let Some((_, wake)) = self.running.get(&channel) {
+            wake.notify_one();
         } else if !self.conversation.stop.is_cancelled() {
-            let bell = Arc::new(Notify::new());
+            let wake = Arc::new(Notify::new());
             let worker = Worker {
                 conversation: Arc::clone(&self.conversation),
                 channel,
-                bell: Arc::clone(&bell),
+                wake: Arc::clone(&wake),
                 was_split: false.into(),
             };
-            self.running.insert(channel, (self.workers.spawn(worker.run()).id(), bell));
+            self.running.insert(channel, (self.workers.spawn(worker.run()).id(), wake));
         }
     }
 
-    fn retire(&mut self, ended: Result<(task::Id, ()), JoinError>) {
+    fn on_worker_end(&mut self, ended: Result<(task::Id, ()), JoinError>) {
         let task = ended.as_ref().map_or_else(JoinError::id, |(task, ())| *task);
         let Some((channel, _)) = self.running.extract_if(|_, (running, _)| *running == task).next()
         else {
@@ -206,14 +208,14 @@ impl Dispatcher {
     }
 }
 
-async fn catch_up(conversation: Arc<Conversation>, caught_something: Arc<Notify>) {
+async fn catch_up(conversation: Arc<Conversation>, catch_up_progressed: Arc<Notify>) {
     let Conversation { records, responder, caught_up, .. } = &*conversation;
     let release = || {
         caught_up.send_replace(true);
-        caught_something.notify_one();
+        catch_up_progressed.notify_one();
     };
     let catch_up =
-        CatchUp { home: responder.mind.settings.home, records, reader: &*responder.reader };
+        CatchUp { home: responder.agent.settings.home, records, reader: &*responder.reader };
     let mut run = std::pin::pin!(catch_up.run(release));
     if time::timeout(LONGEST_WAIT_FOR_CATCH_UP, &mut run).await.is_err() {
         release();

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use tokio::sync::watch;
 
 use super::turn::NoAnswer;
-use crate::{claude::Error, spending::Ceiling, values::ChannelId};
+use crate::{claude::Error, spending::Ceiling, util::ChannelId};
 
 #[derive(Debug, PartialEq)]
 pub struct Notice {
@@ -27,7 +27,7 @@ pub enum Cause {
 
 /// The channels that have been told of an outage, so that none is told twice.
 #[derive(Default)]
-pub struct Told {
+pub struct OutageNotices {
     outage: watch::Sender<HashSet<ChannelId>>,
 }
 
@@ -67,18 +67,22 @@ impl Notice {
     }
 }
 
-impl Told {
+impl OutageNotices {
     /// Whether this is news to the channel.
     pub fn tell_outage(&self, channel: ChannelId) -> bool {
-        self.outage.send_if_modified(|told| told.insert(channel))
+        self.outage.send_if_modified(|outage_notices| outage_notices.insert(channel))
     }
 
     /// A call went through, so any outage is over.
     pub fn call_succeeded(&self) {
-        self.outage.send_if_modified(|told| !std::mem::take(told).is_empty());
+        self.outage.send_if_modified(|outage_notices| !std::mem::take(outage_notices).is_empty());
     }
 
     pub async fn outage_ends(&self, channel: ChannelId) {
-        let _ = self.outage.subscribe().wait_for(|told| !told.contains(&channel)).await;
+        let _ = self
+            .outage
+            .subscribe()
+            .wait_for(|outage_notices| !outage_notices.contains(&channel))
+            .await;
     }
 }

@@ -5,26 +5,26 @@ use std::sync::Arc;
 use tokio::sync::mpsc;
 use tracing::warn;
 
-use super::{Dialogue, Mind, pace::Pace};
+use super::{Agent, Dialogue, rate_limit::RateLimiter};
 use crate::{
     chat::{ChatReader, Member, Message},
     spending::Purpose,
     tools::mcp::{self, Remark},
-    values::{ChannelId, clock},
+    util::{ChannelId, clock},
 };
 
 const SETTING: &str = "This is said to you inside a game that you are playing, where your tools act. \
     Your reply is posted in its chat: one or two short sentences of plain text.";
 
-/// Guests may be strangers, so `mind` must have no memory and no tools but the server's.
+/// Guests may be strangers, so `agent` must have no memory and no tools but the server's.
 pub async fn answer_guests(
-    mind: Mind,
+    agent: Agent,
     server: Arc<mcp::Server>,
     mut remarks: mpsc::Receiver<Remark>,
     reader: Arc<dyn ChatReader>,
 ) {
-    let (limit, mut pace) = (mind.settings.messages_per_minute, Pace::default());
-    let mut dialogue = Dialogue::new(Arc::new(mind), ChannelId::default(), Purpose::Game, SETTING);
+    let (limit, mut rate_limit) = (agent.settings.messages_per_minute, RateLimiter::default());
+    let mut dialogue = Dialogue::new(Arc::new(agent), ChannelId::default(), Purpose::Game, SETTING);
     let (mut batch, mut last_notice) = (Vec::new(), None);
     while remarks.recv_many(&mut batch, mcp::REMARKS_BUFFERED).await > 0 {
         // They have no id, so together they have the pace and the share of the budget of one member.
@@ -32,7 +32,7 @@ pub async fn answer_guests(
         for Remark { speaker, text } in batch.drain(..) {
             dialogue.hear(Member { username: speaker, ..Member::default() }, text);
         }
-        if limit.is_some_and(|limit| !pace.has_room(&turn, limit)) {
+        if limit.is_some_and(|limit| !rate_limit.has_room(&turn, limit)) {
             continue;
         }
         let outcome = dialogue.reply(reader.server(), None, None).await;

@@ -13,13 +13,13 @@ mod worker;
 mod batch;
 mod catch_up;
 mod failure;
+mod host;
 mod in_kind;
 mod outbox;
 mod responder;
-mod stage;
 mod typing;
 
-mod mind;
+mod agent;
 
 mod paging;
 mod prompt;
@@ -30,7 +30,7 @@ mod ambient;
 mod history;
 mod journal;
 mod layout;
-mod pace;
+mod rate_limit;
 mod route;
 mod web;
 
@@ -39,20 +39,19 @@ mod tests;
 
 use std::sync::Arc;
 
-use tokio::sync::{Semaphore, mpsc, watch};
-use tokio_util::sync::CancellationToken;
-
+pub use agent::Agent;
 #[cfg(feature = "voice")]
 pub use ambient::names;
 pub use dialogue::Dialogue;
+use dispatch::Dispatcher;
+use failure::OutageNotices;
 pub use guests::answer_guests;
-pub use mind::Mind;
 pub use records::Records;
 pub use responder::Responder;
+use tokio::sync::{Semaphore, mpsc, watch};
+use tokio_util::sync::CancellationToken;
 
 use crate::chat::{ChatWriter, Trigger};
-use dispatch::Dispatcher;
-use failure::Told;
 
 const TURNS_AT_ONCE: usize = 8;
 
@@ -61,7 +60,7 @@ pub struct Conversation {
     records: Records,
     responder: Responder,
     writer: Arc<dyn ChatWriter>,
-    told: Told,
+    outage_notices: OutageNotices,
     turns: Semaphore,
     caught_up: watch::Sender<bool>,
     stop: CancellationToken,
@@ -74,9 +73,9 @@ impl Conversation {
         writer: Arc<dyn ChatWriter>,
         stop: CancellationToken,
     ) -> Arc<Self> {
-        let (told, turns, caught_up) =
-            (Told::default(), Semaphore::new(TURNS_AT_ONCE), watch::Sender::new(false));
-        Arc::new(Self { records, responder, writer, told, turns, caught_up, stop })
+        let (outage_notices, turns, caught_up) =
+            (OutageNotices::default(), Semaphore::new(TURNS_AT_ONCE), watch::Sender::new(false));
+        Arc::new(Self { records, responder, writer, outage_notices, turns, caught_up, stop })
     }
 
     /// Returns once `stop` is cancelled and the answers in progress are out.
@@ -86,7 +85,7 @@ impl Conversation {
 
     pub async fn save(&self) {
         self.records.save().await;
-        if let Some(memory) = &self.responder.mind.memory {
+        if let Some(memory) = &self.responder.agent.memory {
             memory.save().await;
         }
     }

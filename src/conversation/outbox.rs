@@ -1,4 +1,4 @@
-//! Posts a channel's parcels, each post exactly once.
+//! Posts a channel's pending replies, each post exactly once.
 
 use std::time::Duration;
 
@@ -7,10 +7,10 @@ use tokio::time::{self, Instant};
 use tokio_util::sync::CancellationToken;
 use tracing::{error, warn};
 
-use super::{journal::Parcel, layout, paging, records::Records};
+use super::{journal::PendingReply, layout, paging, records::Records};
 use crate::{
     chat::{ChatError, ChatReader, ChatWriter, Message, Post, markup::emojis_by_name},
-    values::{Backoff, ChannelId, MessageId, clock},
+    util::{Backoff, ChannelId, MessageId, clock},
 };
 
 /// Discord remembers a nonce for "a few minutes". Past this, its word is not taken for it.
@@ -18,7 +18,7 @@ const NONCE_LIFE: Duration = Duration::from_secs(60);
 const GIVE_UP_AFTER: TimeDelta = TimeDelta::hours(24);
 const INSTEAD_OF_A_STICKER: &str = "🙂";
 
-pub struct Courier<'a> {
+pub struct OutboxSender<'a> {
     pub channel: ChannelId,
     pub records: &'a Records,
     pub reader: &'a dyn ChatReader,
@@ -26,30 +26,30 @@ pub struct Courier<'a> {
     pub stop: &'a CancellationToken,
 }
 
-impl Courier<'_> {
+impl OutboxSender<'_> {
     /// Returns when the outbox is empty, or when Discord is failing and the bot has to stop. Gives
     /// the last message that it posted.
     pub async fn empty_outbox(&self) -> Option<MessageId> {
         let mut last = None;
         let mut backoff = Backoff::brisk();
         let mut first_try = None;
-        while let Some(parcel) = self.first_parcel() {
-            let Some((post, nonce)) = parcel.next_post() else {
+        while let Some(pending_reply) = self.first_reply() {
+            let Some((post, nonce)) = pending_reply.next_post() else {
                 self.close().await;
                 continue;
             };
-            let is_doubtful =
-                first_try.map_or(!parcel.is_untried, |first: Instant| first.elapsed() > NONCE_LIFE);
+            let is_doubtful = first_try
+                .map_or(!pending_reply.is_untried, |first: Instant| first.elapsed() > NONCE_LIFE);
             if !is_doubtful {
                 first_try.get_or_insert_with(Instant::now);
             }
-            match self.send(post, &nonce, is_doubtful.then_some(parcel.after)).await {
+            match self.send(post, &nonce, is_doubtful.then_some(pending_reply.after)).await {
                 Ok(id) => self.note_posted(*last.insert(id)),
                 Err(ChatError::Unavailable(cause))
-                    if clock::now() - parcel.created < GIVE_UP_AFTER =>
+                    if clock::now() - pending_reply.created < GIVE_UP_AFTER =>
                 {
                     warn!("posting in channel {} will be tried again: {cause}", self.channel);
-                    self.update_first(|parcel| parcel.is_untried = false);
+                    self.update_first(|pending_reply| pending_reply.is_untried = false);
                     if self.stop.run_until_cancelled(time::sleep(backoff.pause())).await.is_none() {
                         break;
                     }
@@ -70,7 +70,7 @@ impl Courier<'_> {
                 Err(cause) => {
                     error!(
                         "the answer to {:?} in channel {} is undeliverable: {cause}",
-                        parcel.answers, self.channel
+                        pending_reply.answers, self.channel
                     );
                     self.close().await;
                 }
@@ -89,7 +89,7 @@ impl Courier<'_> {
     ) -> Result<MessageId, ChatError> {
         if let Some(after) = search_after {
             let latest = match paging::back_to(self.reader, self.channel, after).await {
-                Ok(stretch) => stretch.messages,
+                Ok(range) => range.messages,
                 Err(outage @ ChatError::Unavailable(_)) => return Err(outage),
                 Err(_) => Vec::new(),
             };
@@ -106,39 +106,42 @@ impl Courier<'_> {
     fn note_posted(&self, id: MessageId) {
         self.records.journal.update(|journal| journal.seen.note_post(id));
         self.records.update_queue(self.channel, |queue| {
-            queue.outbox.iter_mut().for_each(|parcel| parcel.after = parcel.after.max(id));
-            queue.outbox.iter_mut().take(1).for_each(|parcel| parcel.posted.push(id));
+            queue
+                .outbox
+                .iter_mut()
+                .for_each(|pending_reply| pending_reply.after = pending_reply.after.max(id));
+            queue.outbox.iter_mut().take(1).for_each(|pending_reply| pending_reply.posted.push(id));
         });
     }
 
-    /// The history is on disk before the parcel leaves it, so a crash loses neither.
+    /// The history is on disk before the pending reply leaves it, so a crash loses neither.
     async fn close(&self) {
-        if let Some(parcel) = self.first_parcel() {
-            self.records.record(self.channel, parcel);
+        if let Some(pending_reply) = self.first_reply() {
+            self.records.record(self.channel, pending_reply);
             self.records.history.save().await;
         }
         self.records.update_queue(self.channel, |queue| queue.outbox.pop_front());
     }
 
-    fn first_parcel(&self) -> Option<Parcel> {
+    fn first_reply(&self) -> Option<PendingReply> {
         self.records.queue(self.channel, |queue| queue.outbox.front().cloned())
     }
 
-    fn update_first(&self, change: impl FnOnce(&mut Parcel)) {
+    fn update_first(&self, change: impl FnOnce(&mut PendingReply)) {
         self.records.update_queue(self.channel, |queue| queue.outbox.front_mut().map(change));
     }
 }
 
 /// A reply, a file and a sticker can each be refused where plain text is not.
-fn simplify_next_post(parcel: &mut Parcel) {
-    let index = parcel.posted.len();
-    if let Some(post) = parcel.posts.get(index) {
+fn simplify_next_post(pending_reply: &mut PendingReply) {
+    let index = pending_reply.posted.len();
+    if let Some(post) = pending_reply.posts.get(index) {
         let plain = match post.stickers.as_slice() {
             [] => layout::without_files(&layout::full_text(post)),
             [_] => vec![Post::text(INSTEAD_OF_A_STICKER)],
             [_, spares @ ..] => vec![Post { stickers: spares.to_vec(), ..post.clone() }],
         };
-        parcel.posts.splice(index..=index, plain);
+        pending_reply.posts.splice(index..=index, plain);
     }
 }
 

@@ -2,13 +2,13 @@
 
 use crate::{
     chat::{ChatError, ChatReader, Message, PAGE},
-    values::{ChannelId, MessageId},
+    util::{ChannelId, MessageId},
 };
 
 const MOST_PAGES: usize = 10;
 
 /// A channel's latest messages, with no gap, oldest first.
-pub struct Stretch {
+pub struct MessageRange {
     pub messages: Vec<Message>,
     /// Every message from this id on is in `messages`.
     pub complete_from: MessageId,
@@ -19,7 +19,7 @@ pub async fn back_to(
     reader: &dyn ChatReader,
     channel: ChannelId,
     oldest: MessageId,
-) -> Result<Stretch, ChatError> {
+) -> Result<MessageRange, ChatError> {
     let mut messages: Vec<Message> = Vec::new();
     for _ in 0..MOST_PAGES {
         let page = reader.messages(channel, messages.first().map(|first| first.id), PAGE).await?;
@@ -27,12 +27,12 @@ pub async fn back_to(
         messages.splice(..0, page);
         // An empty page may only mean that the bot lost the right to read.
         if is_last && !is_empty {
-            return Ok(Stretch { messages, complete_from: MessageId::default() });
+            return Ok(MessageRange { messages, complete_from: MessageId::default() });
         }
         if is_empty || messages.first().is_some_and(|first| first.id <= oldest) {
             break;
         }
     }
     let complete_from = messages.first().map_or(MessageId::new(u64::MAX), |first| first.id);
-    Ok(Stretch { messages, complete_from })
+    Ok(MessageRange { messages, complete_from })
 }

@@ -7,10 +7,10 @@ use tokio::time::Instant;
 use tracing::{info, warn};
 
 use super::{
-    history::{self, Change, Entry, History, Part, Scribe},
-    journal::{self, Journal, Parcel, Queue, Waiting, WaitingList},
+    history::{self, Change, Entry, History, LineWriter, Part},
+    journal::{self, Journal, PendingReply, Queue, Waiting, WaitingList},
     layout,
-    pace::{Pace, Verdict},
+    rate_limit::{RateLimiter, RateVerdict},
     route::{self, ANSWERS_TO_BOTS_IN_A_ROW},
     web,
 };
@@ -19,7 +19,7 @@ use crate::{
     config::ConversationSettings,
     locale::text,
     storage::{self, DataFolder, FileError, Store},
-    values::{ChannelId, MessageId},
+    util::{ChannelId, MessageId},
 };
 
 const WAITING_PER_CHANNEL: usize = 1000;
@@ -31,7 +31,7 @@ pub struct Records {
     pub journal: Store<Journal>,
     waiting_list: Store<WaitingList>,
     deleted: Mutex<VecDeque<MessageId>>,
-    pace: Mutex<Pace>,
+    rate_limit: Mutex<RateLimiter>,
     settings: ConversationSettings,
 }
 
@@ -72,7 +72,7 @@ impl Records {
             journal: Store::new(folder.file(journal::FILE), journal),
             waiting_list: Store::new(list_file, list),
             deleted: Mutex::default(),
-            pace: Mutex::default(),
+            rate_limit: Mutex::default(),
             settings,
         })
     }
@@ -97,8 +97,8 @@ impl Records {
         tokio::join!(self.history.save(), self.journal.save(), self.waiting_list.save());
     }
 
-    pub fn scribe<'a>(&self, server: &'a Server) -> Scribe<'a> {
-        Scribe { server, timezone: self.settings.timezone }
+    pub fn line_writer<'a>(&self, server: &'a Server) -> LineWriter<'a> {
+        LineWriter { server, timezone: self.settings.timezone }
     }
 
     pub fn queue<R: Default>(&self, channel: ChannelId, read: impl FnOnce(&Queue) -> R) -> R {
@@ -136,8 +136,8 @@ impl Records {
     }
 
     /// Queues a message that the bot may or may not answer, and says whether it did.
-    pub fn overhear(&self, message: &Message) -> bool {
-        let within = |limit| self.pace.lock().has_room(message, limit);
+    pub fn accept_unaddressed(&self, message: &Message) -> bool {
+        let within = |limit| self.rate_limit.lock().has_room(message, limit);
         let waiting = Waiting {
             message: Some(Arc::new(message.clone())),
             arrived: Some(Instant::now()),
@@ -160,7 +160,7 @@ impl Records {
             self.update_queue(message.channel, |queue| queue.refresh(message));
         }
         if message.edited {
-            self.apply(message.channel, &self.scribe(server).edit(message));
+            self.apply(message.channel, &self.line_writer(server).edit(message));
         }
     }
 
@@ -183,12 +183,13 @@ impl Records {
         self.update_queue(self.settings.home, Queue::keep_out_of_history);
     }
 
-    /// Adds what was posted of a parcel to the history. After a crash, doing it again is harmless.
-    pub fn record(&self, channel: ChannelId, parcel: Parcel) {
-        let (Some(exchange), Some(first)) = (parcel.exchange, parcel.posted.first()) else {
+    /// Adds what was posted of a pending reply to the history. After a crash, doing it again is harmless.
+    pub fn record(&self, channel: ChannelId, pending_reply: PendingReply) {
+        let (Some(exchange), Some(first)) = (pending_reply.exchange, pending_reply.posted.first())
+        else {
             return;
         };
-        let parts = (parcel.posted.iter().zip(&parcel.posts))
+        let parts = (pending_reply.posted.iter().zip(&pending_reply.posts))
             .map(|(id, post)| Part { ids: vec![*id], text: as_remembered(post, exchange.web) });
         self.history.update(|history| {
             let mut answered = exchange.lines.iter().filter_map(|line| line.id);
@@ -202,7 +203,7 @@ impl Records {
                 Entry::User { lines: exchange.lines, web: exchange.web },
                 parts.collect(),
             );
-            for id in parcel.posted.iter().filter(|id| self.is_deleted(**id)) {
+            for id in pending_reply.posted.iter().filter(|id| self.is_deleted(**id)) {
                 history.apply(&Change::Deleted(*id));
             }
             history.trim(channel, self.settings.history_length);
@@ -221,9 +222,11 @@ impl Records {
             queue.bot_streak.push(id);
         }
         let limit = self.settings.messages_per_minute;
-        match limit.map_or(Verdict::Within, |limit| self.pace.lock().count(message, limit)) {
-            Verdict::Within => {}
-            Verdict::JustOver => {
+        match limit
+            .map_or(RateVerdict::Within, |limit| self.rate_limit.lock().count(message, limit))
+        {
+            RateVerdict::Within => {}
+            RateVerdict::JustOver => {
                 warn!(
                     "member {} is over MEMBER_MESSAGES_PER_MINUTE, and is ignored until the minute ends",
                     message.author.id
@@ -232,16 +235,16 @@ impl Records {
                     reply_to: Some(id),
                     ..Post::text(text!(self.settings.language, "notice-too-fast"))
                 };
-                queue.outbox.push_back(Parcel::new(vec![notice], id));
+                queue.outbox.push_back(PendingReply::new(vec![notice], id));
                 return true;
             }
-            Verdict::Over => return false,
+            RateVerdict::Over => return false,
         }
         if queue.waiting.len() >= WAITING_PER_CHANNEL {
             warn!("message {id} is declined: too many are waiting in channel {channel}");
             if !std::mem::replace(&mut queue.overflowed, true) {
                 let notice = Post::text(text!(self.settings.language, "notice-queue-full"));
-                queue.outbox.push_back(Parcel::new(vec![notice], id));
+                queue.outbox.push_back(PendingReply::new(vec![notice], id));
             }
             return true;
         }
@@ -257,7 +260,7 @@ impl Records {
 
     fn apply(&self, channel: ChannelId, change: &Change) {
         self.history.update_if(|history| history.apply(change));
-        if self.queue(channel, |queue| queue.has_work() || queue.draft.is_some()) {
+        if self.queue(channel, |queue| queue.has_work() || queue.current_turn.is_some()) {
             self.update_queue(channel, |queue| queue.apply(change));
         }
     }

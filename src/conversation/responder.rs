@@ -1,38 +1,38 @@
-//! Gathers from the chat and the records what the model needs to answer a batch or a cue.
+//! Gathers from the chat and the records what the model needs to answer a batch or a request to speak.
 
 use std::sync::Arc;
 
 use tracing::warn;
 
 use super::{
+    agent::{Agent, Scene},
     batch::Batch,
     history::Line,
-    mind::{Mind, Scene},
     prompt::Past,
     records::Records,
     turn::{Answer, NoAnswer},
 };
 use crate::{
     attachments::FileReader,
-    chat::{ChatError, ChatReader, Cue, Message, Occasion, PAGE, Server},
+    chat::{ChatError, ChatReader, Message, PAGE, Server, SpeakReason, SpeakRequest},
     claude::Saving,
     spending::Purpose,
-    tools::Stage,
-    values::ChannelId,
+    tools::ToolHost,
+    util::ChannelId,
 };
 
 const LATE: &str = "You were offline when these messages came, so your reply is late.";
 const GOODBYE: &str = "Nobody has written anything new. Tell the channel that you are leaving, in one short message that asks nothing.";
 const OPENING: &str = "The channel has been quiet for hours. If this gives you something worth saying, start a conversation \
     in one short message, with no spoiler. Otherwise write only: RIEN";
-const ERRAND: &str = "Nobody has written anything new. Pass this on now, in one short message that names who it is for.";
+const NOTIFICATION: &str = "Nobody has written anything new. Pass this on now, in one short message that names who it is for.";
 const LISTENING_IN: &str =
     "Nobody mentioned you. Speak only if a friend in the room would; otherwise call stay_silent.";
 /// The words with which a model declines to start a conversation.
 const NOTHING: [&str; 2] = ["RIEN", "NOTHING"];
 
 pub struct Responder {
-    pub mind: Arc<Mind>,
+    pub agent: Arc<Agent>,
     pub files: FileReader,
     pub reader: Arc<dyn ChatReader>,
 }
@@ -44,11 +44,11 @@ impl Responder {
         &self,
         records: &Records,
         batch: &Batch,
-        stage: &dyn Stage,
+        host: &dyn ToolHost,
         saving: Saving,
     ) -> Result<Answer, NoAnswer> {
         let (server, channel) = (self.reader.server(), batch.last.channel);
-        let is_home = channel == self.mind.settings.home;
+        let is_home = channel == self.agent.settings.home;
         let context = async {
             if is_home { None } else { Some(self.context(records, &server, batch).await) }
         };
@@ -90,32 +90,32 @@ impl Responder {
             not_before: Some(saving),
             ..scene
         };
-        self.mind.answer(scene, stage).await
+        self.agent.answer(scene, host).await
     }
 
     /// `None` when the model finds that it has nothing to say.
     pub async fn speak(
         &self,
         records: &Records,
-        cue: &Cue,
-        stage: &dyn Stage,
+        speak_request: &SpeakRequest,
+        host: &dyn ToolHost,
     ) -> Result<Option<Answer>, NoAnswer> {
-        let (instruction, on_behalf_of) = match cue.occasion {
-            Occasion::Goodbye => (GOODBYE, None),
-            Occasion::Opening => (OPENING, None),
-            Occasion::Errand(member) => (ERRAND, member),
+        let (instruction, on_behalf_of) = match speak_request.reason {
+            SpeakReason::Goodbye => (GOODBYE, None),
+            SpeakReason::Opening => (OPENING, None),
+            SpeakReason::Notification(member) => (NOTIFICATION, member),
         };
-        let scene = self.scene(records, cue.channel, Purpose::Initiative);
+        let scene = self.scene(records, speak_request.channel, Purpose::Initiative);
         let answer = self
-            .mind
+            .agent
             .answer(
                 Scene {
                     notes: vec![instruction.to_owned()],
                     on_behalf_of,
-                    expects_words: cue.occasion != Occasion::Opening,
+                    expects_words: speak_request.reason != SpeakReason::Opening,
                     ..scene
                 },
-                stage,
+                host,
             )
             .await?;
         let first_word =
@@ -128,14 +128,18 @@ impl Responder {
 
     /// With the channel's history, and the lines of its draft.
     fn scene(&self, records: &Records, channel: ChannelId, purpose: Purpose) -> Scene {
-        let is_home = channel == self.mind.settings.home;
+        let is_home = channel == self.agent.settings.home;
         let entries = records
             .history
             .read(|history| if is_home { history.entries(channel).to_vec() } else { Vec::new() });
         Scene {
             past: Past::History(entries),
             new: records.queue(channel, |queue| {
-                queue.draft.iter().flat_map(|draft| draft.lines.clone()).collect()
+                queue
+                    .current_turn
+                    .iter()
+                    .flat_map(|current_turn| current_turn.lines.clone())
+                    .collect()
             }),
             ..Scene::new(self.reader.server(), channel, purpose)
         }
@@ -153,9 +157,9 @@ impl Responder {
         messages.retain(|it| {
             !waiting.contains(&it.id) && !records.is_deleted(it.id) && it.is_worth_reading()
         });
-        let excess = messages.len().saturating_sub(self.mind.settings.context_messages);
+        let excess = messages.len().saturating_sub(self.agent.settings.context_messages);
         let lines: Vec<Line> =
-            messages.iter().skip(excess).map(|it| records.scribe(server).line(it)).collect();
+            messages.iter().skip(excess).map(|it| records.line_writer(server).line(it)).collect();
         Past::Context {
             channel: server.channels.get(&channel).map(|it| it.name.clone()).unwrap_or_default(),
             lines,
@@ -164,7 +168,7 @@ impl Responder {
 
     /// The latest messages, unless the talk has moved on so far that they miss the mention.
     async fn surroundings(&self, batch: &Batch) -> Result<Vec<Message>, ChatError> {
-        let (channel, limit) = (batch.last.channel, self.mind.settings.context_messages);
+        let (channel, limit) = (batch.last.channel, self.agent.settings.context_messages);
         if limit == 0 {
             return Ok(Vec::new());
         }

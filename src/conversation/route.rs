@@ -2,7 +2,7 @@
 
 use crate::{
     chat::{Kind, Message, Server},
-    values::ChannelId,
+    util::ChannelId,
 };
 
 /// Two bots that answer each other would otherwise never stop.

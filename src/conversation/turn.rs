@@ -15,7 +15,7 @@ use crate::{
         without_reasoning,
     },
     spending::Payer,
-    tools::Toolbox,
+    tools::ToolRunner,
 };
 
 const MAX_PAUSES: usize = 3;
@@ -24,7 +24,7 @@ const ASK_FOR_WORDS: &str = "Nothing has been posted yet. Write your reply now."
 pub struct Turn<'a> {
     pub model: &'a dyn Model,
     pub payer: &'a Payer,
-    pub tools: Toolbox<'a>,
+    pub tools: ToolRunner<'a>,
     /// How often each web tool may be used, if they are on.
     pub web_uses: Option<usize>,
 }
@@ -192,7 +192,7 @@ mod tests {
     use crate::{
         claude::fake::{FakeModel, calls, says, stops},
         spending::Purpose,
-        tools::{NoStage, Place, fake::Echo},
+        tools::{NoChannel, Place, fake::Echo},
     };
 
     /// The answer, and the requests that were made for it.
@@ -202,7 +202,7 @@ mod tests {
         let model = FakeModel::default();
         script.into_iter().for_each(|response| model.then(Ok(response)));
         let (mut request, place) = (Request::default(), Place::default());
-        let tools = Toolbox::new(&[Arc::new(Echo)], &place, &NoStage);
+        let tools = ToolRunner::new(&[Arc::new(Echo)], &place, &NoChannel);
         request.push(Role::User, [Block::text("hello")]);
         let payer = Payer { purpose: Purpose::Conversation, members: Vec::new() };
         let answer =

@@ -6,7 +6,7 @@ use tokio::time;
 use tokio_util::sync::CancellationToken;
 use tracing::debug;
 
-use crate::{chat::ChatWriter, values::ChannelId};
+use crate::{chat::ChatWriter, util::ChannelId};
 
 /// Discord shows it for ten seconds.
 const RENEWAL: Duration = Duration::from_secs(8);

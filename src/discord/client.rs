@@ -23,7 +23,7 @@ use crate::{
         Post, Search, Server,
     },
     config::DiscordSettings,
-    values::{ChannelId, MessageId, UserId},
+    util::{ChannelId, MessageId, UserId},
 };
 
 const SEARCH_TRIES: usize = 3;

@@ -7,7 +7,7 @@ use crate::{
         Attachment, Body, Channel, Emoji, Forward, Kind, Member, Message, Nickname, Overwrite,
         Permissions, Quote, Role, Server, Target,
     },
-    values::{ChannelId, Id, StickerId, UserId},
+    util::{ChannelId, Id, StickerId, UserId},
 };
 
 pub fn id<Kind>(id: impl Into<u64>) -> Id<Kind> {

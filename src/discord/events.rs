@@ -8,18 +8,18 @@ use tokio_util::sync::CancellationToken;
 use tracing::{info, warn};
 
 use super::{
-    Commands, Discord, Fatal,
+    Commands, Discord, DiscordProblem,
     convert::{self, id},
     gateway::Gateway,
     needs::check_permissions,
     snapshot,
-    start::Home,
+    start::HomeChannel,
     status::StatusDisplay,
 };
 use crate::{
     chat::{ChatError, ChatReader, ChatWriter, Post, Trigger},
     locale::{Language, text},
-    values::Backoff,
+    util::Backoff,
 };
 
 const INTERACTIONS_AT_ONCE: usize = 64;
@@ -28,7 +28,7 @@ const ANNOUNCEMENT_TRIES: usize = 5;
 pub struct Listener {
     discord: Arc<Discord>,
     commands: Arc<Commands>,
-    home: Home,
+    home: HomeChannel,
     language: Language,
     triggers: mpsc::Sender<Trigger>,
     /// Known from the first event of each session.
@@ -41,7 +41,7 @@ impl Listener {
     pub fn new(
         discord: Arc<Discord>,
         commands: Commands,
-        home: Home,
+        home: HomeChannel,
         language: Language,
         triggers: mpsc::Sender<Trigger>,
     ) -> Self {
@@ -59,7 +59,7 @@ impl Listener {
     }
 
     /// Connects, and listens until `hang_up` is cancelled or Discord refuses the bot.
-    pub async fn run(mut self, hang_up: &CancellationToken) -> Result<(), Fatal> {
+    pub async fn run(mut self, hang_up: &CancellationToken) -> Result<(), DiscordProblem> {
         let presence = self.commands.presence.as_ref();
         let status =
             presence.map(|it| StatusDisplay { shown: it.shown.clone(), language: self.language });
@@ -84,7 +84,7 @@ impl Listener {
         Ok(())
     }
 
-    fn handle(&mut self, event: Event) -> Result<Option<Trigger>, Fatal> {
+    fn handle(&mut self, event: Event) -> Result<Option<Trigger>, DiscordProblem> {
         let home = api::GuildId::new(self.home.server.get());
         #[cfg(feature = "voice")]
         if let Some(voice) = &self.commands.voice {
@@ -153,7 +153,7 @@ impl Listener {
         })
     }
 
-    fn arrive(&mut self, guild: &api::Guild) -> Result<Option<Trigger>, Fatal> {
+    fn arrive(&mut self, guild: &api::Guild) -> Result<Option<Trigger>, DiscordProblem> {
         let Some((bot, application)) = &self.identity else { return Ok(None) };
         let mut server = convert::server(guild, bot);
         server.channels.entry(self.home.channel).or_insert_with(|| self.home.details.clone());

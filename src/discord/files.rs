@@ -7,7 +7,7 @@ use reqwest::Url;
 use super::rest::Rest;
 use crate::{
     chat::DownloadError,
-    values::{
+    util::{
         error_chain,
         http::{self, BodyError},
     },

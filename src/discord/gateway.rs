@@ -30,7 +30,7 @@ use tokio::{
 use tokio_util::sync::{CancellationToken, DropGuard};
 use tracing::warn;
 
-use super::{Discord, Fatal, client::Link, status::StatusDisplay};
+use super::{Discord, DiscordProblem, client::Link, status::StatusDisplay};
 
 const INTENTS: GatewayIntents = GatewayIntents::GUILDS
     .union(GatewayIntents::GUILD_EMOJIS_AND_STICKERS)
@@ -46,7 +46,7 @@ const CLOSE_DEADLINE: Duration = Duration::from_secs(1);
 /// Dropping it closes the connection.
 pub struct Gateway {
     events: mpsc::Receiver<Box<Event>>,
-    outcome: oneshot::Receiver<Fatal>,
+    outcome: oneshot::Receiver<DiscordProblem>,
     close: DropGuard,
 }
 
@@ -69,7 +69,7 @@ struct Connection {
 enum End {
     Closed,
     Stalled,
-    Refused(Fatal),
+    Refused(DiscordProblem),
 }
 
 impl Gateway {
@@ -78,7 +78,7 @@ impl Gateway {
         url: String,
         status: Option<StatusDisplay>,
         follows_voice: bool,
-    ) -> Result<Self, Fatal> {
+    ) -> Result<Self, DiscordProblem> {
         let (sender, events) = mpsc::channel(EVENTS_BUFFERED);
         let (report, outcome) = oneshot::channel();
         let close = CancellationToken::new();
@@ -100,21 +100,21 @@ impl Gateway {
             close: close.clone(),
         };
         let thread = thread::Builder::new().name("gateway".to_owned()).spawn(move || {
-            if let Some(fatal) = connection.keep_open() {
-                let _ = report.send(fatal);
+            if let Some(problem) = connection.keep_open() {
+                let _ = report.send(problem);
             }
         });
-        thread.map_err(|error| Fatal::Other(error.to_string()))?;
+        thread.map_err(|error| DiscordProblem::Other(error.to_string()))?;
         Ok(Self { events, outcome, close: close.drop_guard() })
     }
 
     /// After an error, there is nothing more to ask for.
-    pub async fn next(&mut self) -> Result<Event, Fatal> {
+    pub async fn next(&mut self) -> Result<Event, DiscordProblem> {
         match self.events.recv().await {
             Some(event) => Ok(*event),
             None => Err((&mut self.outcome)
                 .await
-                .unwrap_or_else(|_| Fatal::Other("the gateway stopped".to_owned()))),
+                .unwrap_or_else(|_| DiscordProblem::Other("the gateway stopped".to_owned()))),
         }
     }
 
@@ -128,18 +128,18 @@ impl Gateway {
 }
 
 impl Connection {
-    fn keep_open(&self) -> Option<Fatal> {
+    fn keep_open(&self) -> Option<DiscordProblem> {
         loop {
             let runtime = match runtime::Builder::new_current_thread().enable_all().build() {
                 Ok(runtime) => runtime,
-                Err(error) => return Some(Fatal::Other(error.to_string())),
+                Err(error) => return Some(DiscordProblem::Other(error.to_string())),
             };
             let end = runtime.block_on(self.run());
             runtime.shutdown_background();
             self.set_link(false);
             match end {
                 End::Closed => return None,
-                End::Refused(fatal) => return Some(fatal),
+                End::Refused(problem) => return Some(problem),
                 End::Stalled => warn!("the connection to Discord has stalled; opening a new one"),
             }
         }
@@ -170,13 +170,13 @@ impl Connection {
             tokio::spawn(status.keep_shown(self.session.subscribe()));
         }
         if let Err(error) = manager.initialize() {
-            return End::Refused(Fatal::Other(error.to_string()));
+            return End::Refused(DiscordProblem::Other(error.to_string()));
         }
         tokio::select! {
             Some(Err(error)) = outcome.next() => End::Refused(match error {
-                GatewayError::InvalidAuthentication => Fatal::BadToken,
-                GatewayError::DisallowedGatewayIntents => Fatal::NoMessageContent,
-                other => Fatal::Other(other.to_string()),
+                GatewayError::InvalidAuthentication => DiscordProblem::BadToken,
+                GatewayError::DisallowedGatewayIntents => DiscordProblem::NoMessageContent,
+                other => DiscordProblem::Other(other.to_string()),
             }),
             () = self.send_frames() => End::Closed,
             () = self.stalls(&manager) => End::Stalled,

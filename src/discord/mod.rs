@@ -20,5 +20,5 @@ pub use commands::Commands;
 pub use events::Listener;
 pub use needs::{check_permissions, invite_link, optional_needs};
 pub use owner::Alerts;
-pub use start::{Fatal, Home};
+pub use start::{DiscordProblem, HomeChannel};
 pub use survey::Application;

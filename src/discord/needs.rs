@@ -1,10 +1,10 @@
 //! The permissions that the bot needs, given the features that are on.
 
-use super::Fatal;
+use super::DiscordProblem;
 use crate::{
     chat::{Permissions, Server},
     config::{Settings, ToolGroup},
-    values::ChannelId,
+    util::ChannelId,
 };
 
 /// A permission that one feature needs. Without it, only that feature suffers.
@@ -41,7 +41,7 @@ pub fn invite_link(application: u64, settings: &Settings) -> String {
 }
 
 /// Those without which the bot cannot live in `channel`.
-pub fn check_permissions(server: &Server, channel: ChannelId) -> Result<(), Fatal> {
+pub fn check_permissions(server: &Server, channel: ChannelId) -> Result<(), DiscordProblem> {
     let post = server.permission_to_post(channel);
     let required = [
         (Permissions::VIEW_CHANNEL, "permission-view"),
@@ -59,5 +59,5 @@ pub fn check_permissions(server: &Server, channel: ChannelId) -> Result<(), Fata
         server.permissions(channel, Some(server.bot.id), &server.bot_roles).unwrap_or_default();
     let missing: Vec<_> =
         required.into_iter().filter(|(it, _)| !granted.contains(*it)).map(|(_, key)| key).collect();
-    if missing.is_empty() { Ok(()) } else { Err(Fatal::MissingPermissions(missing)) }
+    if missing.is_empty() { Ok(()) } else { Err(DiscordProblem::MissingPermissions(missing)) }
 }

@@ -6,7 +6,7 @@ use parking_lot::Mutex;
 
 use crate::{
     chat::{Message, Nickname, Quote},
-    values::UserId,
+    util::UserId,
 };
 
 /// About a megabyte. Past it, they are all learnt again.

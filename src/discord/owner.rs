@@ -14,7 +14,7 @@ use crate::{
     chat::{ChatError, ChatWriter, MESSAGE_WIDTH, Post},
     locale::{Language, text},
     storage::{self, DataFolder, Document, FileError, Store},
-    values::{Backoff, ChannelId, Incident, UserId, clock, text::shorten},
+    util::{Backoff, ChannelId, Incident, UserId, clock, text::shorten},
 };
 
 const FILE: &str = "alerts.json";
@@ -24,14 +24,14 @@ const GATHERING: Duration = Duration::from_millis(200);
 const LOOK_AGAIN: Duration = Duration::from_secs(1800);
 
 pub struct Alerts {
-    told: Store<Told>,
+    sent: Store<SentAlerts>,
     owner: UserId,
     language: Language,
 }
 
 /// Until when each incident counts as the one that the owner knows of.
 #[derive(Serialize, Deserialize)]
-struct Told {
+struct SentAlerts {
     version: u32,
     until: BTreeMap<String, DateTime<Utc>>,
 }
@@ -39,9 +39,9 @@ struct Told {
 impl Alerts {
     pub fn open(folder: &DataFolder, owner: UserId, language: Language) -> Result<Self, FileError> {
         let path = folder.file(FILE);
-        let told = storage::load_versioned(&path, VERSION)?
-            .unwrap_or(Told { version: VERSION, until: BTreeMap::new() });
-        Ok(Self { told: Store::new(path, told), owner, language })
+        let sent = storage::load_versioned(&path, VERSION)?
+            .unwrap_or(SentAlerts { version: VERSION, until: BTreeMap::new() });
+        Ok(Self { sent: Store::new(path, sent), owner, language })
     }
 
     /// Never returns.
@@ -57,11 +57,11 @@ impl Alerts {
             let renewed = open
                 .iter()
                 .map(|incident| (identity(incident).0, clock::now() + identity(incident).1));
-            self.told.update_if(|told| {
-                told.until.extend(renewed);
+            self.sent.update_if(|sent| {
+                sent.until.extend(renewed);
                 !open.is_empty() || !before.is_empty()
             });
-            self.told.save().await;
+            self.sent.save().await;
             before = open;
             let _ = time::timeout(LOOK_AGAIN, board.changed()).await;
         }
@@ -69,16 +69,16 @@ impl Alerts {
 
     fn news(&self, before: &[Incident], open: &[Incident]) -> Vec<String> {
         let mut news = BTreeMap::new();
-        self.told.update_if(|told| {
+        self.sent.update_if(|sent| {
             // Credit that runs out again is news. A disk at its limit fails on and off, which is not.
             for ended in
                 before.iter().filter(|it| !open.contains(it) && !matches!(it, Incident::Unsaved(_)))
             {
-                told.until.remove(&identity(ended).0);
+                sent.until.remove(&identity(ended).0);
             }
-            told.until.retain(|_, until| *until > clock::now());
+            sent.until.retain(|_, until| *until > clock::now());
             let untold =
-                open.iter().filter(|incident| !told.until.contains_key(&identity(incident).0));
+                open.iter().filter(|incident| !sent.until.contains_key(&identity(incident).0));
             news.extend(untold.map(|incident| (identity(incident).0, self.explain(incident))));
             false
         });
@@ -136,7 +136,7 @@ fn identity(incident: &Incident) -> (String, TimeDelta) {
     }
 }
 
-impl Document for Told {
+impl Document for SentAlerts {
     fn encode(&self) -> serde_json::Result<Vec<u8>> {
         serde_json::to_vec(self)
     }

@@ -18,7 +18,7 @@ use tokio::time::{self, Instant};
 use crate::{
     chat::ChatError,
     config::DiscordSettings,
-    values::{Secret, error_chain, http, text},
+    util::{Secret, error_chain, http, text},
 };
 
 const DEADLINE: Duration = Duration::from_secs(10);

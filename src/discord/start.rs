@@ -9,12 +9,12 @@ use super::{Discord, convert, rest::RestError};
 use crate::{
     chat::Channel,
     locale::{Language, text},
-    values::{Backoff, ChannelId, GuildId},
+    util::{Backoff, ChannelId, GuildId},
 };
 
 /// What only the owner can put right.
 #[derive(Debug, PartialEq)]
-pub enum Fatal {
+pub enum DiscordProblem {
     BadToken,
     NoMessageContent,
     UnknownChannel,
@@ -29,7 +29,7 @@ pub enum Fatal {
 }
 
 /// Where the bot lives.
-pub struct Home {
+pub struct HomeChannel {
     pub server: GuildId,
     pub channel: ChannelId,
     /// For a thread that is archived, and so is not in the server's list.
@@ -42,7 +42,7 @@ struct Gateway {
     url: String,
 }
 
-impl Fatal {
+impl DiscordProblem {
     pub fn explain(&self, language: Language) -> String {
         match self {
             Self::BadToken => {
@@ -77,11 +77,15 @@ impl Fatal {
 
 impl Discord {
     /// Checks the token and the channel. An outage is waited out.
-    pub async fn wait_for_home(&self, id: ChannelId, language: Language) -> Result<Home, Fatal> {
+    pub async fn wait_for_home(
+        &self,
+        id: ChannelId,
+        language: Language,
+    ) -> Result<HomeChannel, DiscordProblem> {
         let (mut backoff, mut has_warned) = (Backoff::brisk(), false);
         loop {
             let outcome = self.find_home(id).await;
-            let Err(Fatal::Unreachable(cause)) = &outcome else { return outcome };
+            let Err(DiscordProblem::Unreachable(cause)) = &outcome else { return outcome };
             if !std::mem::replace(&mut has_warned, true) {
                 warn!("{}", text!(language, "discord-waiting", cause = cause));
             }
@@ -89,7 +93,7 @@ impl Discord {
         }
     }
 
-    pub async fn find_home(&self, id: ChannelId) -> Result<Home, Fatal> {
+    pub async fn find_home(&self, id: ChannelId) -> Result<HomeChannel, DiscordProblem> {
         let path = format!("/channels/{id}");
         let (channel, gateway) =
             tokio::join!(self.rest.get::<Value>(&path), self.rest.get::<Gateway>("/gateway"));
@@ -100,12 +104,12 @@ impl Discord {
         let channel = api::GuildChannel::deserialize(&channel).ok().filter(|it| {
             channel["guild_id"].is_string() && !convert::channel(it).holds_no_messages
         });
-        let channel = channel.ok_or(Fatal::NotATextChannel)?;
+        let channel = channel.ok_or(DiscordProblem::NotATextChannel)?;
         let gateway_url = gateway?.url;
         if self.rest.stand_in.is_some() && gateway_url.contains(".discord.gg") {
-            return Err(Fatal::RealGateway);
+            return Err(DiscordProblem::RealGateway);
         }
-        Ok(Home {
+        Ok(HomeChannel {
             server: convert::id(channel.guild_id),
             channel: id,
             details: convert::channel(&channel),
@@ -113,19 +117,19 @@ impl Discord {
         })
     }
 
-    async fn diagnose(&self, id: ChannelId, error: RestError) -> Fatal {
+    async fn diagnose(&self, id: ChannelId, error: RestError) -> DiscordProblem {
         match error.status {
-            Some(403) => Fatal::NoAccess,
+            Some(403) => DiscordProblem::NoAccess,
             Some(404) if self.rest.get::<Value>(&format!("/guilds/{id}")).await.is_ok() => {
-                Fatal::ChannelIsServer
+                DiscordProblem::ChannelIsServer
             }
-            Some(400 | 404) => Fatal::UnknownChannel,
+            Some(400 | 404) => DiscordProblem::UnknownChannel,
             _ => error.into(),
         }
     }
 }
 
-impl From<RestError> for Fatal {
+impl From<RestError> for DiscordProblem {
     fn from(error: RestError) -> Self {
         match error.status {
             Some(401) => Self::BadToken,

@@ -15,7 +15,7 @@ use crate::{
     config::StatusKind,
     locale::{Language, text},
     presence::Status,
-    values::text::shorten,
+    util::text::shorten,
 };
 
 const LONGEST_TEXT: usize = 128;

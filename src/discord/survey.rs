@@ -4,10 +4,10 @@ use serde::Deserialize;
 use serde_json::Value;
 use serenity::all as api;
 
-use super::{Discord, Fatal, convert};
+use super::{Discord, DiscordProblem, convert};
 use crate::{
     chat::Server,
-    values::{ChannelId, GuildId, UserId},
+    util::{ChannelId, GuildId, UserId},
 };
 
 /// Bits 18 and 19: the intent is on, for a verified bot or for a small one.
@@ -41,18 +41,18 @@ impl Application {
 
 impl Discord {
     /// Also tests the token.
-    pub async fn application(&self) -> Result<Application, Fatal> {
+    pub async fn application(&self) -> Result<Application, DiscordProblem> {
         Ok(self.rest.get("/applications/@me").await?)
     }
 
     /// Those that the bot has been invited to, with their names.
-    pub async fn servers(&self) -> Result<Vec<(GuildId, String)>, Fatal> {
+    pub async fn servers(&self) -> Result<Vec<(GuildId, String)>, DiscordProblem> {
         let servers: Vec<Named> = self.rest.get("/users/@me/guilds").await?;
         Ok(servers.into_iter().map(|it| (convert::id(it.id), it.name)).collect())
     }
 
     /// A server's roles and channels, and its text channels in the order in which members see them.
-    pub async fn survey(&self, id: GuildId) -> Result<(Server, Vec<ChannelId>), Fatal> {
+    pub async fn survey(&self, id: GuildId) -> Result<(Server, Vec<ChannelId>), DiscordProblem> {
         let bot: api::User = self.rest.get("/users/@me").await?;
         let own: api::Member = self.rest.get(&format!("/guilds/{id}/members/{}", bot.id)).await?;
         let roles: Vec<api::Role> = self.rest.get(&format!("/guilds/{id}/roles")).await?;

@@ -12,7 +12,7 @@ use super::{
     scale::{self, Scale},
     typeset::{Fonts, Style, Text},
 };
-use crate::values::text::shorten;
+use crate::util::text::shorten;
 
 const WIDTH: f32 = 1000.0;
 const PLOT_HEIGHT: f32 = 520.0;

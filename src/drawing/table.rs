@@ -9,7 +9,7 @@ use super::{
     ensure,
     typeset::{Fonts, Style, Text},
 };
-use crate::values::text::one_line;
+use crate::util::text::one_line;
 
 const NARROWEST: f32 = 640.0;
 const WIDEST: f32 = 1200.0;

@@ -6,7 +6,7 @@ use cosmic_text::{
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::DrawError;
-use crate::values::text::{is_invisible, one_line};
+use crate::util::text::{is_invisible, one_line};
 
 const FAMILY: Family = Family::Name("DejaVu Sans");
 const EMOJI_FAMILIES: [&str; 3] = ["Noto Color Emoji", "Apple Color Emoji", "Segoe UI Emoji"];

@@ -1,7 +1,7 @@
 //! How much the bot likes a member, and the last reason why: one line, such as `+3 helped me`.
 
-use super::{Company, Memory, State, Subject, naming, shelf::File};
-use crate::values::{UserId, text};
+use super::{Memory, Participants, State, Subject, files::File, naming};
+use crate::util::{UserId, text};
 
 const LIMIT: i32 = 10;
 const LONGEST_REASON: usize = 200;
@@ -15,16 +15,16 @@ pub struct Affinity {
 
 impl Memory {
     /// Says whether it was kept: only for a member who wrote in this turn and turned memory on.
-    pub async fn warm_to(
+    pub async fn change_affinity(
         &self,
-        company: &Company,
+        participants: &Participants,
         id: UserId,
         change: i32,
         reason: String,
     ) -> bool {
         let keep = move |state: &mut State| {
             if !state.may_keep(Subject::Member(id))
-                || state.shelf.read(File::Affinity(id)).is_damaged
+                || state.files.read(File::Affinity(id)).is_damaged
             {
                 return false;
             }
@@ -32,9 +32,9 @@ impl Memory {
                 (state.affinity(id).unwrap_or_default().score + change).clamp(-LIMIT, LIMIT);
             let reason = text::shorten(&text::one_line(&reason), LONGEST_REASON);
             let reason = state.registry.read(|registry| naming::with_ids(&reason, registry));
-            state.shelf.write(File::Affinity(id), &[format!("{score:+} {reason}")]).is_ok()
+            state.files.write(File::Affinity(id), &[format!("{score:+} {reason}")]).is_ok()
         };
-        company.authors.contains(&id) && self.locked(keep).await.unwrap_or(false)
+        participants.authors.contains(&id) && self.locked(keep).await.unwrap_or(false)
     }
 
     pub fn keeps_affinity(&self) -> bool {
@@ -44,7 +44,7 @@ impl Memory {
 
 impl State {
     pub(super) fn affinity(&mut self, id: UserId) -> Option<Affinity> {
-        let line = self.shelf.read(File::Affinity(id)).lines.pop()?;
+        let line = self.files.read(File::Affinity(id)).lines.pop()?;
         let (score, reason) = line.split_once(' ').unwrap_or((&line, ""));
         Some(Affinity {
             score: score.parse::<i32>().ok()?.clamp(-LIMIT, LIMIT),

@@ -5,9 +5,9 @@ use std::{io, ops::Range};
 use sha2::{Digest, Sha256};
 
 use super::{
-    Memory, State, Subject, affinity::Affinity, edit, episodes, naming, notes, shelf::File,
+    Memory, State, Subject, affinity::Affinity, edit, episodes, files::File, naming, notes,
 };
-use crate::{chat::markup::DATE_FORMAT, values::text};
+use crate::{chat::markup::DATE_FORMAT, util::text};
 
 /// Fits an embed, and one field of a modal with room to add to it.
 const PAGE_WIDTH: usize = 3500;
@@ -108,13 +108,13 @@ impl State {
     /// The model is shown this date, so that it does not note again what was removed.
     pub(super) fn note_edit(&mut self, subject: Subject) {
         self.last_form = None;
-        self.shelf.set_edit_date(subject, self.now().format(DATE_FORMAT).to_string());
+        self.files.set_edit_date(subject, self.now().format(DATE_FORMAT).to_string());
     }
 
     fn view(&mut self, subject: Subject) -> View {
-        let notes = self.shelf.read(subject);
+        let notes = self.files.read(subject);
         let episodes =
-            subject.member().map(|id| self.shelf.read(File::Episodes(id))).unwrap_or_default();
+            subject.member().map(|id| self.files.read(File::Episodes(id))).unwrap_or_default();
         let shown = self.shown(&episodes.lines);
         let page = |range: Range<usize>| Page {
             text: shown[range].join("\n"),
@@ -146,7 +146,7 @@ impl State {
             (Part::Episodes(_), Subject::Member(id)) => File::Episodes(id),
             (Part::Episodes(_), Subject::Server) => return Rewrite::Stale,
         };
-        let mut content = self.shelf.read(file);
+        let mut content = self.files.read(file);
         if content.is_damaged {
             return Rewrite::Damaged;
         }
@@ -187,7 +187,7 @@ impl State {
         if let File::Episodes(id) = file {
             self.episodes.drop_index(id);
         }
-        if self.shelf.write(file, &content.lines).is_err() {
+        if self.files.write(file, &content.lines).is_err() {
             return Rewrite::Unsaved;
         }
         self.note_edit(subject);

@@ -6,17 +6,17 @@ use tracing::warn;
 
 use super::{
     Memory, State, Subject,
+    files::{self, File},
     naming::Names,
-    shelf::{self, File},
 };
-use crate::values::UserId;
+use crate::util::UserId;
 
 /// A name that is on more lines than this is probably also an ordinary word.
 const SERVER_LINES_REMOVED: usize = 3;
 
 /// What an opt-out leaves, for the member to be told.
 #[derive(Debug, Default, PartialEq)]
-pub struct Remains {
+pub struct OptOutReport {
     /// Lines of the server file that still name the member.
     pub server_lines: usize,
     /// A file that cites the member is damaged, and so was left untouched.
@@ -33,18 +33,18 @@ impl Memory {
         self.finish_opt_outs().await;
         let is_clear = self.locked(move |state| {
             state.registry.update(|registry| registry.set_consent(id, true));
-            state.shelf.read(Subject::Member(id));
+            state.files.read(Subject::Member(id));
             state.cleared.remove(&id);
-            state.shelf.end_opt_out(id).is_ok()
+            state.files.end_opt_out(id).is_ok()
         });
         Ok(is_clear.await? & self.registry.save().await)
     }
 
-    pub async fn opt_out(&self, id: UserId) -> io::Result<Remains> {
+    pub async fn opt_out(&self, id: UserId) -> io::Result<OptOutReport> {
         self.locked(move |state| {
-            state.shelf.begin_opt_out(id);
+            state.files.begin_opt_out(id);
             state.registry.update(|registry| registry.set_consent(id, false));
-            state.seats.leave(id);
+            state.cached_sheets.leave(id);
         })
         .await?;
         self.finish_opt_out(id).await
@@ -53,17 +53,17 @@ impl Memory {
     /// Those that a crash or a failing disk interrupted.
     pub(super) async fn finish_opt_outs(&self) {
         // If the lock is taken, the next turn looks again.
-        let unfinished = self.state.try_lock().map(|state| state.shelf.unfinished_opt_outs());
+        let unfinished = self.state.try_lock().map(|state| state.files.unfinished_opt_outs());
         for id in unfinished.unwrap_or_default() {
             let _ = self.finish_opt_out(id).await;
         }
     }
 
-    async fn finish_opt_out(&self, id: UserId) -> io::Result<Remains> {
+    async fn finish_opt_out(&self, id: UserId) -> io::Result<OptOutReport> {
         let mut remains = self.locked(move |state| state.forget(id)).await?;
         remains.is_unfinished |= !self.registry.save().await;
         if !remains.is_unfinished {
-            self.locked(move |state| drop(state.shelf.end_opt_out(id))).await?;
+            self.locked(move |state| drop(state.files.end_opt_out(id))).await?;
         }
         Ok(remains)
     }
@@ -72,27 +72,27 @@ impl Memory {
 impl State {
     /// Deletes the sheet, the episodes and the affinity, trying each whatever happens.
     pub(super) fn erase(&mut self, subject: Subject) -> io::Result<()> {
-        let mut outcome = self.shelf.write(subject, &[]);
+        let mut outcome = self.files.write(subject, &[]);
         if let Subject::Member(id) = subject {
             self.episodes.drop_index(id);
             for file in [File::Episodes(id), File::Affinity(id)] {
-                outcome = outcome.and(self.shelf.write(file, &[]));
+                outcome = outcome.and(self.files.write(file, &[]));
             }
         }
         self.note_edit(subject);
         outcome
     }
 
-    fn forget(&mut self, id: UserId) -> Remains {
+    fn forget(&mut self, id: UserId) -> OptOutReport {
         if self.may_keep(Subject::Member(id)) {
             // The member has opted in again in the meantime.
-            return Remains::default();
+            return OptOutReport::default();
         }
         let names = self.registry.read(|registry| Names::of(id, registry));
-        let mut remains = Remains {
+        let mut remains = OptOutReport {
             is_unfinished: self.erase(Subject::Member(id)).is_err(),
             has_shared_name: names.has_clash,
-            ..Remains::default()
+            ..OptOutReport::default()
         };
         if names.has_clash {
             warn!(
@@ -100,9 +100,9 @@ impl State {
             );
         }
         for file in
-            shelf::member_files(&self.settings.folder).into_iter().chain([Subject::Server.into()])
+            files::member_files(&self.settings.folder).into_iter().chain([Subject::Server.into()])
         {
-            let content = self.shelf.read(file);
+            let content = self.files.read(file);
             let mut lines = content.lines.clone();
             let naming =
                 |lines: &[String]| lines.iter().filter(|line| names.appear_in(line)).count();
@@ -121,7 +121,7 @@ impl State {
                 self.episodes.drop_index(owner);
             }
             remains.is_in_damaged_file |= content.is_damaged;
-            if !content.is_damaged && self.shelf.write(file, &lines).is_err() {
+            if !content.is_damaged && self.files.write(file, &lines).is_err() {
                 remains.is_unfinished = true;
             } else if is_server {
                 self.cleared.insert(id);

@@ -1,18 +1,18 @@
 //! What the bot remembers of the members who asked it to, and of the server.
 //!
 //! Consent is checked here, under the lock that every read and write of a file takes. Callers get
-//! only what they may show: [`Memory::brief`] for the prompt, [`Memory::act`] for the model's tool,
+//! only what they may show: [`Memory::prompt_for`] for the prompt, [`Memory::act`] for the model's tool,
 //! and the methods of `control.rs` for `/memoire`.
 
-mod acts;
 mod affinity;
-mod briefing;
 mod control;
 mod forgetting;
+mod operations;
+mod prompt;
 
+mod cached_sheets;
 mod episodes;
-mod seats;
-mod shelf;
+mod files;
 
 mod edit;
 mod naming;
@@ -24,26 +24,25 @@ mod tests;
 
 use std::{collections::BTreeSet, fmt, io, str::FromStr, sync::Arc, time::Duration};
 
+use cached_sheets::CachedSheets;
 use chrono::DateTime;
+pub use control::{Part, Rewrite, View};
+use episodes::Episodes;
+use files::MemoryFiles;
+pub use forgetting::OptOutReport;
+pub use operations::{MemoryOperation, Participants};
 use parking_lot::Mutex;
+pub use prompt::MemoryPrompt;
+use registry::Registry;
 use tokio::{task, time};
 use tracing::error;
-
-pub use acts::{Act, Company};
-pub use briefing::Briefing;
-pub use control::{Part, Rewrite, View};
-pub use forgetting::Remains;
 
 use crate::{
     chat::Member,
     config::MemorySettings,
     storage::{self, FileError, Store},
-    values::{Tz, UserId, clock},
+    util::{Tz, UserId, clock},
 };
-use episodes::Episodes;
-use registry::Registry;
-use seats::Seats;
-use shelf::Shelf;
 
 /// A disk that hangs must not hold an answer or a command.
 const DEADLINE: Duration = Duration::from_secs(20);
@@ -75,9 +74,9 @@ pub enum Subject {
 struct State {
     settings: MemorySettings,
     registry: Arc<Store<Registry>>,
-    shelf: Shelf,
+    files: MemoryFiles,
     episodes: Episodes,
-    seats: Seats,
+    cached_sheets: CachedSheets,
     /// The last one that was saved: its subject, and the versions of its text before and after.
     last_form: Option<(Subject, u64, u64)>,
     /// Those whose opt-out has had its one go at the server file's lines.
@@ -87,15 +86,15 @@ struct State {
 /// The files that cannot be read. It changes nothing.
 pub fn inspect(settings: &MemorySettings) -> Vec<FileError> {
     let registry = storage::inspect(&settings.folder.join(registry::FILE), Registry::parse);
-    registry.into_iter().chain(shelf::inspect(&settings.folder)).collect()
+    registry.into_iter().chain(files::inspect(&settings.folder)).collect()
 }
 
 impl Availability {
     pub async fn open(settings: Option<&MemorySettings>) -> Self {
         let Some(settings) = settings else { return Self::Off };
-        let mut shelf = Shelf::new(settings.folder.clone());
+        let mut files = MemoryFiles::new(settings.folder.clone());
         let path = settings.folder.join(registry::FILE);
-        let registry = match Registry::open(&path, |id| shelf.has_notes(id)) {
+        let registry = match Registry::open(&path, |id| files.has_notes(id)) {
             Ok(registry) => Arc::new(registry),
             Err(cause) => {
                 storage::report_damage(&path, &format!("{cause:#}"));
@@ -106,18 +105,18 @@ impl Availability {
                 return Self::Damaged;
             }
         };
-        for id in shelf.unfinished_opt_outs() {
+        for id in files.unfinished_opt_outs() {
             registry.update(|registry| registry.set_consent(id, false));
         }
         for id in registry.read(Registry::consenting) {
-            shelf.read(Subject::Member(id));
+            files.read(Subject::Member(id));
         }
         let state = State {
             episodes: Episodes::new(settings.language),
             settings: settings.clone(),
             registry: Arc::clone(&registry),
-            shelf,
-            seats: Seats::default(),
+            files,
+            cached_sheets: CachedSheets::default(),
             last_form: None,
             cleared: BTreeSet::new(),
         };

@@ -6,7 +6,7 @@ use regex_lite::{Captures, Regex};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::registry::Registry;
-use crate::values::{
+use crate::util::{
     UserId,
     text::{caseless, is_unspaced, regex},
 };
@@ -100,7 +100,7 @@ impl Names {
         let lower = line.to_lowercase();
         if !["<@", "apr", "selon", "according", "によ", "曰く"]
             .iter()
-            .any(|cue| lower.contains(cue))
+            .any(|speak_request| lower.contains(speak_request))
         {
             return line.to_owned();
         }

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use crate::values::text::{caseless, is_invisible, regex};
+use crate::util::text::{caseless, is_invisible, regex};
 
 const PRIVATE: &str = "[privé]";
 const NICKNAMES_KEPT: usize = 5;

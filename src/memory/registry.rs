@@ -13,7 +13,7 @@ use serde_json::{Map, Value};
 use crate::{
     chat::{Member, Nickname},
     storage::{self, Document, Store, encoding::decode_unicode},
-    values::{UserId, text::caseless},
+    util::{UserId, text::caseless},
 };
 
 pub const FILE: &str = "registre.json";

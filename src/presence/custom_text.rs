@@ -15,7 +15,7 @@ use crate::{
     config::{Personality, StatusKind},
     locale::Language,
     spending::{Payer, Purpose},
-    values::{
+    util::{
         Tz, clock,
         text::{self, regex},
     },
@@ -26,7 +26,7 @@ const QUOTES: [char; 9] = ['"', '«', '»', '“', '”', '「', '」', '*', '`'
 
 static EMOJI_NAME: LazyLock<Regex> = LazyLock::new(|| regex(r":\w*[A-Za-z_]\w*:"));
 
-pub struct Writer {
+pub struct StatusWriter {
     pub model: Arc<dyn Model>,
     pub personality: Arc<Personality>,
     pub mood: Option<Mood>,
@@ -34,7 +34,7 @@ pub struct Writer {
     pub timezone: Tz,
 }
 
-impl Writer {
+impl StatusWriter {
     pub(super) async fn write(
         &self,
         kind: StatusKind,

@@ -1,9 +1,9 @@
 //! The bot's life on the server: what it is doing, and whether it is there to answer.
 //!
-//! `schedule` and `draw` decide, from the time and the randomness that they are handed. `life`
+//! `schedule` and `draw` decide, from the time and the randomness that they are handed. `task`
 //! runs them, and fetches what they need.
 
-mod life;
+mod task;
 
 mod custom_text;
 mod sources;
@@ -23,22 +23,21 @@ mod tests;
 use std::{path::Path, sync::Arc, time::Duration};
 
 use chrono::{DateTime, TimeDelta, Utc};
-use rand::Rng;
-use serde::de::DeserializeOwned;
-use tokio::sync::{mpsc, oneshot, watch};
-
-pub use custom_text::Writer;
-pub use life::Life;
+pub use custom_text::StatusWriter;
 pub use mood::{Emotion, Mood};
+use rand::Rng;
+use schedule::Schedule;
+use serde::de::DeserializeOwned;
 pub use sources::Sources;
 pub use status::Status;
+pub use task::PresenceTask;
+use tokio::sync::{mpsc, oneshot, watch};
 
 use crate::storage::{self, FileError, Store};
-use schedule::Schedule;
 
 const BUSY_DELAY_SECONDS: std::ops::RangeInclusive<u32> = 300..=900;
 
-/// A view of the running [`Life`].
+/// A view of the running [`PresenceTask`].
 #[derive(Clone)]
 pub struct Presence {
     schedule: Arc<Store<Schedule>>,

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     storage::{self, DataFolder, Document, FileError, Store},
-    values::clock,
+    util::clock,
 };
 
 pub const FILE: &str = "mood.json";

@@ -9,7 +9,7 @@ use super::{draw::Step, night, status::Status};
 use crate::{
     config::{PresenceSettings, StatusKind},
     storage::Document,
-    values::clock,
+    util::clock,
 };
 
 pub const FILE: &str = "presence_state.json";

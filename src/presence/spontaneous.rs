@@ -8,7 +8,7 @@ use crate::{
     chat::{Kind, Message},
     config::PresenceSettings,
     storage::Document,
-    values::{MessageId, clock},
+    util::{MessageId, clock},
 };
 
 pub const FILE: &str = "spontaneous_messages.json";

@@ -8,7 +8,7 @@ use reqwest::Method;
 use serde_json::{Value, json};
 
 use super::{Api, IMAGES, LARGEST_RESPONSE};
-use crate::{spending::Payer, values::http};
+use crate::{spending::Payer, util::http};
 
 pub const DEADLINE: Duration = Duration::from_secs(180);
 

@@ -7,7 +7,7 @@ use tokio::{net::TcpStream, process::Child, time};
 
 use crate::{
     config::MinecraftSettings,
-    values::{Secret, child, text::shorten},
+    util::{Secret, child, text::shorten},
 };
 
 const DEADLINE: Duration = Duration::from_secs(5);

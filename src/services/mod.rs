@@ -10,16 +10,15 @@ pub mod x;
 use std::time::Duration;
 
 use anyhow::{anyhow, bail, ensure};
-use reqwest::{Method, RequestBuilder};
-use tracing::info;
-
 pub use images::DEADLINE as IMAGE_DEADLINE;
+use reqwest::{Method, RequestBuilder};
 pub use speech::{Recording, Synthesiser, Transcriber};
+use tracing::info;
 
 use crate::{
     config::ApiSettings,
     spending::{Ledger, Payer, Tokens},
-    values::{Usd, error_chain, http},
+    util::{Usd, error_chain, http},
 };
 
 pub const IMAGES: &str = "images/generations";

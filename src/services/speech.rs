@@ -15,7 +15,7 @@ use crate::{
     config::Speech,
     locale::Language,
     spending::{Ledger, Payer, Purpose},
-    values::{UserId, child, text},
+    util::{UserId, child, text},
 };
 
 const SYNTHESIS_DEADLINE: Duration = Duration::from_secs(30);

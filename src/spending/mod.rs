@@ -3,30 +3,29 @@
 //! An estimate is on disk before the call starts and is corrected after it, so a crash or a broken
 //! call can only make the count too high.
 
-mod book;
+mod daily_totals;
 mod report;
 
 use std::{path::Path, sync::Arc};
 
 use chrono::NaiveDate;
+use daily_totals::DailyTotals;
+pub use daily_totals::{Ceiling, Payer, Purpose, Tokens};
+pub use report::{Period, Report};
 use tokio::sync::watch;
 use tracing::warn;
-
-pub use book::{Ceiling, Payer, Purpose, Tokens};
-pub use report::{Period, Report};
 
 use crate::{
     config::Budget,
     storage::{self, DataFolder, FileError, Store},
-    values::{Incident, Tz, Usd, clock},
+    util::{Incident, Tz, Usd, clock},
 };
-use book::Book;
 
 const FILE: &str = "spending.json";
 
 #[derive(Clone)]
 pub struct Ledger {
-    book: Arc<Store<Book>>,
+    daily_totals: Arc<Store<DailyTotals>>,
     budget: Budget,
     timezone: Tz,
     /// Calls whose estimate may yet come down.
@@ -45,9 +44,10 @@ pub struct Reservation<'a> {
 impl Ledger {
     pub fn open(folder: &DataFolder, budget: Budget, timezone: Tz) -> Result<Self, FileError> {
         let path = folder.file(FILE);
-        let book = storage::load_versioned(&path, book::VERSION)?.unwrap_or_default();
+        let daily_totals =
+            storage::load_versioned(&path, daily_totals::VERSION)?.unwrap_or_default();
         Ok(Self {
-            book: Arc::new(Store::new(path, book)),
+            daily_totals: Arc::new(Store::new(path, daily_totals)),
             budget,
             timezone,
             under_way: watch::Sender::default(),
@@ -57,10 +57,12 @@ impl Ledger {
     /// A copy that is never saved, for use beside a running bot. Its ceilings still hold.
     pub fn detached(folder: &Path, budget: Budget, timezone: Tz) -> Self {
         let bytes = std::fs::read(folder.join(FILE)).unwrap_or_default();
-        let book =
-            storage::parse_versioned(&storage::encoding::decode_leniently(&bytes), book::VERSION);
+        let daily_totals = storage::parse_versioned(
+            &storage::encoding::decode_leniently(&bytes),
+            daily_totals::VERSION,
+        );
         Self {
-            book: Arc::new(Store::in_memory(book.unwrap_or_default())),
+            daily_totals: Arc::new(Store::in_memory(daily_totals.unwrap_or_default())),
             budget,
             timezone,
             under_way: watch::Sender::default(),
@@ -70,7 +72,7 @@ impl Ledger {
     /// What is wrong with the file. It changes nothing.
     pub fn inspect(folder: &Path) -> Option<FileError> {
         storage::inspect(&folder.join(FILE), |text| {
-            storage::parse_versioned::<Book>(text, book::VERSION)
+            storage::parse_versioned::<DailyTotals>(text, daily_totals::VERSION)
         })
     }
 
@@ -80,12 +82,17 @@ impl Ledger {
     }
 
     fn ceiling_in_the_way(&self, payer: &Payer) -> Option<Ceiling> {
-        self.book.read(|book| book.ceiling_reached(self.budget, self.today(), payer))
+        self.daily_totals
+            .read(|daily_totals| daily_totals.ceiling_reached(self.budget, self.today(), payer))
     }
 
     pub fn report(&self) -> Report {
-        self.book.read(|book| {
-            Report::of(book, self.budget, clock::now().with_timezone(&self.timezone).naive_local())
+        self.daily_totals.read(|daily_totals| {
+            Report::of(
+                daily_totals,
+                self.budget,
+                clock::now().with_timezone(&self.timezone).naive_local(),
+            )
         })
     }
 
@@ -105,13 +112,14 @@ impl Ledger {
         let day = self.today();
         self.under_way.send_modify(|count| *count += 1);
         let reservation = Reservation { ledger: self, payer, day, estimate };
-        self.book.update(|book| book.correct(day, payer, Usd::ZERO, estimate));
-        self.book.save().await;
+        self.daily_totals
+            .update(|daily_totals| daily_totals.correct(day, payer, Usd::ZERO, estimate));
+        self.daily_totals.save().await;
         Ok(reservation)
     }
 
     pub async fn save(&self) {
-        self.book.save().await;
+        self.daily_totals.save().await;
     }
 
     fn warn_near_ceilings(&self) {
@@ -120,7 +128,9 @@ impl Ledger {
             ("DAILY_BUDGET_USD", self.budget.daily, Ceiling::Day),
             ("MONTHLY_BUDGET_USD", self.budget.monthly, Ceiling::Month),
         ] {
-            let spent = self.book.read(|book| book.spent(ceiling.period_start(today), today));
+            let spent = self
+                .daily_totals
+                .read(|daily_totals| daily_totals.spent(ceiling.period_start(today), today));
             let period = today
                 .format(if ceiling == Ceiling::Month { "%Y-%m" } else { "%Y-%m-%d" })
                 .to_string();
@@ -140,17 +150,17 @@ impl Ledger {
 
 impl Reservation<'_> {
     pub fn settle(self, cost: Usd, tokens: Tokens) {
-        self.ledger.book.update(|book| {
-            book.correct(self.day, self.payer, self.estimate, cost);
-            book.count_call(self.day, self.payer.purpose, tokens);
+        self.ledger.daily_totals.update(|daily_totals| {
+            daily_totals.correct(self.day, self.payer, self.estimate, cost);
+            daily_totals.count_call(self.day, self.payer.purpose, tokens);
         });
     }
 
     /// For a call that the service refused or never received.
     pub fn cancel(self) {
-        self.ledger
-            .book
-            .update(|book| book.correct(self.day, self.payer, self.estimate, Usd::ZERO));
+        self.ledger.daily_totals.update(|daily_totals| {
+            daily_totals.correct(self.day, self.payer, self.estimate, Usd::ZERO)
+        });
     }
 }
 

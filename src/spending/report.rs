@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use chrono::{Datelike, Days, NaiveDate, NaiveDateTime, Timelike};
 
-use super::book::{Book, Ceiling, Purpose, Tokens};
-use crate::{config::Budget, values::Usd};
+use super::daily_totals::{Ceiling, DailyTotals, Purpose, Tokens};
+use crate::{config::Budget, util::Usd};
 
 const DAYS: u64 = 30;
 const SECONDS_IN_A_DAY: u64 = 86_400;
@@ -32,14 +32,14 @@ pub struct Period {
 }
 
 impl Report {
-    pub(super) fn of(book: &Book, budget: Budget, now: NaiveDateTime) -> Self {
+    pub(super) fn of(daily_totals: &DailyTotals, budget: Budget, now: NaiveDateTime) -> Self {
         let (today, second) = (now.date(), u64::from(now.num_seconds_from_midnight()));
         let (first, month_start) =
             (today - Days::new(DAYS - 1), Ceiling::Month.period_start(today));
-        let month = book.spent(month_start, today);
+        let month = daily_totals.spent(month_start, today);
         let idle_days = month_start
             .iter_days()
-            .take_while(|day| *day < today && book.spent(*day, *day) == Usd::ZERO)
+            .take_while(|day| *day < today && daily_totals.spent(*day, *day) == Usd::ZERO)
             .count();
         // A first hour says little about a month, so the pace is taken over a day at least.
         let elapsed = ((u64::from(today.day0()) - idle_days as u64) * SECONDS_IN_A_DAY + second)
@@ -49,12 +49,12 @@ impl Report {
             - second;
         Self {
             budget,
-            today: Period::of(book, today, today),
-            last_30_days: Period::of(book, first, today),
+            today: Period::of(daily_totals, today, today),
+            last_30_days: Period::of(daily_totals, first, today),
             days: first
                 .iter_days()
                 .take(DAYS as usize)
-                .map(|day| (day, book.spent(day, day)))
+                .map(|day| (day, daily_totals.spent(day, day)))
                 .collect(),
             month,
             projection: month + month.times(left, elapsed),
@@ -63,10 +63,10 @@ impl Report {
 }
 
 impl Period {
-    fn of(book: &Book, first: NaiveDate, last: NaiveDate) -> Self {
+    fn of(daily_totals: &DailyTotals, first: NaiveDate, last: NaiveDate) -> Self {
         let (mut period, mut tokens) =
-            (Self { total: book.spent(first, last), ..Self::default() }, Tokens::default());
-        for (purpose, totals) in book.totals(first, last) {
+            (Self { total: daily_totals.spent(first, last), ..Self::default() }, Tokens::default());
+        for (purpose, totals) in daily_totals.totals(first, last) {
             let (usd, calls) = period.purposes.entry(*purpose).or_default();
             (*usd, *calls) = (*usd + totals.usd, calls.saturating_add(totals.calls));
             tokens += totals.tokens;
@@ -83,7 +83,7 @@ mod tests {
 
     #[test]
     fn sums_by_purpose_and_projects_from_the_first_paid_day() {
-        let mut book = Book::default();
+        let mut daily_totals = DailyTotals::default();
         for (day, purpose) in [
             ("2026-03-10", Purpose::Mention),
             ("2026-03-31", Purpose::Mention),
@@ -91,14 +91,20 @@ mod tests {
             ("2026-04-13", Purpose::Status),
         ] {
             let day = day.parse().unwrap();
-            book.correct(day, &Payer { purpose, members: Vec::new() }, Usd::ZERO, Usd::cents(125));
-            book.count_call(
+            daily_totals.correct(
+                day,
+                &Payer { purpose, members: Vec::new() },
+                Usd::ZERO,
+                Usd::cents(125),
+            );
+            daily_totals.count_call(
                 day,
                 purpose,
                 Tokens { input: 10, cache_read: 30, ..Tokens::default() },
             );
         }
-        let report = Report::of(&book, Budget::default(), "2026-04-13T12:00:00".parse().unwrap());
+        let report =
+            Report::of(&daily_totals, Budget::default(), "2026-04-13T12:00:00".parse().unwrap());
         assert_eq!(report.last_30_days.purposes[&Purpose::Mention], (Usd::cents(250), 2));
         assert_eq!((report.today.total, report.today.cached_percent), (Usd::cents(125), 75));
         assert_eq!((report.month, report.projection), (Usd::cents(250), Usd::cents(2000)));

@@ -10,7 +10,7 @@ use serde::{Deserialize, de::DeserializeOwned};
 use tracing::error;
 
 use super::encoding::decode_unicode;
-use crate::values::Incident;
+use crate::util::Incident;
 
 #[derive(Debug, thiserror::Error)]
 #[error("{}: {cause}", path.display())]

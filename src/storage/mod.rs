@@ -3,7 +3,7 @@
 pub mod encoding;
 mod files;
 mod folder;
-mod pulse;
+mod heartbeat;
 mod store;
 
 pub use files::{
@@ -11,5 +11,5 @@ pub use files::{
     private_file, read_if_present, remove, report_damage, report_unsaved, write_atomically,
 };
 pub use folder::{DataFolder, FolderError, user_id};
-pub use pulse::Pulse;
+pub use heartbeat::Heartbeat;
 pub use store::{Document, Store};

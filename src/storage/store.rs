@@ -19,7 +19,7 @@ use tokio_util::task::AbortOnDropHandle;
 use tracing::info;
 
 use super::files::{replace, report_unsaved};
-use crate::values::Incident;
+use crate::util::Incident;
 
 /// Changes that nobody is waiting for are gathered for this long, then written together.
 const SAVE_DELAY: Duration = Duration::from_millis(100);

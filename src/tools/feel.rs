@@ -49,8 +49,8 @@ impl Tool for Feel {
             _ if change == 0.0 => true,
             (Some(memory), Some(member)) => {
                 memory
-                    .warm_to(
-                        &place.company,
+                    .change_affinity(
+                        &place.participants,
                         member.id,
                         change.round() as i32,
                         reason.unwrap_or_default(),

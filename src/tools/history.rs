@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use super::{Outcome, Place, Spec, Tool, as_text, required_text, string};
 use crate::{
     chat::{ChatReader, Message, Permissions, Search, markup},
-    values::{
+    util::{
         ChannelId, Tz,
         text::{caseless, shorten},
     },

@@ -24,7 +24,7 @@ impl Tool for GenerateImage {
         }
     }
 
-    fn leaves_a_mark(&self, _: &Value) -> bool {
+    fn has_side_effect(&self, _: &Value) -> bool {
         true
     }
 

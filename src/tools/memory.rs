@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Outcome, Place, Spec, Tool, as_text, parse, required_text, string};
-use crate::memory::{Act, Memory, Subject};
+use crate::memory::{Memory, MemoryOperation, Subject};
 
 pub struct Notes(pub Memory);
 
@@ -38,9 +38,14 @@ impl Tool for Notes {
         let subject = (subject.parse().ok())
             .or_else(|| self.0.by_username(&subject).map(Subject::Member))
             .ok_or("`subject` must be a member's id, or \"server\".")?;
-        let act = Act::named(&action, text.unwrap_or_default(), old.unwrap_or_default())
-            .ok_or("There is no such action.")?;
-        Ok(self.0.act(place.company.clone(), subject, act, sensitive == Some(true)).await?.into())
+        let act =
+            MemoryOperation::named(&action, text.unwrap_or_default(), old.unwrap_or_default())
+                .ok_or("There is no such action.")?;
+        Ok(self
+            .0
+            .act(place.participants.clone(), subject, act, sensitive == Some(true))
+            .await?
+            .into())
     }
 }
 
@@ -57,7 +62,7 @@ impl Tool for Recall {
 
     async fn call(&self, input: &Value, place: &Place) -> Outcome {
         let found =
-            self.0.recall(place.company.clone(), required_text(input, "query", 2000)?).await?;
+            self.0.recall(place.participants.clone(), required_text(input, "query", 2000)?).await?;
         Ok(if found.is_empty() { "No episode matches.".into() } else { found.join("\n").into() })
     }
 }

@@ -15,11 +15,11 @@ use tracing::{info, warn};
 
 use super::{Outcome, Place, Spec, Tool};
 use crate::{
-    chat::{ChatReader, Errand, Trigger},
+    chat::{ChatReader, Notification, Trigger},
     config::MinecraftSettings,
     locale::{Language, text},
     services::minecraft::{self, Status},
-    values::clock,
+    util::clock,
 };
 
 const LONGEST_START: Duration = Duration::from_secs(600);
@@ -52,7 +52,7 @@ impl Minecraft {
         let process = minecraft::launch(&self.server, words)
             .inspect_err(|cause| warn!("MINECRAFT_START_COMMAND failed: {cause}"));
         let process = process.map_err(|_| "The start command could not be run.")?;
-        info!("the Minecraft server is being started for {:?}", place.company.authors);
+        info!("the Minecraft server is being started for {:?}", place.participants.authors);
         let (server, language, triggers, channel) =
             (self.server.clone(), self.language, self.triggers.clone(), place.channel);
         *starting = Some(AbortOnDropHandle::new(tokio::spawn(async move {
@@ -62,14 +62,16 @@ impl Minecraft {
                 Ok(true) => ("The Minecraft server that you started is ready.", "minecraft-ready"),
                 _ => ("The Minecraft server that you started has not come up.", "minecraft-failed"),
             };
-            let errand = Errand {
+            let notification = Notification {
                 key: format!("minecraft {}", clock::now()),
                 subject: key.to_owned(),
                 member: None,
                 situation: situation.to_owned(),
                 plain: text!(language, key),
             };
-            let _ = triggers.send(Trigger::Errand(channel, errand, oneshot::channel().0)).await;
+            let _ = triggers
+                .send(Trigger::Notification(channel, notification, oneshot::channel().0))
+                .await;
         })));
         Ok("It is starting. You will be prompted here when it is ready.".into())
     }
@@ -90,7 +92,7 @@ impl Minecraft {
             .inspect_err(|cause| warn!("the Minecraft server was not stopped: {cause:#}"));
         stopped.map_err(|cause| format!("It could not be stopped: {cause}."))?;
         *self.starting.lock() = None;
-        info!("the Minecraft server is being stopped for {:?}", place.company.authors);
+        info!("the Minecraft server is being stopped for {:?}", place.participants.authors);
         Ok("It is stopping.".into())
     }
 }
@@ -107,7 +109,7 @@ impl Tool for Minecraft {
         )
     }
 
-    fn leaves_a_mark(&self, input: &Value) -> bool {
+    fn has_side_effect(&self, input: &Value) -> bool {
         input["action"] != "status"
     }
 

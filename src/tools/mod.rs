@@ -23,15 +23,14 @@ use std::{sync::Arc, time::Duration};
 use async_trait::async_trait;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
-
-pub use toolbox::Toolbox;
+pub use toolbox::ToolRunner;
 pub use toolkit::{Supplies, Toolkit};
 
 use crate::{
     chat::{ChatReader, Member, Picture, Post, Server},
     claude::Block,
-    memory::Company,
-    values::{ChannelId, MessageId, UserId, text::caseless},
+    memory::Participants,
+    util::{ChannelId, MessageId, UserId, text::caseless},
 };
 
 /// Both the result and the refusal are read by the model.
@@ -45,7 +44,7 @@ pub trait Tool: Send + Sync {
     async fn call(&self, input: &Value, place: &Place) -> Outcome;
 
     /// Whether a call costs money or leaves a mark outside, and so must not be repeated.
-    fn leaves_a_mark(&self, _input: &Value) -> bool {
+    fn has_side_effect(&self, _input: &Value) -> bool {
         false
     }
 }
@@ -68,7 +67,7 @@ pub struct Place {
     pub server: Arc<Server>,
     pub channel: ChannelId,
     pub authors: Vec<Member>,
-    /// The authors, or the member for whom an errand is run.
+    /// The authors, or the member for whom a notification is run.
     pub payers: Vec<UserId>,
     /// The last of those being answered.
     pub message: Option<MessageId>,
@@ -77,8 +76,8 @@ pub struct Place {
     /// False when nobody expects words.
     pub is_addressed: bool,
     /// Whether all who read the dedicated channel can read this one.
-    pub is_in_the_open: bool,
-    pub company: Company,
+    pub is_public: bool,
+    pub participants: Participants,
     /// The last one that the answer has been given.
     pub picture: Option<Picture>,
 }
@@ -114,7 +113,7 @@ pub enum Effect {
 
 /// A call that left a mark. It is noted before it runs, so that a repeated turn knows of it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Deed {
+pub struct RecordedCall {
     tool: String,
     fingerprint: String,
     summary: String,
@@ -124,7 +123,7 @@ pub struct Deed {
 
 /// The owner of a turn.
 #[async_trait]
-pub trait Stage: Send + Sync {
+pub trait ToolHost: Send + Sync {
     async fn apply(&self, effect: Effect) -> Result<(), String>;
 
     fn takes_posts(&self) -> bool {
@@ -136,14 +135,14 @@ pub trait Stage: Send + Sync {
     }
 
     /// Those of earlier attempts at this turn.
-    fn deeds(&self) -> Vec<Deed>;
+    fn recorded_calls(&self) -> Vec<RecordedCall>;
 
     /// Returns once they are on disk.
-    async fn keep_deeds(&self, deeds: Vec<Deed>);
+    async fn save_calls(&self, recorded_calls: Vec<RecordedCall>);
 }
 
 /// For a turn that is not in a text channel, and is never repeated.
-pub struct NoStage;
+pub struct NoChannel;
 
 impl Spec {
     fn new(name: &str, description: &str, required: &[&str], properties: Value) -> Self {
@@ -206,7 +205,7 @@ impl<T: Into<String>> From<T> for Output {
 }
 
 #[async_trait]
-impl Stage for NoStage {
+impl ToolHost for NoChannel {
     fn takes_posts(&self) -> bool {
         false
     }
@@ -215,11 +214,11 @@ impl Stage for NoStage {
         Err("That can only be done in a text channel.".to_owned())
     }
 
-    fn deeds(&self) -> Vec<Deed> {
+    fn recorded_calls(&self) -> Vec<RecordedCall> {
         Vec::new()
     }
 
-    async fn keep_deeds(&self, _: Vec<Deed>) {}
+    async fn save_calls(&self, _: Vec<RecordedCall>) {}
 }
 
 fn parse<T: DeserializeOwned>(input: &Value) -> Result<T, String> {

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Effect, Outcome, Output, Place, Spec, Tool, parse, string};
-use crate::values::text::{one_line, shorten};
+use crate::util::text::{one_line, shorten};
 
 const MOST_STEPS: usize = 12;
 const LONGEST_STEP: usize = 150;

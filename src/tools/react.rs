@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use serde_json::{Value, json};
 
 use super::{Effect, Outcome, Output, Place, Spec, Tool, as_text, required_text, string};
-use crate::{chat::markup::emojis_by_name, values::MessageId};
+use crate::{chat::markup::emojis_by_name, util::MessageId};
 
 pub struct React;
 

@@ -27,7 +27,7 @@ impl Tool for Revise {
         )
     }
 
-    fn leaves_a_mark(&self, _: &Value) -> bool {
+    fn has_side_effect(&self, _: &Value) -> bool {
         true
     }
 

@@ -7,11 +7,11 @@ use sha2::{Digest, Sha256};
 use tokio::time;
 use tracing::debug;
 
-use super::{Deed, Effect, Outcome, Place, Spec, Stage, Tool};
+use super::{Effect, Outcome, Place, RecordedCall, Spec, Tool, ToolHost};
 use crate::{
     chat::quoting,
     claude::{Block, ToolCall},
-    values::text::shorten,
+    util::text::shorten,
 };
 
 const LONGEST_RESULT: usize = 30_000;
@@ -20,43 +20,45 @@ const LONGEST_SUMMARY: usize = 300;
 const MOST_CALLS: usize = 8;
 const MOST_CALLS_WITH_A_PLAN: usize = 30;
 
-pub struct Toolbox<'a> {
+pub struct ToolRunner<'a> {
     /// Each spec counts down the calls that its tool has left.
     tools: Vec<(Spec, Arc<dyn Tool>)>,
     place: &'a Place,
-    stage: &'a dyn Stage,
+    host: &'a dyn ToolHost,
     calls_left: usize,
     has_plan: bool,
-    deeds: Vec<Deed>,
-    /// How many of the deeds come from earlier attempts.
+    recorded_calls: Vec<RecordedCall>,
+    /// How many of the recorded calls come from earlier attempts.
     earlier: usize,
     pub keeps_quiet: bool,
     /// Whether a result since this was last cleared is one that the model has to read.
     pub needs_reply: bool,
 }
 
-impl<'a> Toolbox<'a> {
-    pub fn new(tools: &[Arc<dyn Tool>], place: &'a Place, stage: &'a dyn Stage) -> Self {
-        let (mut tools, deeds): (Vec<_>, _) =
-            (tools.iter().map(|tool| (tool.spec(), Arc::clone(tool))).collect(), stage.deeds());
+impl<'a> ToolRunner<'a> {
+    pub fn new(tools: &[Arc<dyn Tool>], place: &'a Place, host: &'a dyn ToolHost) -> Self {
+        let (mut tools, recorded_calls): (Vec<_>, _) = (
+            tools.iter().map(|tool| (tool.spec(), Arc::clone(tool))).collect(),
+            host.recorded_calls(),
+        );
         let allowed = || tools.iter().map(|(spec, _)| spec.calls);
         let notes =
             tools.iter().find(|(spec, _)| spec.name == "memory").map_or(0, |(spec, _)| spec.calls);
         // One call even with no tools, so that a model can recover from calling one that does not exist.
         let calls_left = allowed().sum::<usize>().clamp(1, MOST_CALLS.max(notes + 1));
         for (spec, _) in &mut tools {
-            spec.calls = spec
-                .calls
-                .saturating_sub(deeds.iter().filter(|deed| deed.tool == spec.name).count());
+            spec.calls = spec.calls.saturating_sub(
+                recorded_calls.iter().filter(|recorded| recorded.tool == spec.name).count(),
+            );
         }
         Self {
             tools,
             place,
-            stage,
+            host,
             calls_left,
             has_plan: false,
-            earlier: deeds.len(),
-            deeds,
+            earlier: recorded_calls.len(),
+            recorded_calls,
             keeps_quiet: false,
             needs_reply: false,
         }
@@ -69,10 +71,10 @@ impl<'a> Toolbox<'a> {
     /// Tells the model what an interrupted attempt at this answer has already done.
     pub fn reminder(&self) -> Option<String> {
         let done: Vec<_> = self
-            .deeds
+            .recorded_calls
             .iter()
             .take(self.earlier)
-            .map(|deed| format!("{} {}", deed.tool, deed.summary))
+            .map(|recorded| format!("{} {}", recorded.tool, recorded.summary))
             .collect();
         (!done.is_empty()).then(|| format!("You were interrupted while answering. These calls were already made, so do not repeat them: {}", done.join("; ")))
     }
@@ -111,10 +113,13 @@ impl<'a> Toolbox<'a> {
             .ok_or("There is no such tool.")?;
         self.needs_reply |= spec.needs_reply;
         let fingerprint = format!("{:x}", Sha256::digest(format!("{}{}", call.name, call.input)));
-        if let Some(deed) =
-            self.deeds.iter().take(self.earlier).find(|deed| deed.fingerprint == fingerprint)
+        if let Some(recorded) = self
+            .recorded_calls
+            .iter()
+            .take(self.earlier)
+            .find(|recorded| recorded.fingerprint == fingerprint)
         {
-            return deed.result.clone().map(Into::into).ok_or(
+            return recorded.result.clone().map(Into::into).ok_or(
                 "This call was cut short and may have gone through, so it is not made again."
                     .into(),
             );
@@ -125,39 +130,39 @@ impl<'a> Toolbox<'a> {
         }
         spec.calls -= 1;
         let (tool, deadline) = (Arc::clone(tool), spec.deadline);
-        let leaves_a_mark = tool.leaves_a_mark(call.input);
-        if leaves_a_mark {
+        let has_side_effect = tool.has_side_effect(call.input);
+        if has_side_effect {
             let summary = shorten(&call.input.to_string(), LONGEST_SUMMARY);
-            self.deeds.push(Deed {
+            self.recorded_calls.push(RecordedCall {
                 tool: call.name.to_owned(),
                 fingerprint,
                 summary,
                 result: None,
             });
-            self.stage.keep_deeds(self.deeds.clone()).await;
+            self.host.save_calls(self.recorded_calls.clone()).await;
         }
         let outcome = time::timeout(deadline, self.perform(&*tool, call.input))
             .await
             .map_err(|_| "The tool took too long.")?;
-        if leaves_a_mark {
-            let deed = self.deeds.pop().zip(outcome.as_ref().ok());
-            self.deeds.extend(deed.map(|(deed, output)| Deed {
+        if has_side_effect {
+            let recorded = self.recorded_calls.pop().zip(outcome.as_ref().ok());
+            self.recorded_calls.extend(recorded.map(|(recorded, output)| RecordedCall {
                 result: Some(shorten(&output.text, LONGEST_SUMMARY)),
-                ..deed
+                ..recorded
             }));
-            self.stage.keep_deeds(self.deeds.clone()).await;
+            self.host.save_calls(self.recorded_calls.clone()).await;
         }
         outcome
     }
 
     async fn perform(&mut self, tool: &dyn Tool, input: &Value) -> Outcome {
         let mut output = tool
-            .call(input, &Place { picture: self.stage.last_picture(), ..self.place.clone() })
+            .call(input, &Place { picture: self.host.last_picture(), ..self.place.clone() })
             .await?;
         for effect in std::mem::take(&mut output.effects) {
             self.keeps_quiet |= effect == Effect::KeepQuiet;
             let is_first_plan = matches!(effect, Effect::Checklist(_)) && !self.has_plan;
-            self.stage.apply(effect).await?;
+            self.host.apply(effect).await?;
             if is_first_plan {
                 (self.has_plan, self.calls_left) = (true, MOST_CALLS_WITH_A_PLAN);
             }

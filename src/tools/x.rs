@@ -12,7 +12,7 @@ use crate::{
     locale::{Language, text},
     services::x::{self, Failure, X},
     storage::{self, DataFolder, Document, FileError, Store},
-    values::text::is_invisible,
+    util::text::is_invisible,
 };
 
 pub const BUTTON_PREFIX: &str = "x:";
@@ -23,14 +23,14 @@ const DRAFTS_KEPT: usize = 10;
 const LONGEST_TEXT: usize = 800;
 
 pub struct Drafts {
-    open: Store<Open>,
+    open: Store<DraftsFile>,
     x: X,
     language: Language,
 }
 
 /// Only a draft that is in here can be published, and it is taken out first.
 #[derive(Serialize, Deserialize)]
-struct Open {
+struct DraftsFile {
     version: u32,
     drafts: VecDeque<Draft>,
 }
@@ -46,12 +46,14 @@ impl Drafts {
     pub fn open(folder: &DataFolder, x: X, language: Language) -> Result<Self, FileError> {
         let path = folder.file(FILE);
         let open = storage::load_versioned(&path, VERSION)?
-            .unwrap_or(Open { version: VERSION, drafts: VecDeque::new() });
+            .unwrap_or(DraftsFile { version: VERSION, drafts: VecDeque::new() });
         Ok(Self { open: Store::new(path, open), x, language })
     }
 
     pub fn inspect(folder: &Path) -> Option<FileError> {
-        storage::inspect(&folder.join(FILE), |text| storage::parse_versioned::<Open>(text, VERSION))
+        storage::inspect(&folder.join(FILE), |text| {
+            storage::parse_versioned::<DraftsFile>(text, VERSION)
+        })
     }
 
     /// Claims the draft that a button names, and says whether that button publishes.
@@ -120,7 +122,7 @@ impl Tool for Drafts {
         )
     }
 
-    fn leaves_a_mark(&self, _: &Value) -> bool {
+    fn has_side_effect(&self, _: &Value) -> bool {
         true
     }
 
@@ -152,7 +154,7 @@ impl Tool for Drafts {
     }
 }
 
-impl Document for Open {
+impl Document for DraftsFile {
     fn encode(&self) -> serde_json::Result<Vec<u8>> {
         serde_json::to_vec(self)
     }

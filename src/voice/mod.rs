@@ -2,36 +2,35 @@
 
 mod session;
 
-mod line;
+mod connection;
 mod speaking;
 
-mod ears;
-mod floor;
 mod sentences;
+mod turn_taking;
+mod utterances;
 
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
+pub use connection::Credentials;
 use parking_lot::Mutex;
 use tokio::sync::{broadcast, oneshot, watch};
 use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 
-pub use line::Credentials;
-
 use crate::{
     chat::{ChatReader, ChatWriter, Member},
-    conversation::Mind,
+    conversation::Agent,
     services::{Synthesiser, Transcriber},
-    values::{ChannelId, UserId},
+    util::{ChannelId, UserId},
 };
 
 pub struct Voice {
-    parts: Arc<Parts>,
+    context: Arc<CallContext>,
     current: Mutex<Option<(Arc<Call>, AbortOnDropHandle<()>)>>,
 }
 
 /// What a call works with.
-pub struct Parts {
-    pub mind: Arc<Mind>,
+pub struct CallContext {
+    pub agent: Arc<Agent>,
     pub reader: Arc<dyn ChatReader>,
     pub writer: Arc<dyn ChatWriter>,
     pub transcriber: Arc<Transcriber>,
@@ -52,8 +51,8 @@ pub struct Call {
 }
 
 impl Voice {
-    pub fn new(parts: Parts) -> Self {
-        Self { parts: Arc::new(parts), current: Mutex::default() }
+    pub fn new(context: CallContext) -> Self {
+        Self { context: Arc::new(context), current: Mutex::default() }
     }
 
     pub fn call(&self) -> Option<Arc<Call>> {
@@ -65,7 +64,7 @@ impl Voice {
     }
 
     pub fn is_there(&self) -> bool {
-        self.parts.mind.is_there()
+        self.context.agent.is_there()
     }
 
     /// `None` if the channel could not be joined, or if another call got there first.
@@ -83,14 +82,14 @@ impl Voice {
             if current.as_ref().is_some_and(|(other, _)| !other.over.is_cancelled()) {
                 return None;
             }
-            let session = session::run(Arc::clone(&self.parts), Arc::clone(&call), joined);
+            let session = session::run(Arc::clone(&self.context), Arc::clone(&call), joined);
             *current = Some((Arc::clone(&call), AbortOnDropHandle::new(tokio::spawn(session))));
         }
         has_joined.await.ok().map(|()| call)
     }
 
     pub fn learn(&self, news: impl FnOnce(&mut Credentials)) {
-        self.parts.credentials.send_modify(news);
+        self.context.credentials.send_modify(news);
     }
 }
 

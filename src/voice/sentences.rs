@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::values::text::{one_line, regex};
+use crate::util::text::{one_line, regex};
 
 /// A longer sentence is cut at a space, so that speaking need not wait for its end.
 const LONGEST: usize = 300;

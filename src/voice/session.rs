@@ -11,11 +11,11 @@ use tokio::{
 use tracing::{info, warn};
 
 use super::{
-    Call, Parts,
-    ears::{self, Ear, Heard},
-    floor::Floor,
-    line::{Line, Signal},
+    Call, CallContext,
+    connection::{Signal, VoiceConnection},
     speaking::Speech,
+    turn_taking::TurnTaking,
+    utterances::{self, Detection, UtteranceDetector},
 };
 use crate::{
     chat::{Member, Post},
@@ -23,7 +23,7 @@ use crate::{
     locale::text,
     services::Recording,
     spending::{Ceiling, Purpose},
-    values::{Backoff, UserId},
+    util::{Backoff, UserId},
 };
 
 const SETTING: &str = "You are in a voice call. The messages are transcripts, so expect mistakes. Your reply is read aloud: \
@@ -40,11 +40,11 @@ const ALONE_FOR: Duration = Duration::from_secs(5);
 type Reason = Option<&'static str>;
 
 struct Session<'a> {
-    parts: &'a Parts,
+    context: &'a CallContext,
     call: &'a Call,
-    line: Line<'a>,
+    connection: VoiceConnection<'a>,
     speech: Mutex<Arc<Speech>>,
-    floor: Mutex<Floor>,
+    turn_taking: Mutex<TurnTaking>,
     dropped: Notify,
 }
 
@@ -54,15 +54,15 @@ struct Utterance {
     began: Instant,
 }
 
-pub async fn run(parts: Arc<Parts>, call: Arc<Call>, joined: oneshot::Sender<()>) {
+pub async fn run(context: Arc<CallContext>, call: Arc<Call>, joined: oneshot::Sender<()>) {
     let ends_the_call = call.over.drop_guard_ref();
-    let (line, signals) = Line::new(&parts, call.channel);
+    let (connection, signals) = VoiceConnection::new(&context, call.channel);
     let session = Session {
-        parts: &parts,
+        context: &context,
         call: &call,
-        line,
+        connection,
         speech: Mutex::default(),
-        floor: Mutex::default(),
+        turn_taking: Mutex::default(),
         dropped: Notify::new(),
     };
     let (to_answer, utterances) = mpsc::channel(UTTERANCES_BUFFERED);
@@ -72,25 +72,25 @@ pub async fn run(parts: Arc<Parts>, call: Arc<Call>, joined: oneshot::Sender<()>
         reason = session.converse(utterances) => reason,
         () = session.left_alone() => None,
         () = call.over.cancelled() => None,
-        () = time::sleep(parts.longest) => Some("voice-left-time"),
+        () = time::sleep(context.longest) => Some("voice-left-time"),
     };
     drop((session, ends_the_call));
     info!("left the voice channel {}", call.channel);
     if let Some(key) = reason {
-        let notice = Post::text(text!(parts.mind.settings.language, key));
-        let _ = parts.writer.post(call.channel, &notice, &call.id.to_string()).await;
+        let notice = Post::text(text!(context.agent.settings.language, key));
+        let _ = context.writer.post(call.channel, &notice, &call.id.to_string()).await;
     }
 }
 
 impl Session<'_> {
     async fn stay_connected(&self, joined: oneshot::Sender<()>) -> Reason {
-        self.line
+        self.connection
             .join()
             .await
             .inspect_err(|cause| warn!("a voice channel could not be joined: {cause:#}"))
             .ok()?;
         let _ = joined.send(());
-        let mut credentials = self.parts.credentials.subscribe();
+        let mut credentials = self.context.credentials.subscribe();
         loop {
             let server = credentials.borrow_and_update().server.clone();
             tokio::select! {
@@ -113,7 +113,10 @@ impl Session<'_> {
                 return None;
             }
             // Discord has moved the call to another of its servers.
-            if now.server.is_some() && now.server != server && self.line.connect().await.is_err() {
+            if now.server.is_some()
+                && now.server != server
+                && self.connection.connect().await.is_err()
+            {
                 self.dropped.notify_one();
             }
         }
@@ -122,7 +125,7 @@ impl Session<'_> {
     async fn rejoin(&self) -> bool {
         let mut backoff = Backoff::brisk();
         for _ in 0..REJOINS_IN_A_ROW {
-            match self.line.join().await {
+            match self.connection.join().await {
                 Ok(()) => return true,
                 Err(cause) => warn!("the voice channel could not be joined again: {cause:#}"),
             }
@@ -136,7 +139,7 @@ impl Session<'_> {
         mut signals: mpsc::Receiver<Signal>,
         to_answer: mpsc::Sender<Utterance>,
     ) -> Reason {
-        let mut ears: HashMap<UserId, (u32, Ear)> = HashMap::new();
+        let mut detectors: HashMap<UserId, (u32, UtteranceDetector)> = HashMap::new();
         let (mut transcriptions, mut failures) = (FuturesOrdered::new(), 0);
         loop {
             tokio::select! {
@@ -144,11 +147,11 @@ impl Session<'_> {
                     Signal::Dropped => self.dropped.notify_one(),
                     Signal::Source(source, member) => {
                         // A number can pass from someone who left to someone else.
-                        ears.retain(|other, (known, _)| (*other == member) == (*known == source));
-                        ears.entry(member).or_insert((source, Ear::default()));
+                        detectors.retain(|other, (known, _)| (*other == member) == (*known == source));
+                        detectors.entry(member).or_insert((source, UtteranceDetector::default()));
                     }
                     Signal::Tick(sounds) => {
-                        for (speaker, recording) in self.hear(&mut ears, &sounds) {
+                        for (speaker, recording) in self.hear(&mut detectors, &sounds) {
                             if transcriptions.len() < TRANSCRIPTIONS_AT_ONCE {
                                 transcriptions.push_back(self.transcribe(speaker, recording));
                             }
@@ -180,25 +183,25 @@ impl Session<'_> {
     /// The utterances that end with this tick. Anyone can talk over the bot, agreed or not.
     fn hear(
         &self,
-        ears: &mut HashMap<UserId, (u32, Ear)>,
+        detectors: &mut HashMap<UserId, (u32, UtteranceDetector)>,
         sounds: &[(u32, Vec<i16>)],
     ) -> Vec<(Member, Recording)> {
-        let (server, mut ended) = (self.parts.reader.server(), Vec::new());
-        for (id, (source, ear)) in
-            ears.iter_mut().filter(|(id, _)| server.in_voice.contains_key(id))
+        let (server, mut ended) = (self.context.reader.server(), Vec::new());
+        for (id, (source, detector)) in
+            detectors.iter_mut().filter(|(id, _)| server.in_voice.contains_key(id))
         {
             let frame = sounds
                 .iter()
                 .find(|(other, _)| other == source)
                 .map_or(&[][..], |(_, frame)| frame);
             let speaker = self.call.if_agreed(*id);
-            match ear.take(frame, speaker.is_some()) {
-                Heard::Nothing => {}
-                Heard::Talking => {
-                    self.speech.lock().hush();
-                    self.floor.lock().hear_voice_of(*id);
+            match detector.take(frame, speaker.is_some()) {
+                Detection::Nothing => {}
+                Detection::Talking => {
+                    self.speech.lock().interrupt();
+                    self.turn_taking.lock().hear_voice_of(*id);
                 }
-                Heard::Utterance(recording) => ended.extend(speaker.zip(Some(recording))),
+                Detection::Utterance(recording) => ended.extend(speaker.zip(Some(recording))),
             }
         }
         ended
@@ -210,21 +213,31 @@ impl Session<'_> {
         recording: Recording,
     ) -> anyhow::Result<Option<Utterance>> {
         let began = Instant::now() - Duration::from_secs_f64(recording.seconds);
-        let transcript = self.parts.transcriber.transcribe(recording, speaker.id).await?;
-        Ok(ears::words_in(&transcript).map(|words| Utterance { speaker, words, began }))
+        let transcript = self.context.transcriber.transcribe(recording, speaker.id).await?;
+        Ok(utterances::words_in(&transcript).map(|words| Utterance { speaker, words, began }))
     }
 
     async fn converse(&self, mut utterances: mpsc::Receiver<Utterance>) -> Reason {
-        let mut dialogue =
-            Dialogue::new(Arc::clone(&self.parts.mind), self.call.channel, Purpose::Voice, SETTING);
+        let mut dialogue = Dialogue::new(
+            Arc::clone(&self.context.agent),
+            self.call.channel,
+            Purpose::Voice,
+            SETTING,
+        );
         let (mut batch, mut failures) = (Vec::new(), 0);
         while failures < FAILURES_IN_A_ROW
             && utterances.recv_many(&mut batch, UTTERANCES_BUFFERED).await > 0
         {
-            let (server, mut asker) = (self.parts.reader.server(), None);
+            let (server, mut asker) = (self.context.reader.server(), None);
             for Utterance { speaker, words, began } in batch.drain(..) {
                 let people = self.people();
-                if self.floor.lock().is_for_bot(speaker.id, &words, began, people, &server.bot) {
+                if self.turn_taking.lock().is_for_bot(
+                    speaker.id,
+                    &words,
+                    began,
+                    people,
+                    &server.bot,
+                ) {
                     asker = Some(speaker.id);
                 }
                 dialogue.hear(speaker, words);
@@ -235,30 +248,31 @@ impl Session<'_> {
             };
             let speech = Arc::new(Speech::default());
             let follows_a_cut =
-                std::mem::replace(&mut *self.speech.lock(), Arc::clone(&speech)).was_hushed();
-            let has_voice =
-                speech.answer(self.parts, &self.line, &mut dialogue, asker, follows_a_cut).await;
-            if !speech.was_hushed() {
+                std::mem::replace(&mut *self.speech.lock(), Arc::clone(&speech)).was_interrupted();
+            let has_voice = speech
+                .answer(self.context, &self.connection, &mut dialogue, asker, follows_a_cut)
+                .await;
+            if !speech.was_interrupted() {
                 *self.speech.lock() = Arc::default();
             }
             failures = if has_voice { 0 } else { failures + 1 };
-            self.floor.lock().finish_answer(Instant::now());
+            self.turn_taking.lock().finish_answer(Instant::now());
         }
         Some("voice-left-service")
     }
 
     async fn left_alone(&self) {
-        let mut last_company = Instant::now();
-        while last_company.elapsed() < ALONE_FOR {
+        let mut last_seen_someone = Instant::now();
+        while last_seen_someone.elapsed() < ALONE_FOR {
             time::sleep(LOOK_AROUND_EVERY).await;
             if self.people() > 0 {
-                last_company = Instant::now();
+                last_seen_someone = Instant::now();
             }
         }
     }
 
     fn people(&self) -> usize {
-        self.parts
+        self.context
             .reader
             .server()
             .in_voice

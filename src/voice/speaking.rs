@@ -6,34 +6,34 @@ use tokio::sync::{mpsc, oneshot};
 use tokio_util::sync::CancellationToken;
 use tracing::warn;
 
-use super::{Parts, line::Line, sentences::Sentences};
-use crate::{conversation::Dialogue, values::UserId};
+use super::{CallContext, connection::VoiceConnection, sentences::Sentences};
+use crate::{conversation::Dialogue, util::UserId};
 
 const TALKED_OVER: &str = "Someone talked over your last answer, so its end was not heard.";
 
 #[derive(Default)]
 pub struct Speech {
     has_begun: AtomicBool,
-    hushed: CancellationToken,
+    interrupted: CancellationToken,
 }
 
 impl Speech {
     /// Stops the voice, if it has begun. The turn still ends, so that no tool is cut short.
-    pub fn hush(&self) {
+    pub fn interrupt(&self) {
         if self.has_begun.load(Ordering::Relaxed) {
-            self.hushed.cancel();
+            self.interrupted.cancel();
         }
     }
 
-    pub fn was_hushed(&self) -> bool {
-        self.hushed.is_cancelled()
+    pub fn was_interrupted(&self) -> bool {
+        self.interrupted.is_cancelled()
     }
 
     /// Says whether the voice worked.
     pub async fn answer(
         &self,
-        parts: &Parts,
-        line: &Line<'_>,
+        context: &CallContext,
+        connection: &VoiceConnection<'_>,
         dialogue: &mut Dialogue,
         asker: UserId,
         follows_a_cut: bool,
@@ -46,7 +46,7 @@ impl Speech {
             let _ = finished.send(
                 dialogue
                     .reply(
-                        parts.reader.server(),
+                        context.reader.server(),
                         follows_a_cut.then_some(TALKED_OVER),
                         Some(listener),
                     )
@@ -56,7 +56,7 @@ impl Speech {
         let synthesise = async move {
             let (mut sentences, mut has_spoken) = (Sentences::default(), false);
             let say = async |sentence: String| {
-                anyhow::Ok(to_play.send(parts.synthesiser.say(&sentence, &[asker]).await?).await?)
+                anyhow::Ok(to_play.send(context.synthesiser.say(&sentence, &[asker]).await?).await?)
             };
             while let Some(piece) = pieces.recv().await {
                 for sentence in sentences.push(&piece) {
@@ -74,12 +74,12 @@ impl Speech {
         let play = async {
             while let Some(wav) = sounds.recv().await {
                 self.has_begun.store(true, Ordering::Relaxed);
-                line.play(wav).await;
+                connection.play(wav).await;
             }
         };
         let ((), voiced) = tokio::join!(
             write,
-            self.hushed.run_until_cancelled(async { tokio::join!(synthesise, play).0 })
+            self.interrupted.run_until_cancelled(async { tokio::join!(synthesise, play).0 })
         );
         voiced
             .transpose()

@@ -10,7 +10,7 @@ use super::{Entry, History, Line, Part, push, text_of};
 use crate::{
     claude::without_reasoning,
     storage::{self, Document, FileError},
-    values::MessageId,
+    util::MessageId,
 };
 
 const VERSION: u64 = 3;

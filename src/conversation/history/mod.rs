@@ -6,9 +6,9 @@ mod line;
 use std::collections::BTreeMap;
 
 pub use format::{load, parse};
-pub use line::{Change, Line, Scribe};
+pub use line::{Change, Line, LineWriter};
 
-use crate::values::{ChannelId, MessageId};
+use crate::util::{ChannelId, MessageId};
 
 const DELETED_ANSWER: &str = "[message deleted]";
 const EDITED_ANSWER: &str = " [edited]";
@@ -187,8 +187,8 @@ mod tests {
             question(),
             vec![part(&[1], "one"), part(&[2], "two"), part(&[3, 4], "old pair")],
         );
-        let scribe = Scribe { server: &server(), timezone: crate::values::Tz::UTC };
-        history.apply(&scribe.edit(&message(1, bot(), "||one||")));
+        let line_writer = LineWriter { server: &server(), timezone: crate::util::Tz::UTC };
+        history.apply(&line_writer.edit(&message(1, bot(), "||one||")));
         history.apply(&Change::Deleted(MessageId::new(4)));
         let expected =
             vec![part(&[1], "||one|| [edited]"), part(&[2], "two"), part(&[], "[message deleted]")];

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     spending::Ceiling,
-    values::{ChannelId, UserId},
+    util::{ChannelId, UserId},
 };
 
 #[derive(Debug, Default, Serialize, Deserialize)]

@@ -4,35 +4,34 @@
 //! finds it in exactly one of the two.
 
 mod budget_notices;
-mod parcel;
+mod pending_reply;
 mod queue;
 mod seen;
 
 use std::collections::{BTreeMap, VecDeque};
 
+pub use pending_reply::{Exchange, PendingReply};
+pub use queue::{Absence, CurrentTurn, Progress, Queue, Waiting};
+pub use seen::Seen;
 use serde::{Deserialize, Serialize};
 
-pub use parcel::{Exchange, Parcel};
-pub use queue::{Absence, Draft, Progress, Queue, Waiting};
-pub use seen::Seen;
-
 use crate::{
-    chat::Errand,
+    chat::Notification,
     storage::Document,
-    values::{ChannelId, MessageId},
+    util::{ChannelId, MessageId},
 };
 
 pub const FILE: &str = "delivery.json";
 pub const VERSION: u32 = 1;
-const ERRAND_KEYS_KEPT: usize = 20;
+const NOTIFICATION_KEYS_KEPT: usize = 20;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Journal {
     version: u32,
     pub seen: Seen,
-    /// The keys of the last errands that were taken.
-    #[serde(default)]
-    errand_keys: VecDeque<String>,
+    /// The keys of the last notifications that were taken.
+    #[serde(default, rename = "errand_keys")]
+    notification_keys: VecDeque<String>,
     #[serde(default)]
     pub budget_notices: budget_notices::BudgetNotices,
     /// Only the channels that have something going on.
@@ -50,9 +49,9 @@ impl Journal {
         if queue.waiting.is_empty() {
             queue.absence = None;
         }
-        if queue.draft.is_none() {
+        if queue.current_turn.is_none() {
             for (is_own, is_over) in
-                [(false, queue.waiting.is_empty()), (true, queue.errands.is_empty())]
+                [(false, queue.waiting.is_empty()), (true, queue.notifications.is_empty())]
             {
                 if is_over {
                     *queue.progress(is_own) = Progress::default();
@@ -65,14 +64,18 @@ impl Journal {
         result
     }
 
-    /// An errand that was taken before is not taken again, nor one whose last repeat is waiting.
-    pub fn take_errand(&mut self, channel: ChannelId, errand: Errand) {
-        if !self.errand_keys.contains(&errand.key) {
-            self.errand_keys.push_front(errand.key.clone());
-            self.errand_keys.truncate(ERRAND_KEYS_KEPT);
+    /// A notification that was taken before is not taken again, nor one whose last repeat is waiting.
+    pub fn accept_notification(&mut self, channel: ChannelId, notification: Notification) {
+        if !self.notification_keys.contains(&notification.key) {
+            self.notification_keys.push_front(notification.key.clone());
+            self.notification_keys.truncate(NOTIFICATION_KEYS_KEPT);
             self.with_queue(channel, |queue| {
-                if queue.errands.iter().all(|(other, _)| other.subject != errand.subject) {
-                    queue.errands.push_back((errand, 0));
+                if queue
+                    .notifications
+                    .iter()
+                    .all(|(other, _)| other.subject != notification.subject)
+                {
+                    queue.notifications.push_back((notification, 0));
                 }
             });
         }
@@ -104,7 +107,7 @@ impl Default for Journal {
         Self {
             version: VERSION,
             seen: Seen::default(),
-            errand_keys: VecDeque::new(),
+            notification_keys: VecDeque::new(),
             budget_notices: Default::default(),
             queues: BTreeMap::new(),
         }

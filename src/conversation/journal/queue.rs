@@ -6,13 +6,13 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use tokio::{sync::oneshot, time::Instant};
 
-use super::Parcel;
+use super::PendingReply;
 use crate::{
-    chat::{Cue, Errand, Message, Picture, Post, Quote},
+    chat::{Message, Notification, Picture, Post, Quote, SpeakRequest},
     conversation::history::{Change, Line},
     presence::Status,
-    tools::Deed,
-    values::MessageId,
+    tools::RecordedCall,
+    util::MessageId,
 };
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -20,23 +20,23 @@ use crate::{
 pub struct Queue {
     /// Oldest first. A message stays here during its turn.
     pub waiting: Vec<Waiting>,
-    pub outbox: VecDeque<Parcel>,
+    pub outbox: VecDeque<PendingReply>,
     /// The messages from bots that were taken since a human last spoke.
     pub bot_streak: Vec<MessageId>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub absence: Option<Absence>,
     /// Each with the number of turns that began for it.
-    #[serde(skip_serializing_if = "VecDeque::is_empty")]
-    pub errands: VecDeque<(Errand, u8)>,
+    #[serde(rename = "errands", skip_serializing_if = "VecDeque::is_empty")]
+    pub notifications: VecDeque<(Notification, u8)>,
     #[serde(skip_serializing_if = "Progress::is_blank")]
     pub progress: Progress,
-    /// The same for a cue or an errand, which can come while messages wait.
+    /// The same for a request to speak or a notification, which can come while messages wait.
     #[serde(skip_serializing_if = "Progress::is_blank")]
     pub own_progress: Progress,
     #[serde(skip)]
-    pub cues: VecDeque<(Cue, oneshot::Sender<MessageId>)>,
+    pub speak_requests: VecDeque<(SpeakRequest, oneshot::Sender<MessageId>)>,
     #[serde(skip)]
-    pub draft: Option<Draft>,
+    pub current_turn: Option<CurrentTurn>,
     /// Whether the channel was told that its queue is full.
     #[serde(skip)]
     pub overflowed: bool,
@@ -65,7 +65,8 @@ pub struct Waiting {
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Progress {
-    pub deeds: Vec<Deed>,
+    #[serde(rename = "deeds")]
+    pub recorded_calls: Vec<RecordedCall>,
     pub pictures: Vec<Picture>,
     /// Goes after the answer.
     pub appendix: Vec<String>,
@@ -90,7 +91,7 @@ pub struct Absence {
 
 /// The messages of the turn in progress. They follow edits and deletions like the history.
 #[derive(Debug)]
-pub struct Draft {
+pub struct CurrentTurn {
     pub lines: Vec<Line>,
     pub joins_history: bool,
 }
@@ -109,12 +110,12 @@ impl Queue {
     pub fn has_work(&self) -> bool {
         !self.waiting.is_empty()
             || !self.outbox.is_empty()
-            || !self.cues.is_empty()
-            || !self.errands.is_empty()
+            || !self.speak_requests.is_empty()
+            || !self.notifications.is_empty()
     }
 
     pub(super) fn is_blank(&self) -> bool {
-        !self.has_work() && self.bot_streak.is_empty() && self.draft.is_none()
+        !self.has_work() && self.bot_streak.is_empty() && self.current_turn.is_none()
     }
 
     pub fn insert(&mut self, waiting: Waiting) {
@@ -151,35 +152,41 @@ impl Queue {
         if let Change::Deleted(id) = change {
             self.remove(&[*id]);
             self.requote(*id, &Quote::Deleted);
-            for parcel in self.outbox.iter_mut().filter(|parcel| parcel.answers.contains(id)) {
-                parcel.answers.retain(|answered| answered != id);
-                parcel.withdrawn = parcel.answers.is_empty() && parcel.posted.is_empty();
+            for pending_reply in
+                self.outbox.iter_mut().filter(|pending_reply| pending_reply.answers.contains(id))
+            {
+                pending_reply.answers.retain(|answered| answered != id);
+                pending_reply.withdrawn =
+                    pending_reply.answers.is_empty() && pending_reply.posted.is_empty();
             }
         }
-        let drafted = self.draft.iter_mut().flat_map(|draft| &mut draft.lines);
-        let parcelled = self
+        let in_turn = self.current_turn.iter_mut().flat_map(|current_turn| &mut current_turn.lines);
+        let in_outbox = self
             .outbox
             .iter_mut()
-            .flat_map(|parcel| &mut parcel.exchange)
+            .flat_map(|pending_reply| &mut pending_reply.exchange)
             .flat_map(|it| &mut it.lines);
-        for line in drafted.chain(parcelled) {
+        for line in in_turn.chain(in_outbox) {
             line.apply(change);
         }
     }
 
     /// After `/reset`, the exchanges under way must not start the new history.
     pub fn keep_out_of_history(&mut self) {
-        self.draft.iter_mut().for_each(|draft| draft.joins_history = false);
-        self.outbox.iter_mut().for_each(|parcel| parcel.exchange = None);
+        self.current_turn.iter_mut().for_each(|current_turn| current_turn.joins_history = false);
+        self.outbox.iter_mut().for_each(|pending_reply| pending_reply.exchange = None);
     }
 
     /// The messages that are being answered, or whose text is held for the history.
     pub fn written_ids(&self) -> impl Iterator<Item = MessageId> {
-        let drafted = self.draft.iter().flat_map(|draft| &draft.lines);
-        let parcelled =
-            self.outbox.iter().flat_map(|parcel| &parcel.exchange).flat_map(|it| &it.lines);
-        let answered = self.outbox.iter().flat_map(|parcel| &parcel.answers).copied();
-        drafted.chain(parcelled).flat_map(Line::ids).chain(answered)
+        let in_turn = self.current_turn.iter().flat_map(|current_turn| &current_turn.lines);
+        let in_outbox = self
+            .outbox
+            .iter()
+            .flat_map(|pending_reply| &pending_reply.exchange)
+            .flat_map(|it| &it.lines);
+        let answered = self.outbox.iter().flat_map(|pending_reply| &pending_reply.answers).copied();
+        in_turn.chain(in_outbox).flat_map(Line::ids).chain(answered)
     }
 
     /// Replaces the quote in each waiting message that replies to `quoted`.

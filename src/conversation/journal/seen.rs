@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 
-use crate::values::MessageId;
+use crate::util::MessageId;
 
 /// Events come roughly in order. Whatever is this much older than the newest has come.
 const DISORDER: TimeDelta = TimeDelta::seconds(10);

@@ -81,7 +81,7 @@ mod tests {
     #[test]
     fn fuzz_emojis() {
         let server = server();
-        crate::values::fuzz::fuzz(
+        crate::util::fuzz::fuzz(
             &[":thumb::PARTY: <a:party:1> `:thumb:` https://x.fr/:thumb:\n```\n:party:\n```"],
             |bytes| {
                 let text = String::from_utf8_lossy(bytes);
@@ -92,7 +92,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::values::seeded_cases())]
+        #![proptest_config(crate::util::seeded_cases())]
 
         #[test]
         fn expanding_changes_nothing_but_emojis(text in "(:|`|thumb|é| |\n|//|```){0,24}") {

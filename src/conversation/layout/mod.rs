@@ -4,13 +4,14 @@ mod emojis;
 mod fences;
 mod split;
 
+use fences::{Code, Segment};
+use split::split;
+
 use super::{journal::Progress, turn::Answer};
 use crate::{
     chat::{CodeFile, MESSAGE_WIDTH, Permissions, Post, Server},
-    values::{ChannelId, text::width},
+    util::{ChannelId, text::width},
 };
-use fences::{Code, Segment};
-use split::split;
 
 /// From either size on, code is easier to read and to save as a file.
 const FILE_LINES: usize = 25;

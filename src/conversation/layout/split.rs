@@ -3,7 +3,7 @@
 use super::fences::{Code, Segment, segments};
 use crate::{
     chat::MESSAGE_WIDTH,
-    values::text::{split_at_width, width},
+    util::text::{split_at_width, width},
 };
 
 /// `<a:name:id>` at its longest.
@@ -227,14 +227,18 @@ mod tests {
             "un mot ".repeat(280),
             "let x = 1;\n".repeat(200)
         );
-        crate::values::fuzz::fuzz(&[&long, "a ```b``` c\n````\nd"], |bytes| {
+        crate::util::fuzz::fuzz(&[&long, "a ```b``` c\n````\nd"], |bytes| {
             let parts = split(&String::from_utf8_lossy(bytes));
-            assert!(parts.iter().all(|part| crate::values::text::width(part) <= 2000 && !part.trim().is_empty()));
+            assert!(
+                parts
+                    .iter()
+                    .all(|part| crate::util::text::width(part) <= 2000 && !part.trim().is_empty())
+            );
         });
     }
 
     proptest! {
-        #![proptest_config(crate::values::seeded_cases())]
+        #![proptest_config(crate::util::seeded_cases())]
 
         #[test]
         fn any_text_is_split_with_nothing_lost(pieces in prop::collection::vec((0..10usize, 0..4usize), 0..14)) {

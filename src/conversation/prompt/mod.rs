@@ -12,8 +12,8 @@ use crate::{
     },
     claude::{Block, Request, Role},
     locale::Language,
-    memory::Briefing,
-    values::{Tz, text},
+    memory::MemoryPrompt,
+    util::{Tz, text},
 };
 
 const RULES: &str = include_str!("rules.txt");
@@ -29,7 +29,7 @@ pub struct Prompt<'a> {
     /// What the model must know to use its tools.
     pub tools: String,
     /// `None` when memory is off.
-    pub memory: Option<&'a Briefing>,
+    pub memory: Option<&'a MemoryPrompt>,
     pub past: Past,
     pub new: &'a [Line],
     pub now: DateTime<Tz>,

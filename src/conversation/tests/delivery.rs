@@ -246,9 +246,9 @@ async fn a_gap_that_could_not_be_read_is_still_caught_up_after_newer_talk_and_a_
 #[tokio::test(start_paused = true)]
 async fn edits_and_deletions_made_while_it_was_off_are_found_but_an_empty_read_proves_nothing() {
     let mut bot = Bot::start("").await;
-    let (draft, regret) = (bot.say("DRAFT").await, bot.say("REGRET").await);
+    let (current_turn, regret) = (bot.say("DRAFT").await, bot.say("REGRET").await);
     bot.crash().await;
-    bot.chat.edit(&draft, "FINAL");
+    bot.chat.edit(&current_turn, "FINAL");
     bot.chat.remove(&regret);
     bot.restart().await;
     let stored = bot.stored().await;

@@ -12,7 +12,7 @@ use crate::{
         ChatError, ChatReader, ChatWriter, DownloadError, Member, Message, Post, Search, Server,
         fixtures,
     },
-    values::{ChannelId, MessageId, UserId, clock},
+    util::{ChannelId, MessageId, UserId, clock},
 };
 
 #[derive(Default)]

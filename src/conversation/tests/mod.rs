@@ -9,6 +9,7 @@ mod tools;
 
 use std::{fs, time::Duration};
 
+use fake_chat::FakeChat;
 use rand::{SeedableRng, rngs::StdRng};
 use tempfile::TempDir;
 use tokio::{task::JoinSet, time::sleep};
@@ -21,12 +22,11 @@ use crate::{
     claude::fake::FakeModel,
     config::{self, Personality, ToolGroup},
     memory::Availability,
-    presence::{Life, Mood, Presence, Sources, Writer},
+    presence::{Mood, Presence, PresenceTask, Sources, StatusWriter},
     storage::DataFolder,
     tools::{Supplies, Toolkit, reminders::Reminders},
-    values::{ChannelId, clock},
+    util::{ChannelId, clock},
 };
-use fake_chat::FakeChat;
 
 struct Bot {
     chat: Arc<FakeChat>,
@@ -87,20 +87,20 @@ impl Bot {
                 .unwrap();
         let ((triggers, inbox), stop) = (mpsc::channel(16), CancellationToken::new());
         let personality = Arc::new(Personality::new(folder.file("personality.txt")));
-        let mut mind =
-            Mind::new(settings.conversation.clone(), personality.clone(), self.model.clone());
+        let mut agent =
+            Agent::new(settings.conversation.clone(), personality.clone(), self.model.clone());
         let mut tasks = JoinSet::new();
-        mind.memory = Availability::open(settings.memory.as_ref()).await.get().cloned();
-        mind.mood = settings.abilities.emotions.then(|| Mood::open(&folder).unwrap());
+        agent.memory = Availability::open(settings.memory.as_ref()).await.get().cloned();
+        agent.mood = settings.abilities.emotions.then(|| Mood::open(&folder).unwrap());
         let reminders = settings
             .abilities
             .has(ToolGroup::Reminders)
-            .then(|| Arc::new(Reminders::open(&folder, &mind.settings).unwrap()));
+            .then(|| Arc::new(Reminders::open(&folder, &agent.settings).unwrap()));
         if let Some((reminders, triggers)) = reminders.clone().zip(Some(triggers.clone())) {
             tasks.spawn(async move { reminders.keep_delivering(triggers).await });
         }
-        let (memory, mood) = (mind.memory.clone(), mind.mood.clone());
-        mind.toolkit = Toolkit::new(
+        let (memory, mood) = (agent.memory.clone(), agent.mood.clone());
+        agent.toolkit = Toolkit::new(
             &settings,
             Supplies {
                 reader: self.chat.clone(),
@@ -116,22 +116,22 @@ impl Bot {
         );
         if let Some(settings) = settings.presence {
             let sources = Sources::new(reqwest::Client::new(), &settings);
-            let (life, presence) = Life::open(&folder, settings, triggers.clone()).unwrap();
-            let (language, timezone) = (mind.settings.language, mind.settings.timezone);
-            let writer = Writer {
+            let (task, presence) = PresenceTask::open(&folder, settings, triggers.clone()).unwrap();
+            let (language, timezone) = (agent.settings.language, agent.settings.timezone);
+            let writer = StatusWriter {
                 model: self.status_model.clone(),
                 personality,
-                mood: mind.mood.clone(),
+                mood: agent.mood.clone(),
                 language,
                 timezone,
             };
             let random = StdRng::seed_from_u64(clock::now().timestamp().cast_unsigned());
-            tasks.spawn(life.run(sources, writer, self.chat.clone(), random));
-            mind.presence = Some(presence);
+            tasks.spawn(task.run(sources, writer, self.chat.clone(), random));
+            agent.presence = Some(presence);
         }
-        let presence = mind.presence.clone();
+        let presence = agent.presence.clone();
         let responder = Responder {
-            mind: Arc::new(mind),
+            agent: Arc::new(agent),
             files: FileReader::new(settings.files, None),
             reader: self.chat.clone(),
         };

@@ -1,7 +1,7 @@
 //! The whole bot, on a data folder in which one file has been mangled.
 
 use super::*;
-use crate::values::fuzz::fuzz;
+use crate::util::fuzz::fuzz;
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/data/6.0.0");
 const FILES: [(&str, &str); 9] = [

@@ -71,8 +71,8 @@ async fn a_request_repeats_the_last_one_up_to_its_last_cache_mark() {
 #[tokio::test(start_paused = true)]
 async fn a_waiting_message_follows_its_edit_or_its_deletion() {
     let bot = Bot::start("REPLY_PAUSE=5").await;
-    let (draft, regret) = (bot.say("DRAFT").await, bot.say("REGRET").await);
-    bot.edit(&draft, "FINAL").await;
+    let (current_turn, regret) = (bot.say("DRAFT").await, bot.say("REGRET").await);
+    bot.edit(&current_turn, "FINAL").await;
     bot.delete(&regret).await;
     pass(6).await;
     let prompt = bot.last_prompt();
@@ -186,7 +186,7 @@ async fn nothing_is_paid_for_where_it_may_not_post() {
 }
 
 fn with_file(mut message: Message, name: &str, text: &str) -> Message {
-    let id = crate::values::Id::new(message.body.attachments.len() as u64);
+    let id = crate::util::Id::new(message.body.attachments.len() as u64);
     message.body.attachments.push(Attachment {
         id,
         name: name.to_owned(),

@@ -3,12 +3,12 @@
 use chrono::{DateTime, Utc};
 
 use super::Worker;
-use crate::{config::StatusKind, conversation::journal::Absence, values::clock};
+use crate::{config::StatusKind, conversation::journal::Absence, util::clock};
 
 impl Worker {
     /// `None` if messages may be answered now. Otherwise, what to await before asking again.
     pub(super) fn absence(&self) -> Option<impl Future<Output = ()> + use<>> {
-        let presence = self.conversation.responder.mind.presence.as_ref()?;
+        let presence = self.conversation.responder.agent.presence.as_ref()?;
         let mut current = presence.current();
         let status = current.borrow().clone();
         if status.is_available() {

@@ -11,21 +11,23 @@ use crate::{
         batch::Batch,
         catch_up::OLDEST_WORTH_ANSWERING,
         failure::{Cause, Notice},
-        journal::{Exchange, Parcel, Progress},
+        journal::{Exchange, PendingReply, Progress},
         turn::Answer,
     },
     locale::text,
     spending::Ceiling,
-    values::{MessageId, clock},
+    util::{MessageId, clock},
 };
 
 impl Worker {
     pub(super) async fn fail(&self, batch: &Batch, notice: Notice) -> Next {
-        let (told, ids) = (&self.conversation.told, batch.ids());
+        let (outage_notices, ids) = (&self.conversation.outage_notices, batch.ids());
         let was_held = !self.ids_where(|waiting| waiting.held).is_empty();
         match notice.cause {
             _ if batch.is_unasked => self.end(&ids, Vec::new(), None),
-            Cause::Outage { may_be_billed } if !told.tell_outage(self.channel) || was_held => {
+            Cause::Outage { may_be_billed }
+                if !outage_notices.tell_outage(self.channel) || was_held =>
+            {
                 self.hold(&ids);
                 return Next::Claude { may_be_billed };
             }
@@ -40,7 +42,7 @@ impl Worker {
 
     fn is_news(&self, ceiling: Ceiling, batch: &Batch) -> bool {
         let today = clock::now()
-            .with_timezone(&self.conversation.responder.mind.settings.timezone)
+            .with_timezone(&self.conversation.responder.agent.settings.timezone)
             .date_naive();
         let journal = &self.conversation.records.journal;
         journal.update(|journal| {
@@ -51,7 +53,7 @@ impl Worker {
     /// Keeps messages for the end of an outage. The try does not count against them.
     fn hold(&self, ids: &[MessageId]) {
         self.update(|queue| {
-            queue.draft = None;
+            queue.current_turn = None;
             for waiting in queue.each_of(ids) {
                 waiting.broken_turns = waiting.broken_turns.saturating_sub(1);
                 (waiting.held, waiting.arrived) = (true, None);
@@ -73,7 +75,7 @@ impl Worker {
     pub(super) fn end(&self, ids: &[MessageId], posts: Vec<Post>, answer: Option<&Answer>) {
         let newest = self.conversation.records.journal.read(|journal| journal.seen.newest());
         self.update(|queue| {
-            let (answers, draft) = (queue.remove(ids), queue.draft.take());
+            let (answers, current_turn) = (queue.remove(ids), queue.current_turn.take());
             queue.progress = Progress::default();
             // What is left of a heavy queue has waited just as long.
             if !self.was_split.load(Ordering::Relaxed) {
@@ -82,12 +84,15 @@ impl Worker {
             let Some(last) = answers.last() else {
                 return info!("messages {ids:?} were deleted, so nothing is posted for them");
             };
-            let mut parcel = Parcel::new(posts, newest.max(*last));
-            let recorded = draft.filter(|draft| draft.joins_history).zip(answer);
-            parcel.exchange = recorded
-                .map(|(draft, answer)| Exchange { lines: draft.lines, web: answer.web.is_used() });
-            parcel.answers = answers;
-            queue.outbox.push_back(parcel);
+            let mut pending_reply = PendingReply::new(posts, newest.max(*last));
+            let recorded =
+                current_turn.filter(|current_turn| current_turn.joins_history).zip(answer);
+            pending_reply.exchange = recorded.map(|(current_turn, answer)| Exchange {
+                lines: current_turn.lines,
+                web: answer.web.is_used(),
+            });
+            pending_reply.answers = answers;
+            queue.outbox.push_back(pending_reply);
         });
     }
 
@@ -95,7 +100,7 @@ impl Worker {
     pub(super) fn addressed(&self, batch: &Batch, mut posts: Vec<Post>) -> Vec<Post> {
         let is_split =
             self.was_split.swap(!batch.is_whole_queue, Ordering::Relaxed) || !batch.is_whole_queue;
-        if self.channel != self.conversation.responder.mind.settings.home || is_split {
+        if self.channel != self.conversation.responder.agent.settings.home || is_split {
             posts.iter_mut().take(1).for_each(|first| first.reply_to = Some(batch.last.id));
         }
         posts
@@ -106,9 +111,10 @@ impl Worker {
         let Some(about) = self.ids_where(|it| ids.contains(&it.id) && !it.is_unasked).pop() else {
             return Vec::new();
         };
-        let (pictures, has_acted) =
-            self.queue(|queue| (queue.progress.pictures.clone(), !queue.progress.deeds.is_empty()));
-        let language = self.conversation.responder.mind.settings.language;
+        let (pictures, has_acted) = self.queue(|queue| {
+            (queue.progress.pictures.clone(), !queue.progress.recorded_calls.is_empty())
+        });
+        let language = self.conversation.responder.agent.settings.language;
         let words: Vec<_> = [key]
             .into_iter()
             .chain(has_acted.then_some("notice-partly-done"))
@@ -125,11 +131,13 @@ impl Worker {
 
     /// It does not join in if it has left in the meantime. If it has been addressed, what it
     /// overheard is only context, whose authors neither pay nor weigh on what tools may do.
-    pub(super) fn drop_stale_overheard(&self) {
-        let overheard = self.ids_where(|it| it.is_unasked);
-        let is_addressed = overheard.len() < self.queue(|queue| queue.waiting.len());
-        if !overheard.is_empty() && (is_addressed || !self.conversation.responder.mind.is_there()) {
-            self.update(|queue| queue.remove(&overheard));
+    pub(super) fn drop_stale_unaddressed(&self) {
+        let unaddressed = self.ids_where(|it| it.is_unasked);
+        let is_addressed = unaddressed.len() < self.queue(|queue| queue.waiting.len());
+        if !unaddressed.is_empty()
+            && (is_addressed || !self.conversation.responder.agent.is_there())
+        {
+            self.update(|queue| queue.remove(&unaddressed));
         }
     }
 

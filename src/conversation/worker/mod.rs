@@ -1,8 +1,8 @@
 //! The task of one channel: it takes each waiting message to its end, one turn at a time.
 
 mod absence;
-mod cues;
 mod ending;
+mod unprompted;
 
 use std::{
     panic::AssertUnwindSafe,
@@ -21,17 +21,17 @@ use super::{
     Conversation,
     batch::Batch,
     failure::Notice,
+    host::ChannelToolHost,
     in_kind,
-    journal::{Draft, Queue, Waiting},
-    outbox::Courier,
-    stage::ChannelStage,
+    journal::{CurrentTurn, Queue, Waiting},
+    outbox::OutboxSender,
     turn::NoAnswer,
     typing,
 };
 use crate::{
     chat::{ChatError, Quote},
     spending::{Payer, Purpose},
-    values::{Backoff, ChannelId, MessageId},
+    util::{Backoff, ChannelId, MessageId},
 };
 
 /// A message that brings the bot down every time must not do so for ever.
@@ -46,7 +46,7 @@ pub struct Worker {
     pub conversation: Arc<Conversation>,
     pub channel: ChannelId,
     /// Rung when the channel has new work.
-    pub bell: Arc<Notify>,
+    pub wake: Arc<Notify>,
     /// Whether the last answer left part of the queue for the next one.
     pub was_split: AtomicBool,
 }
@@ -61,8 +61,9 @@ enum Next {
 impl Worker {
     /// Returns when the channel has nothing left, or when the bot is stopping.
     pub async fn run(self) {
-        let Conversation { records, responder, writer, told, stop, .. } = &*self.conversation;
-        let courier = Courier {
+        let Conversation { records, responder, writer, outage_notices, stop, .. } =
+            &*self.conversation;
+        let sender = OutboxSender {
             channel: self.channel,
             records,
             reader: &*responder.reader,
@@ -71,9 +72,9 @@ impl Worker {
         };
         let (mut discord_backoff, mut claude_backoff) = (Backoff::brisk(), OUTAGE_BACKOFF);
         while self.conversation.is_ready().await {
-            courier.empty_outbox().await;
-            self.drop_stale_overheard();
-            if self.take_cue(&courier).await || self.run_errand().await {
+            sender.empty_outbox().await;
+            self.drop_stale_unaddressed();
+            if self.run_speak_request(&sender).await || self.run_notification().await {
                 continue;
             }
             let Some(due) = self.queue(|queue| self.due(&queue.waiting)) else {
@@ -82,20 +83,20 @@ impl Worker {
             if let Some(absence) = self.absence() {
                 tokio::select! {
                     () = absence => {}
-                    () = self.bell.notified() => {}
+                    () = self.wake.notified() => {}
                     () = stop.cancelled() => {}
                 }
                 continue;
             }
             if due > Instant::now() {
-                stop.run_until_cancelled(time::timeout_at(due, self.bell.notified())).await;
+                stop.run_until_cancelled(time::timeout_at(due, self.wake.notified())).await;
                 continue;
             }
             // This round deals with whatever rang the bell so far.
-            self.bell.notified().now_or_never();
+            self.wake.notified().now_or_never();
             let next = self.round().await;
             // Even when the bot is stopping, an answer that was written goes out.
-            courier.empty_outbox().await;
+            sender.empty_outbox().await;
             let pause = match next {
                 Next::Nothing => {
                     (discord_backoff, claude_backoff) = (Backoff::brisk(), OUTAGE_BACKOFF);
@@ -109,8 +110,8 @@ impl Worker {
             };
             tokio::select! {
                 () = time::sleep(pause) => {}
-                () = self.bell.notified() => {}
-                () = told.outage_ends(self.channel), if matches!(next, Next::Claude { .. }) => {}
+                () = self.wake.notified() => {}
+                () = outage_notices.outage_ends(self.channel), if matches!(next, Next::Claude { .. }) => {}
                 () = stop.cancelled() => {}
             }
         }
@@ -119,7 +120,7 @@ impl Worker {
     /// The pause lets a member finish a thought, and later messages do not extend it. A linked
     /// picture is waited for a little longer.
     fn due(&self, waiting: &[Waiting]) -> Option<Instant> {
-        let settings = &self.conversation.responder.mind.settings;
+        let settings = &self.conversation.responder.agent.settings;
         let pause =
             if self.channel == settings.home { settings.reply_pause } else { Duration::ZERO };
         if waiting.iter().all(|it| it.is_unasked) {
@@ -207,32 +208,37 @@ impl Worker {
     }
 
     async fn turn(&self, batch: &Batch) -> Next {
-        let Conversation { records, responder, writer, told, .. } = &*self.conversation;
+        let Conversation { records, responder, writer, outage_notices, .. } = &*self.conversation;
         let (server, ids) = (responder.reader.server(), batch.ids());
         let payer = Payer {
             purpose: Purpose::Conversation,
             members: batch.authors().iter().map(|it| it.id).collect(),
         };
-        if let Some(ceiling) = responder.mind.model.ceiling_reached(&payer) {
+        if let Some(ceiling) = responder.agent.model.ceiling_reached(&payer) {
             warn!("messages {ids:?} are declined: {ceiling}");
             return self.fail(batch, Notice::of(&NoAnswer::Call(ceiling.into()), false)).await;
         }
-        let lines =
-            batch.messages.iter().map(|message| records.scribe(&server).line(message)).collect();
+        let lines = batch
+            .messages
+            .iter()
+            .map(|message| records.line_writer(&server).line(message))
+            .collect();
         self.update(|queue| {
             // Counted as broken from the start: a crash would leave no time to do so.
             queue.each_of(&ids).for_each(|waiting| waiting.broken_turns += 1);
-            queue.draft =
-                Some(Draft { lines, joins_history: self.channel == responder.mind.settings.home });
+            queue.current_turn = Some(CurrentTurn {
+                lines,
+                joins_history: self.channel == responder.agent.settings.home,
+            });
         });
-        let stage = self.stage(ids.first().copied());
+        let host = self.host(ids.first().copied());
         let work = async {
             let saving = records.journal.save().boxed().shared();
             // Reading files may be paid for, and a late message may be what crashed the last run.
             if batch.is_late || batch.has_files() {
                 saving.clone().await;
             }
-            tokio::join!(biased; saving.clone(), responder.answer(records, batch, &stage, saving)).1
+            tokio::join!(biased; saving.clone(), responder.answer(records, batch, &host, saving)).1
         };
         // Typing, then saying nothing, every few minutes of an outage would look broken.
         let outcome = if batch.is_unasked || self.ids_where(|waiting| !waiting.held).is_empty() {
@@ -241,12 +247,12 @@ impl Worker {
             typing::during(&**writer, self.channel, work).await
         };
         if !matches!(outcome, Err(NoAnswer::Call(_))) {
-            told.call_succeeded();
+            outage_notices.call_succeeded();
             records.journal.update(|journal| journal.budget_notices.lift(&payer.members));
         }
         match outcome {
             Ok(answer) => {
-                self.end(&ids, self.addressed(batch, stage.posts(&answer)), Some(&answer));
+                self.end(&ids, self.addressed(batch, host.posts(&answer)), Some(&answer));
                 records.journal.save().await;
                 Next::Nothing
             }
@@ -258,9 +264,9 @@ impl Worker {
     }
 
     /// `first` is the first of the messages being answered, if there are any.
-    fn stage(&self, first: Option<MessageId>) -> ChannelStage<'_> {
+    fn host(&self, first: Option<MessageId>) -> ChannelToolHost<'_> {
         let nonce = format!("p{}", first.map_or_else(rand::random, MessageId::get));
-        ChannelStage {
+        ChannelToolHost {
             conversation: &self.conversation,
             channel: self.channel,
             nonce,

@@ -5,7 +5,7 @@ use crate::{
     drawing::{Chart, Kind, Series},
     locale::{Language, text},
     spending::{Period, Purpose, Report},
-    values::Usd,
+    util::Usd,
 };
 
 pub const NAME: &str = "couts";

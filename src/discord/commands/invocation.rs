@@ -19,7 +19,7 @@ use crate::{
         convert,
         rest::{Payload, Rest},
     },
-    values::{GuildId, Secret},
+    util::{GuildId, Secret},
 };
 
 /// Discord waits three seconds for the first response.
@@ -35,7 +35,7 @@ const FORM: u8 = 9;
 pub struct Invocation<'a> {
     pub server: Option<GuildId>,
     #[cfg(feature = "voice")]
-    pub channel: crate::values::ChannelId,
+    pub channel: crate::util::ChannelId,
     pub member: Member,
     pub is_admin: bool,
     pub input: Input,

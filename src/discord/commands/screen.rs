@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::{chat::MESSAGE_WIDTH, discord::rest::Payload, values::text::shorten};
+use crate::{chat::MESSAGE_WIDTH, discord::rest::Payload, util::text::shorten};
 
 /// The longest text of a card, and of a field of a form.
 pub const CARD_WIDTH: usize = 4000;

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     locale::{Language, text},
     tools::skills::Skills,
-    values::text::shorten,
+    util::text::shorten,
 };
 
 pub const NAME: &str = "competences";

@@ -11,7 +11,7 @@ use crate::{
     chat::{ChatReader, Permissions, Server},
     discord::convert::id,
     locale::text,
-    values::Secret,
+    util::Secret,
     voice::{Call, Voice},
 };
 

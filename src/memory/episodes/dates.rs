@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use chrono::{Datelike, NaiveDate};
 use regex_lite::{Captures, Regex};
 
-use crate::{locale::Language, values::text::regex};
+use crate::{locale::Language, util::text::regex};
 
 const FRENCH: &str =
     "janvier|fevrier|mars|avril|mai|juin|juillet|aout|septembre|octobre|novembre|decembre";

@@ -5,14 +5,14 @@ mod index;
 mod terms;
 
 use chrono::{Datelike, NaiveDate};
-
-use super::{
-    notes,
-    shelf::{File, Shelf, Stamp},
-};
-use crate::{locale::Language, values::UserId};
 use index::Index;
 use terms::Analyser;
+
+use super::{
+    files::{File, MemoryFiles, Stamp},
+    notes,
+};
+use crate::{locale::Language, util::UserId};
 
 pub const MOST_PER_MEMBER: usize = 200_000;
 /// Past either, the indexes that were used least recently are dropped.
@@ -67,13 +67,13 @@ impl Episodes {
     /// Best first. Only `alone`'s private episodes can be found.
     pub fn search(
         &mut self,
-        shelf: &mut Shelf,
+        files: &mut MemoryFiles,
         members: &[UserId],
         alone: Option<UserId>,
         query: &str,
         count: usize,
     ) -> Vec<Found> {
-        members.iter().for_each(|member| self.load(shelf, *member));
+        members.iter().for_each(|member| self.load(files, *member));
         while self.held.len() > members.len()
             && (self.held.len() > MEMBERS_HELD
                 || self.held.iter().map(|(_, _, index)| index.len()).sum::<usize>() > EPISODES_HELD)
@@ -101,15 +101,15 @@ impl Episodes {
         self.held.retain(|(other, ..)| *other != member);
     }
 
-    fn load(&mut self, shelf: &mut Shelf, member: UserId) {
+    fn load(&mut self, files: &mut MemoryFiles, member: UserId) {
         let file = File::Episodes(member);
-        let stamp = shelf.stamp(file);
+        let stamp = files.stamp(file);
         let held = self.held.extract_if(.., |(other, ..)| *other == member).next();
         match held {
             _ if stamp.is_none() => {}
             Some(held) if held.1 == stamp => self.held.push(held),
             _ => {
-                self.held.push((member, stamp, Index::new(shelf.read(file).lines, &self.analyser)))
+                self.held.push((member, stamp, Index::new(files.read(file).lines, &self.analyser)))
             }
         }
     }

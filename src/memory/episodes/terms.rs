@@ -6,7 +6,7 @@ use frostem::{Algorithm, Stemmer};
 use unicode_normalization::UnicodeNormalization;
 
 use super::dates;
-use crate::{locale::Language, values::text::is_unspaced};
+use crate::{locale::Language, util::text::is_unspaced};
 
 /// Bounds the time of a search, whatever is pasted.
 const TERMS_SEARCHED: usize = 300;

@@ -6,7 +6,7 @@ use anyhow::Context;
 use serde_json::{Value, json};
 
 use super::{Sources, count, fetch, text};
-use crate::{presence::catalogue::Anime, values::http};
+use crate::{presence::catalogue::Anime, util::http};
 
 pub const PAGES: usize = 10;
 /// Under the 30 requests a minute that AniList allows when it is strained.

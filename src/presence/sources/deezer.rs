@@ -6,7 +6,7 @@ use anyhow::Context;
 use serde_json::Value;
 
 use super::{Sources, count, fetch, text};
-use crate::{presence::status::Track, values::http};
+use crate::{presence::status::Track, util::http};
 
 const TRACKS_PER_PLAYLIST: usize = 100;
 const USUAL_SECONDS: u32 = 180;

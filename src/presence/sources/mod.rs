@@ -19,7 +19,7 @@ use crate::{
     config::{PresenceSettings, SourceSettings, StatusKind},
     locale::Language,
     storage::Store,
-    values::{
+    util::{
         Backoff, clock, error_chain, http,
         text::{one_line, shorten},
     },

@@ -11,7 +11,7 @@ use crate::{
     config::StatusKind,
     locale::Language,
     presence::Status,
-    values::{Secret, http},
+    util::{Secret, http},
 };
 
 pub const PAGES: usize = 5;

@@ -5,6 +5,7 @@ mod oauth;
 
 use std::time::Duration;
 
+pub use length::{LONGEST, length};
 use reqwest::{
     Method, RequestBuilder,
     header::AUTHORIZATION,
@@ -12,13 +13,11 @@ use reqwest::{
 };
 use serde_json::{Value, json};
 
-pub use length::{LONGEST, length};
-
 use crate::{
     chat::Picture,
     config::XSettings,
     spending::{Ceiling, Ledger, Payer, Purpose, Tokens},
-    values::{Usd, clock, error_chain, http, text::shorten},
+    util::{Usd, clock, error_chain, http, text::shorten},
 };
 
 pub const LARGEST_PICTURE: usize = 5_000_000;

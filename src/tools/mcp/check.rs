@@ -10,7 +10,7 @@ use anyhow::{anyhow, ensure};
 use super::{connection::Connection, offer};
 use crate::{
     config::McpServer,
-    values::text::{one_line, shorten},
+    util::text::{one_line, shorten},
 };
 
 const ERRORS_READ: u64 = 64 << 10;

@@ -23,7 +23,7 @@ use tokio::{
 use super::Remark;
 use crate::{
     config::McpServer,
-    values::{
+    util::{
         Secret, child,
         text::{regex, shorten},
     },

@@ -9,6 +9,9 @@ mod schema;
 use std::{process::Stdio, sync::Arc, time::Duration};
 
 use async_trait::async_trait;
+pub use check::check;
+use connection::{Caller, Connection};
+use offer::Offer;
 use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -18,12 +21,8 @@ use tokio::{
 };
 use tracing::{info, warn};
 
-pub use check::check;
-
 use super::{Outcome, Place, Spec, Tool};
-use crate::{chat::ChatReader, config::McpServer, values::Backoff};
-use connection::{Caller, Connection};
-use offer::Offer;
+use crate::{chat::ChatReader, config::McpServer, util::Backoff};
 
 pub const REMARKS_BUFFERED: usize = 10;
 const USUAL_DEADLINE: u16 = 30;
@@ -133,7 +132,7 @@ impl Tool for RemoteTool {
         Spec { deadline: self.server.deadline(), ..self.offer.spec.clone() }
     }
 
-    fn leaves_a_mark(&self, _: &Value) -> bool {
+    fn has_side_effect(&self, _: &Value) -> bool {
         !self.offer.is_read_only
     }
 

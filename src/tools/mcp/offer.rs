@@ -10,7 +10,7 @@ use crate::{
     chat::quoting::escape,
     config::{McpServer, Selection},
     tools::Spec,
-    values::text::shorten,
+    util::text::shorten,
 };
 
 const MOST_TOOLS: usize = 64;

@@ -8,17 +8,17 @@ use async_trait::async_trait;
 use chrono::{DateTime, TimeDelta, Utc};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use timing::Every;
 use tokio::sync::{Notify, mpsc, oneshot};
 
 use super::{Outcome, Place, Spec, Tool, as_text, required_text, string};
 use crate::{
-    chat::{Errand, Member, Trigger, markup::DATE_FORMAT},
+    chat::{Member, Notification, Trigger, markup::DATE_FORMAT},
     config::ConversationSettings,
     locale::{Language, text},
     storage::{self, DataFolder, Document, FileError, Store},
-    values::{ChannelId, Tz, UserId, clock},
+    util::{ChannelId, Tz, UserId, clock},
 };
-use timing::Every;
 
 const FILE: &str = "reminders.json";
 const VERSION: u32 = 1;
@@ -28,14 +28,14 @@ const LONGEST_TEXT: usize = 500;
 const FURTHEST: TimeDelta = TimeDelta::days(5 * 366);
 
 pub struct Reminders {
-    book: Store<Book>,
+    file: Store<RemindersFile>,
     added: Notify,
     timezone: Tz,
     language: Language,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Book {
+struct RemindersFile {
     version: u32,
     last_id: u64,
     reminders: Vec<Reminder>,
@@ -56,13 +56,13 @@ struct Reminder {
 impl Reminders {
     pub fn open(folder: &DataFolder, settings: &ConversationSettings) -> Result<Self, FileError> {
         let path = folder.file(FILE);
-        let book = storage::load_versioned(&path, VERSION)?.unwrap_or(Book {
+        let file = storage::load_versioned(&path, VERSION)?.unwrap_or(RemindersFile {
             version: VERSION,
             last_id: 0,
             reminders: Vec::new(),
         });
         Ok(Self {
-            book: Store::new(path, book),
+            file: Store::new(path, file),
             added: Notify::new(),
             timezone: settings.timezone,
             language: settings.language,
@@ -70,14 +70,16 @@ impl Reminders {
     }
 
     pub fn inspect(folder: &Path) -> Option<FileError> {
-        storage::inspect(&folder.join(FILE), |text| storage::parse_versioned::<Book>(text, VERSION))
+        storage::inspect(&folder.join(FILE), |text| {
+            storage::parse_versioned::<RemindersFile>(text, VERSION)
+        })
     }
 
     /// A reminder leaves the book only once the conversation has it on disk.
     pub async fn keep_delivering(&self, triggers: mpsc::Sender<Trigger>) {
         loop {
             let next =
-                self.book.read(|book| book.reminders.iter().min_by_key(|it| it.due).cloned());
+                self.file.read(|file| file.reminders.iter().min_by_key(|it| it.due).cloned());
             let Some(reminder) = next.clone().filter(|it| it.due <= clock::now()) else {
                 tokio::select! {
                     () = clock::sleep_until(next.map_or(DateTime::<Utc>::MAX_UTC, |it| it.due)) => {}
@@ -87,7 +89,7 @@ impl Reminders {
             };
             let (done, taken) = oneshot::channel();
             if triggers
-                .send(Trigger::Errand(reminder.channel, self.errand(&reminder), done))
+                .send(Trigger::Notification(reminder.channel, self.notification(&reminder), done))
                 .await
                 .is_err()
                 || taken.await.is_err()
@@ -97,17 +99,17 @@ impl Reminders {
             let again = reminder
                 .every
                 .and_then(|every| every.next(reminder.first, clock::now(), self.timezone));
-            self.book.update(|book| {
-                let kept = book.reminders.extract_if(.., |it| it.id == reminder.id).last();
-                book.reminders.extend(kept.zip(again).map(|(kept, due)| Reminder { due, ..kept }));
+            self.file.update(|file| {
+                let kept = file.reminders.extract_if(.., |it| it.id == reminder.id).last();
+                file.reminders.extend(kept.zip(again).map(|(kept, due)| Reminder { due, ..kept }));
             });
-            self.book.save().await;
+            self.file.save().await;
         }
     }
 
-    fn errand(&self, reminder: &Reminder) -> Errand {
+    fn notification(&self, reminder: &Reminder) -> Notification {
         let Reminder { id, name, text, due, .. } = reminder;
-        Errand {
+        Notification {
             key: format!("reminder {id} {due}"),
             subject: format!("reminder {id}"),
             member: Some(reminder.member),
@@ -130,17 +132,17 @@ impl Reminders {
             Every::parse(&every).ok_or("`every` must be like: hour, day, 2 weeks, month, year.")
         });
         let (every, name) = (every.transpose()?, owner.display_name().to_owned());
-        let id = self.book.update(|book| {
-            if book.reminders.iter().filter(|it| it.member == owner.id).count() >= MOST_PER_MEMBER
-                || book.reminders.len() >= MOST_IN_ALL
+        let id = self.file.update(|file| {
+            if file.reminders.iter().filter(|it| it.member == owner.id).count() >= MOST_PER_MEMBER
+                || file.reminders.len() >= MOST_IN_ALL
             {
                 return Err(format!(
                     "There are too many reminders: a member can have {MOST_PER_MEMBER}."
                 ));
             }
-            book.last_id += 1;
-            book.reminders.push(Reminder {
-                id: book.last_id,
+            file.last_id += 1;
+            file.reminders.push(Reminder {
+                id: file.last_id,
                 member: owner.id,
                 name,
                 channel: place.channel,
@@ -149,9 +151,9 @@ impl Reminders {
                 due,
                 every,
             });
-            Ok(book.last_id)
+            Ok(file.last_id)
         })?;
-        self.book.save().await;
+        self.file.save().await;
         self.added.notify_one();
         Ok(format!(
             "Reminder {id} is set for {}. It will be posted here, with no ping.",
@@ -169,9 +171,9 @@ impl Reminders {
             };
             json!({"id": it.id.to_string(), "at": self.local(it.due), "every": it.every, "text": text})
         };
-        self.book
-            .read(|book| {
-                book.reminders
+        self.file
+            .read(|file| {
+                file.reminders
                     .iter()
                     .filter(|it| it.member == owner.id)
                     .map(line)
@@ -182,11 +184,11 @@ impl Reminders {
 
     async fn cancel(&self, input: &Value, owner: &Member) -> Result<String, String> {
         let id = as_text(&input["id"]).and_then(|id| id.parse().ok());
-        let found = self.book.update_if(|book| {
-            book.reminders.extract_if(.., |it| Some(it.id) == id && it.member == owner.id).count()
+        let found = self.file.update_if(|file| {
+            file.reminders.extract_if(.., |it| Some(it.id) == id && it.member == owner.id).count()
                 > 0
         });
-        self.book.save().await;
+        self.file.save().await;
         if found {
             Ok("Cancelled.".to_owned())
         } else {
@@ -210,7 +212,7 @@ impl Tool for Reminders {
         Spec::new("remind", description, &["action"], properties).calls(6)
     }
 
-    fn leaves_a_mark(&self, input: &Value) -> bool {
+    fn has_side_effect(&self, input: &Value) -> bool {
         input["action"] != "list"
     }
 
@@ -232,7 +234,7 @@ impl Tool for Reminders {
     }
 }
 
-impl Document for Book {
+impl Document for RemindersFile {
     fn encode(&self) -> serde_json::Result<Vec<u8>> {
         serde_json::to_vec_pretty(self)
     }

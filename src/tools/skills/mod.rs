@@ -5,17 +5,16 @@ mod sandbox;
 use std::{collections::BTreeMap, path::Path, sync::Arc};
 
 use async_trait::async_trait;
+pub use sandbox::serve;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tracing::info;
-
-pub use sandbox::serve;
 
 use super::{Outcome, Place, Spec, Tool, parse, required_text, string};
 use crate::{
     chat::quoting::{element, escape},
     storage::{self, DataFolder, Document, FileError, Store},
-    values::text::one_line,
+    util::text::one_line,
 };
 
 const FILE: &str = "skills.json";
@@ -29,11 +28,11 @@ const MOST_EXAMPLES: usize = 10;
 const LARGEST_DATA: usize = 20_000;
 
 pub struct Skills {
-    shelf: Store<Shelf>,
+    file: Store<SkillsFile>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Shelf {
+struct SkillsFile {
     version: u32,
     skills: BTreeMap<String, Skill>,
 }
@@ -59,24 +58,24 @@ pub struct RunSkill(pub Arc<Skills>);
 impl Skills {
     pub fn open(folder: &DataFolder) -> Result<Self, FileError> {
         let path = folder.file(FILE);
-        let shelf = storage::load_versioned(&path, VERSION)?
-            .unwrap_or(Shelf { version: VERSION, skills: BTreeMap::new() });
-        Ok(Self { shelf: Store::new(path, shelf) })
+        let file = storage::load_versioned(&path, VERSION)?
+            .unwrap_or(SkillsFile { version: VERSION, skills: BTreeMap::new() });
+        Ok(Self { file: Store::new(path, file) })
     }
 
     pub fn inspect(folder: &Path) -> Option<FileError> {
         storage::inspect(&folder.join(FILE), |text| {
-            storage::parse_versioned::<Shelf>(text, VERSION)
+            storage::parse_versioned::<SkillsFile>(text, VERSION)
         })
     }
 
     pub fn all(&self) -> BTreeMap<String, Skill> {
-        self.shelf.read(|shelf| shelf.skills.clone())
+        self.file.read(|file| file.skills.clone())
     }
 
     pub async fn delete(&self, name: &str) {
-        self.shelf.update(|shelf| shelf.skills.remove(name));
-        self.shelf.save().await;
+        self.file.update(|file| file.skills.remove(name));
+        self.file.save().await;
     }
 
     /// For the system prompt. A member may have dictated a description, so each is quoted as data.
@@ -84,7 +83,7 @@ impl Skills {
         let line = |(name, skill): (&String, &Skill)| {
             format!("\n{}", json!({"name": name, "description": skill.description}))
         };
-        match self.shelf.read(|shelf| shelf.skills.iter().map(line).collect::<String>()) {
+        match self.file.read(|file| file.skills.iter().map(line).collect::<String>()) {
             lines if lines.is_empty() => lines,
             lines => element("skills", &[], &escape(&lines)) + "\n",
         }
@@ -108,7 +107,7 @@ impl Tool for CreateSkill {
     }
 
     async fn call(&self, input: &Value, place: &Place) -> Outcome {
-        if !place.is_in_the_open {
+        if !place.is_public {
             return Err("Skills are shared by all, so they cannot be written from a channel that not everyone can read.".to_owned());
         }
         let name = required_text(input, "name", LONGEST_NAME)?;
@@ -135,9 +134,9 @@ impl Tool for CreateSkill {
                 ));
             }
         }
-        let is_kept = self.0.shelf.update_if(|shelf| {
-            let has_room = shelf.skills.len() < MOST_SKILLS || shelf.skills.contains_key(&name);
-            shelf.skills.extend(has_room.then(|| (name.clone(), skill)));
+        let is_kept = self.0.file.update_if(|file| {
+            let has_room = file.skills.len() < MOST_SKILLS || file.skills.contains_key(&name);
+            file.skills.extend(has_room.then(|| (name.clone(), skill)));
             has_room
         });
         if !is_kept {
@@ -145,8 +144,8 @@ impl Tool for CreateSkill {
                 "You already have {MOST_SKILLS} skills. An administrator can delete some with /competences."
             ));
         }
-        self.0.shelf.save().await;
-        info!("skill {name} was saved, answering {:?}", place.company.authors);
+        self.0.file.save().await;
+        info!("skill {name} was saved, answering {:?}", place.participants.authors);
         Ok("Saved.".into())
     }
 }
@@ -167,8 +166,8 @@ impl Tool for RunSkill {
         let name = required_text(input, "name", LONGEST_NAME)?;
         let code = self
             .0
-            .shelf
-            .read(|shelf| shelf.skills.get(&name).map(|it| it.code.clone()))
+            .file
+            .read(|file| file.skills.get(&name).map(|it| it.code.clone()))
             .ok_or("You have no such skill.")?;
         if input["input"].to_string().len() > LARGEST_DATA {
             return Err(format!("`input` is over {LARGEST_DATA} bytes."));
@@ -180,7 +179,7 @@ impl Tool for RunSkill {
     }
 }
 
-impl Document for Shelf {
+impl Document for SkillsFile {
     fn encode(&self) -> serde_json::Result<Vec<u8>> {
         serde_json::to_vec_pretty(self)
     }

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tokio::{sync::Semaphore, time};
 
-use crate::values::{child, text::shorten};
+use crate::util::{child, text::shorten};
 
 const DEADLINE: Duration = Duration::from_secs(2);
 const HEAP: usize = 32 << 20;

@@ -2,7 +2,7 @@
 
 use crate::{
     discord::commands::screen::{CARD_WIDTH, Field, MOST_FIELDS},
-    values::text::{pack, split_at_width, width},
+    util::text::{pack, split_at_width, width},
 };
 
 /// Ends the id of a field that starts in the middle of a line.

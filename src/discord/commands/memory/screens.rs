@@ -7,8 +7,8 @@ use super::{
 use crate::{
     discord::commands::screen::{Button, Card, Form, Screen, Style},
     locale::{Language, text},
-    memory::{Part, Remains, Subject, View},
-    values::text::shorten,
+    memory::{OptOutReport, Part, Subject, View},
+    util::text::shorten,
 };
 
 const LATEST_EPISODES: usize = 5;
@@ -158,7 +158,7 @@ impl Screens {
         }
     }
 
-    pub fn disabled(&self, remains: &Remains) -> Screen {
+    pub fn disabled(&self, remains: &OptOutReport) -> Screen {
         let lines = [
             (!remains.is_unfinished, "memory-disabled"),
             (remains.is_unfinished, "memory-disabled-unfinished"),

@@ -7,14 +7,14 @@ use sha2::{Digest, Sha256};
 use crate::{
     chat::Post,
     conversation::history::Line,
-    values::{MessageId, clock},
+    util::{MessageId, clock},
 };
 
 /// Discord takes 25 characters at most.
 const NONCE_LENGTH: usize = 24;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Parcel {
+pub struct PendingReply {
     id: String,
     pub created: DateTime<Utc>,
     pub posts: Vec<Post>,
@@ -39,7 +39,7 @@ pub struct Exchange {
     pub web: bool,
 }
 
-impl Parcel {
+impl PendingReply {
     pub fn new(posts: Vec<Post>, after: MessageId) -> Self {
         Self {
             id: format!("{:032x}", rand::random::<u128>()),

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     config::Budget,
     storage::Document,
-    values::{Usd, UserId},
+    util::{Usd, UserId},
 };
 
 pub const VERSION: u32 = 1;
@@ -65,7 +65,7 @@ pub struct Tokens {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Book {
+pub struct DailyTotals {
     version: u32,
     days: BTreeMap<NaiveDate, Day>,
 }
@@ -109,7 +109,7 @@ impl AddAssign for Tokens {
     }
 }
 
-impl Book {
+impl DailyTotals {
     pub fn ceiling_reached(
         &self,
         budget: Budget,
@@ -182,13 +182,13 @@ impl Day {
     }
 }
 
-impl Default for Book {
+impl Default for DailyTotals {
     fn default() -> Self {
         Self { version: VERSION, days: BTreeMap::new() }
     }
 }
 
-impl Document for Book {
+impl Document for DailyTotals {
     fn encode(&self) -> serde_json::Result<Vec<u8>> {
         serde_json::to_vec(self)
     }
@@ -213,49 +213,58 @@ mod tests {
 
     #[test]
     fn each_ceiling_holds_until_its_period_ends() {
-        let mut book = Book::default();
-        let reached = |book: &Book, day, who| book.ceiling_reached(BUDGET, date(day), &payer(who));
-        book.correct(date("2026-01-30"), &payer(&[1]), Usd::ZERO, Usd::cents(49));
-        assert_eq!(reached(&book, "2026-01-30", &[1]), None);
-        book.correct(date("2026-01-30"), &payer(&[1, 2]), Usd::ZERO, Usd::cents(2));
-        assert_eq!(reached(&book, "2026-01-30", &[1]), Some(Ceiling::MemberShare));
-        assert_eq!(reached(&book, "2026-01-30", &[2]), None);
-        book.correct(date("2026-01-30"), &payer(&[]), Usd::ZERO, Usd::cents(49));
-        assert_eq!(reached(&book, "2026-01-30", &[2]), Some(Ceiling::Day));
-        assert_eq!(reached(&book, "2026-01-31", &[1]), None);
-        book.correct(date("2026-01-31"), &payer(&[]), Usd::ZERO, Usd::cents(50));
-        assert_eq!(reached(&book, "2026-01-31", &[2]), Some(Ceiling::Month));
-        assert_eq!(reached(&book, "2026-02-01", &[1]), None);
+        let mut daily_totals = DailyTotals::default();
+        let reached = |daily_totals: &DailyTotals, day, who| {
+            daily_totals.ceiling_reached(BUDGET, date(day), &payer(who))
+        };
+        daily_totals.correct(date("2026-01-30"), &payer(&[1]), Usd::ZERO, Usd::cents(49));
+        assert_eq!(reached(&daily_totals, "2026-01-30", &[1]), None);
+        daily_totals.correct(date("2026-01-30"), &payer(&[1, 2]), Usd::ZERO, Usd::cents(2));
+        assert_eq!(reached(&daily_totals, "2026-01-30", &[1]), Some(Ceiling::MemberShare));
+        assert_eq!(reached(&daily_totals, "2026-01-30", &[2]), None);
+        daily_totals.correct(date("2026-01-30"), &payer(&[]), Usd::ZERO, Usd::cents(49));
+        assert_eq!(reached(&daily_totals, "2026-01-30", &[2]), Some(Ceiling::Day));
+        assert_eq!(reached(&daily_totals, "2026-01-31", &[1]), None);
+        daily_totals.correct(date("2026-01-31"), &payer(&[]), Usd::ZERO, Usd::cents(50));
+        assert_eq!(reached(&daily_totals, "2026-01-31", &[2]), Some(Ceiling::Month));
+        assert_eq!(reached(&daily_totals, "2026-02-01", &[1]), None);
     }
 
     #[test]
     fn settling_replaces_the_estimate_and_survives_a_round_trip() {
-        let (mut book, day) = (Book::default(), date("2026-01-30"));
-        book.correct(day, &payer(&[1]), Usd::ZERO, Usd::cents(90));
-        book.correct(day, &payer(&[1]), Usd::cents(90), Usd::from(0.012_345_678));
-        let book: Book = serde_json::from_slice(&book.encode().unwrap()).unwrap();
-        assert_eq!(book.spent(day, day), Usd::from(0.012_345_678));
-        assert_eq!(book.ceiling_reached(BUDGET, day, &payer(&[1])), None);
+        let (mut daily_totals, day) = (DailyTotals::default(), date("2026-01-30"));
+        daily_totals.correct(day, &payer(&[1]), Usd::ZERO, Usd::cents(90));
+        daily_totals.correct(day, &payer(&[1]), Usd::cents(90), Usd::from(0.012_345_678));
+        let daily_totals: DailyTotals =
+            serde_json::from_slice(&daily_totals.encode().unwrap()).unwrap();
+        assert_eq!(daily_totals.spent(day, day), Usd::from(0.012_345_678));
+        assert_eq!(daily_totals.ceiling_reached(BUDGET, day, &payer(&[1])), None);
     }
 
     #[test]
     fn in_a_crowd_the_shares_stay_few_and_a_heavy_spender_is_still_stopped() {
-        let (mut book, day) = (Book::default(), date("2026-01-30"));
+        let (mut daily_totals, day) = (DailyTotals::default(), date("2026-01-30"));
         for passer_by in 2..1003 {
-            book.correct(day, &payer(&[passer_by]), Usd::ZERO, Usd::from(0.0004));
-            book.correct(day, &payer(&[1]), Usd::ZERO, Usd::from(0.0005));
+            daily_totals.correct(day, &payer(&[passer_by]), Usd::ZERO, Usd::from(0.0004));
+            daily_totals.correct(day, &payer(&[1]), Usd::ZERO, Usd::from(0.0005));
         }
-        assert_eq!(book.days[&day].members.len(), SHARES_KEPT);
-        assert_eq!(book.ceiling_reached(BUDGET, day, &payer(&[1])), Some(Ceiling::MemberShare));
-        assert_eq!(book.ceiling_reached(BUDGET, day, &payer(&[1002])), None);
+        assert_eq!(daily_totals.days[&day].members.len(), SHARES_KEPT);
+        assert_eq!(
+            daily_totals.ceiling_reached(BUDGET, day, &payer(&[1])),
+            Some(Ceiling::MemberShare)
+        );
+        assert_eq!(daily_totals.ceiling_reached(BUDGET, day, &payer(&[1002])), None);
     }
 
     #[test]
     fn old_days_and_yesterdays_members_are_dropped() {
-        let mut book = Book::default();
+        let mut daily_totals = DailyTotals::default();
         for day in ["2026-01-01", "2026-03-09", "2026-03-10"] {
-            book.correct(date(day), &payer(&[1]), Usd::ZERO, Usd::cents(1));
+            daily_totals.correct(date(day), &payer(&[1]), Usd::ZERO, Usd::cents(1));
         }
-        assert_eq!(book.days.values().map(|day| day.members.len()).collect::<Vec<_>>(), [0, 1]);
+        assert_eq!(
+            daily_totals.days.values().map(|day| day.members.len()).collect::<Vec<_>>(),
+            [0, 1]
+        );
     }
 }

@@ -15,14 +15,14 @@ const PAGES_PER_ANSWER: usize = 100;
 const CHARACTERS_PER_ANSWER: usize = 350_000;
 
 #[derive(Debug, Default, Clone, Copy)]
-pub struct Weight {
+pub struct RequestSize {
     bytes: usize,
     /// An image counts as a page.
     pages: usize,
     characters: usize,
 }
 
-impl Weight {
+impl RequestSize {
     pub fn of(message: &Message, settings: FileSettings) -> Self {
         let sizes = |wanted: Kind, limit: usize| {
             let files = message.bodies().flat_map(|body| body.files());
@@ -53,7 +53,7 @@ impl Weight {
     }
 }
 
-impl AddAssign for Weight {
+impl AddAssign for RequestSize {
     fn add_assign(&mut self, other: Self) {
         self.bytes += other.bytes;
         self.pages += other.pages;
@@ -71,8 +71,9 @@ mod tests {
         let mut message = message(1, bob(), "");
         message.body.attachments =
             vec![Attachment { name: name.to_owned(), size, ..Attachment::default() }; count];
-        let one = Weight::of(&message, FileSettings { largest_image: 25_000_000, pdf_pages: 20 });
-        let mut total = Weight::default();
+        let one =
+            RequestSize::of(&message, FileSettings { largest_image: 25_000_000, pdf_pages: 20 });
+        let mut total = RequestSize::default();
         (0..200)
             .take_while(|_| {
                 total += one;

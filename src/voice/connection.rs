@@ -17,8 +17,8 @@ use songbird::{
 };
 use tokio::{sync::mpsc, time};
 
-use super::Parts;
-use crate::values::{ChannelId, Secret, UserId};
+use super::CallContext;
+use crate::util::{ChannelId, Secret, UserId};
 
 const JOIN_DEADLINE: Duration = Duration::from_secs(15);
 const LEAVE_DEADLINE: Duration = Duration::from_secs(2);
@@ -45,21 +45,21 @@ pub enum Signal {
 }
 
 /// Dropping it leaves the channel.
-pub struct Line<'a> {
-    parts: &'a Parts,
+pub struct VoiceConnection<'a> {
+    context: &'a CallContext,
     channel: ChannelId,
     driver: Mutex<Driver>,
 }
 
-struct Relay(mpsc::Sender<Signal>);
+struct SignalForwarder(mpsc::Sender<Signal>);
 
 struct Ended(mpsc::Sender<()>);
 
 /// Dropping it stops the sound.
 struct Playing(TrackHandle);
 
-impl<'a> Line<'a> {
-    pub fn new(parts: &'a Parts, channel: ChannelId) -> (Self, mpsc::Receiver<Signal>) {
+impl<'a> VoiceConnection<'a> {
+    pub fn new(context: &'a CallContext, channel: ChannelId) -> (Self, mpsc::Receiver<Signal>) {
         let decoded = DecodeMode::Decode(DecodeConfig::new(Channels::Mono, SampleRate::Hz16000));
         let mut driver = Driver::new(
             Config::default().decode_mode(decoded).playout_buffer_length(JITTER_PACKETS),
@@ -69,20 +69,20 @@ impl<'a> Line<'a> {
         for event in
             [CoreEvent::VoiceTick, CoreEvent::SpeakingStateUpdate, CoreEvent::DriverDisconnect]
         {
-            driver.add_global_event(event.into(), Relay(sender.clone()));
+            driver.add_global_event(event.into(), SignalForwarder(sender.clone()));
         }
-        (Self { parts, channel, driver: Mutex::new(driver) }, signals)
+        (Self { context, channel, driver: Mutex::new(driver) }, signals)
     }
 
     pub async fn join(&self) -> anyhow::Result<()> {
-        let mut credentials = self.parts.credentials.subscribe();
+        let mut credentials = self.context.credentials.subscribe();
         // Discord gives new credentials only to someone who arrives.
         if credentials.borrow().channel.is_some() {
             self.ask_for(None);
             let _ = time::timeout(LEAVE_DEADLINE, credentials.wait_for(|it| it.channel.is_none()))
                 .await;
         }
-        self.parts.credentials.send_replace(Credentials::default());
+        self.context.credentials.send_replace(Credentials::default());
         self.ask_for(Some(self.channel));
         let given =
             credentials.wait_for(|it| it.channel == Some(self.channel) && it.server.is_some());
@@ -96,7 +96,7 @@ impl<'a> Line<'a> {
     /// With the latest credentials.
     pub async fn connect(&self) -> anyhow::Result<()> {
         let (server, Credentials { session, server: address, .. }) =
-            (self.parts.reader.server(), self.parts.credentials.borrow().clone());
+            (self.context.reader.server(), self.context.credentials.borrow().clone());
         let (id, (endpoint, token)) = (
             |id| NonZeroU64::new(id).context("an id is missing"),
             address.context("there is no voice server")?,
@@ -128,13 +128,13 @@ impl<'a> Line<'a> {
 
     fn ask_for(&self, channel: Option<ChannelId>) {
         let (server, channel) =
-            (self.parts.reader.server().id.to_string(), channel.map(|id| id.to_string()));
+            (self.context.reader.server().id.to_string(), channel.map(|id| id.to_string()));
         let frame = json!({"op": 4, "d": {"guild_id": server, "channel_id": channel, "self_mute": false, "self_deaf": false}});
-        let _ = self.parts.gateway.send(frame.to_string());
+        let _ = self.context.gateway.send(frame.to_string());
     }
 }
 
-impl Drop for Line<'_> {
+impl Drop for VoiceConnection<'_> {
     fn drop(&mut self) {
         self.driver.lock().leave();
         self.ask_for(None);
@@ -148,7 +148,7 @@ impl Drop for Playing {
 }
 
 #[async_trait]
-impl EventHandler for Relay {
+impl EventHandler for SignalForwarder {
     async fn act(&self, context: &EventContext<'_>) -> Option<Event> {
         let signal = match context {
             EventContext::VoiceTick(tick) => {

@@ -14,9 +14,9 @@ use super::{DataFolder, private_file};
 
 const FILE: &str = "health.lock";
 
-pub struct Pulse(File);
+pub struct Heartbeat(File);
 
-impl Pulse {
+impl Heartbeat {
     pub const EVERY: Duration = Duration::from_secs(10);
 
     pub fn open(folder: &DataFolder) -> io::Result<Self> {

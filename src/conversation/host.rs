@@ -10,15 +10,15 @@ use super::{
 };
 use crate::{
     chat::{ChatError, MESSAGE_WIDTH, Picture, Post},
-    tools::{Deed, Effect, Stage},
-    values::{ChannelId, text},
+    tools::{Effect, RecordedCall, ToolHost},
+    util::{ChannelId, text},
 };
 
 const MOST_PICTURES: usize = 6;
 /// Under the 25 MiB of one request to Discord, and the 20 MiB of one file.
 const PICTURE_BYTES: usize = 16 << 20;
 
-pub struct ChannelStage<'a> {
+pub struct ChannelToolHost<'a> {
     pub conversation: &'a Conversation,
     pub channel: ChannelId,
     /// The same if the turn is repeated, so that its checklist is posted once.
@@ -28,7 +28,7 @@ pub struct ChannelStage<'a> {
 }
 
 #[async_trait]
-impl Stage for ChannelStage<'_> {
+impl ToolHost for ChannelToolHost<'_> {
     async fn apply(&self, effect: Effect) -> Result<(), String> {
         let Conversation { records, responder, writer, .. } = self.conversation;
         let (channel, server) = (self.channel, responder.reader.server());
@@ -76,17 +76,17 @@ impl Stage for ChannelStage<'_> {
         self.read(|progress| progress.pictures.last().cloned())
     }
 
-    fn deeds(&self) -> Vec<Deed> {
-        self.read(|progress| progress.deeds.clone())
+    fn recorded_calls(&self) -> Vec<RecordedCall> {
+        self.read(|progress| progress.recorded_calls.clone())
     }
 
-    async fn keep_deeds(&self, deeds: Vec<Deed>) {
-        self.update(|progress| progress.deeds = deeds);
+    async fn save_calls(&self, recorded_calls: Vec<RecordedCall>) {
+        self.update(|progress| progress.recorded_calls = recorded_calls);
         self.conversation.records.journal.save().await;
     }
 }
 
-impl ChannelStage<'_> {
+impl ChannelToolHost<'_> {
     /// An answer's posts, with what its tools made.
     pub fn posts(&self, answer: &Answer) -> Vec<Post> {
         let server = self.conversation.responder.reader.server();

@@ -16,7 +16,7 @@ use crate::{
         self, FileError,
         encoding::{decode_leniently, decode_unicode},
     },
-    values::{Incident, UserId},
+    util::{Incident, UserId},
 };
 
 const SHEETS: &str = "membres";
@@ -27,7 +27,7 @@ const EDIT_DATES: &str = "modifications.json";
 /// One empty file per opt-out under way: even a full disk usually has room for it.
 const OPT_OUTS: &str = "oublis";
 
-pub struct Shelf {
+pub struct MemoryFiles {
     folder: PathBuf,
     /// The sheets that have something public in them, as last read, each with its nicknames.
     pub sheets: BTreeMap<UserId, Vec<String>>,
@@ -71,25 +71,25 @@ impl File {
     }
 }
 
-impl Shelf {
+impl MemoryFiles {
     pub fn new(folder: PathBuf) -> Self {
-        let mut shelf = Self {
+        let mut files = Self {
             opt_outs: ids_in(&folder.join(OPT_OUTS)),
             folder,
             sheets: BTreeMap::new(),
             edit_dates: Map::new(),
             damaged: BTreeSet::new(),
         };
-        let path = shelf.folder.join(EDIT_DATES);
+        let path = files.folder.join(EDIT_DATES);
         let read = || -> anyhow::Result<_> {
             let bytes = storage::read_if_present(&path)?.unwrap_or_else(|| b"{}".into());
             Ok(serde_json::from_str(&decode_leniently(&bytes))?)
         };
         match read() {
-            Ok(dates) => shelf.edit_dates = dates,
-            Err(cause) => shelf.note_damage(path, &cause.to_string()),
+            Ok(dates) => files.edit_dates = dates,
+            Err(cause) => files.note_damage(path, &cause.to_string()),
         }
-        shelf
+        files
     }
 
     pub fn has_notes(&self, id: UserId) -> bool {

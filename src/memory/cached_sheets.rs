@@ -4,34 +4,34 @@ use std::{collections::HashMap, time::Duration};
 
 use tokio::time::Instant;
 
-use crate::values::{ChannelId, UserId};
+use crate::util::{ChannelId, UserId};
 
-pub const SEATS: usize = 5;
+pub const SHEETS_CACHED: usize = 5;
 const CACHE_LIFE: Duration = Duration::from_secs(300);
 
 /// Each member with the last time that they took part, in order of arrival.
 #[derive(Default)]
-pub struct Seats(HashMap<ChannelId, Room>);
+pub struct CachedSheets(HashMap<ChannelId, Room>);
 
 struct Room {
     seated: Vec<(UserId, Instant)>,
     last_turn: Instant,
 }
 
-impl Seats {
+impl CachedSheets {
     /// Seats the first of `arriving`, and returns all who are seated.
     pub fn take(&mut self, channel: ChannelId, arriving: &[UserId], now: Instant) -> Vec<UserId> {
         self.0.retain(|_, room| now - room.last_turn < CACHE_LIFE);
         let room = self.0.entry(channel).or_insert(Room { seated: Vec::new(), last_turn: now });
         room.last_turn = now;
-        let (seated, arriving) = (&mut room.seated, &arriving[..arriving.len().min(SEATS)]);
+        let (seated, arriving) = (&mut room.seated, &arriving[..arriving.len().min(SHEETS_CACHED)]);
         for id in arriving {
             match seated.iter_mut().find(|(other, _)| other == id) {
                 Some((_, active)) => *active = now,
                 None => seated.push((*id, now)),
             }
         }
-        while seated.len() > SEATS {
+        while seated.len() > SHEETS_CACHED {
             let idlest =
                 seated.iter().min_by_key(|(id, active)| (arriving.contains(id), *active)).copied();
             seated.retain(|seat| Some(*seat) != idlest);
@@ -51,10 +51,11 @@ mod tests {
 
     #[test]
     fn order_of_arrival_holds_the_idlest_leaves_and_a_cold_cache_empties_the_room() {
-        let (mut seats, start) = (Seats::default(), Instant::now());
+        let (mut cached_sheets, start) = (CachedSheets::default(), Instant::now());
         let mut take = |channel, arriving: &[u64], second| -> Vec<u64> {
             let arriving: Vec<_> = arriving.iter().copied().map(UserId::new).collect();
-            let seated = seats.take(channel, &arriving, start + Duration::from_secs(second));
+            let seated =
+                cached_sheets.take(channel, &arriving, start + Duration::from_secs(second));
             seated.into_iter().map(UserId::get).collect()
         };
         assert_eq!(take(HOME, &[3, 1], 0), [3, 1]);

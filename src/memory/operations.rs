@@ -9,11 +9,11 @@ use super::{
     Memory, State, Subject,
     edit::{self, Edit, Editor, Refusal},
     episodes::{self, MOST_PER_MEMBER},
+    files::File,
     naming::{self, Names},
     notes,
-    shelf::File,
 };
-use crate::values::{UserId, text};
+use crate::util::{UserId, text};
 
 const EPISODES_RECALLED: usize = 10;
 const EPISODES_COMPARED: usize = 50;
@@ -23,12 +23,12 @@ const MOST_TAKING_PART: usize = 10;
 
 /// Who takes part in a turn, and where. It decides what the turn may read and write.
 #[derive(Debug, Clone, Default)]
-pub struct Company {
+pub struct Participants {
     pub authors: Vec<UserId>,
     /// Quoted or mentioned.
     pub others: Vec<UserId>,
     /// Whether all who read the dedicated channel can read this one.
-    pub is_in_the_open: bool,
+    pub is_public: bool,
     known: Arc<Mutex<Known>>,
 }
 
@@ -42,15 +42,15 @@ struct Known {
 }
 
 #[derive(Debug, Clone)]
-pub enum Act {
+pub enum MemoryOperation {
     Read,
     Edit(Edit),
     Episode(String),
 }
 
-impl Company {
-    pub fn new(authors: Vec<UserId>, others: Vec<UserId>, is_in_the_open: bool) -> Self {
-        Self { authors, others, is_in_the_open, ..Self::default() }
+impl Participants {
+    pub fn new(authors: Vec<UserId>, others: Vec<UserId>, is_public: bool) -> Self {
+        Self { authors, others, is_public, ..Self::default() }
     }
 
     /// The member whose private lines the turn may see.
@@ -67,7 +67,7 @@ impl Company {
     }
 }
 
-impl Act {
+impl MemoryOperation {
     /// From the tool's `action`, `text` and `old`.
     pub fn named(action: &str, text: String, old: String) -> Option<Self> {
         Some(match action {
@@ -85,18 +85,23 @@ impl Memory {
     /// Both the result and the refusal are for the model.
     pub async fn act(
         &self,
-        company: Company,
+        participants: Participants,
         subject: Subject,
-        act: Act,
+        act: MemoryOperation,
         sensitive: bool,
     ) -> Result<String, String> {
-        let outcome = self.locked(move |state| state.act(&company, subject, act, sensitive)).await;
+        let outcome =
+            self.locked(move |state| state.act(&participants, subject, act, sensitive)).await;
         outcome.unwrap_or(Err(Refusal::Unsaved)).map_err(|refusal| refusal.to_string())
     }
 
-    pub async fn recall(&self, company: Company, query: String) -> Result<Vec<String>, String> {
+    pub async fn recall(
+        &self,
+        participants: Participants,
+        query: String,
+    ) -> Result<Vec<String>, String> {
         let found = self.locked(move |state| {
-            let found = state.search(&company, &query, EPISODES_RECALLED);
+            let found = state.search(&participants, &query, EPISODES_RECALLED);
             found.iter().map(|(_, line)| state.show(line)).collect()
         });
         found.await.map_err(|_| "The episodes could not be read.".to_owned())
@@ -109,9 +114,9 @@ impl Memory {
 
 impl State {
     /// Those of the company who have turned memory on, authors first.
-    pub(super) fn consenting(&self, company: &Company) -> Vec<UserId> {
+    pub(super) fn consenting(&self, participants: &Participants) -> Vec<UserId> {
         let mut members = Vec::new();
-        for id in company.everyone().filter(|id| self.may_keep(Subject::Member(*id))) {
+        for id in participants.everyone().filter(|id| self.may_keep(Subject::Member(*id))) {
             if !members.contains(&id) && members.len() < MOST_TAKING_PART {
                 members.push(id);
             }
@@ -122,7 +127,7 @@ impl State {
     /// The best episodes of those taking part, each with its score, as stored and after its member.
     pub(super) fn search(
         &mut self,
-        company: &Company,
+        participants: &Participants,
         query: &str,
         count: usize,
     ) -> Vec<(f32, String)> {
@@ -131,11 +136,11 @@ impl State {
             let words = query.split(|c: char| !c.is_alphanumeric());
             words.flat_map(|word| registry.holders(word)).map(|id| format!(" {id}")).collect()
         });
-        let members = self.consenting(company);
+        let members = self.consenting(participants);
         let found = self.episodes.search(
-            &mut self.shelf,
+            &mut self.files,
             &members,
-            company.alone(),
+            participants.alone(),
             &format!("{query}{named}"),
             count,
         );
@@ -150,39 +155,42 @@ impl State {
 
     fn act(
         &mut self,
-        company: &Company,
+        participants: &Participants,
         subject: Subject,
-        act: Act,
+        act: MemoryOperation,
         sensitive: bool,
     ) -> Result<String, Refusal> {
         if !self.may_keep(subject) {
             return Err(Refusal::NoConsent);
         }
-        let is_shared_further = subject == Subject::Server || matches!(act, Act::Episode(_));
-        if is_shared_further && !company.is_in_the_open && !matches!(act, Act::Read) {
+        let is_shared_further =
+            subject == Subject::Server || matches!(act, MemoryOperation::Episode(_));
+        if is_shared_further && !participants.is_public && !matches!(act, MemoryOperation::Read) {
             return Err(Refusal::ClosedChannel);
         }
-        let is_author = subject.member().is_some_and(|id| company.authors.contains(&id));
-        if sensitive && !is_author && !matches!(act, Act::Read) {
+        let is_author = subject.member().is_some_and(|id| participants.authors.contains(&id));
+        if sensitive && !is_author && !matches!(act, MemoryOperation::Read) {
             return Err(Refusal::SecondHand);
         }
         let edit = match act {
-            Act::Episode(text) => return self.add_episode(company, subject, &text, sensitive),
-            Act::Edit(edit) => Some(edit),
-            Act::Read => None,
+            MemoryOperation::Episode(text) => {
+                return self.add_episode(participants, subject, &text, sensitive);
+            }
+            MemoryOperation::Edit(edit) => Some(edit),
+            MemoryOperation::Read => None,
         };
 
-        let content = self.shelf.read(subject);
+        let content = self.files.read(subject);
         let editor = Editor {
             stored: &content.lines,
-            sees_private: is_author && company.alone().is_some(),
+            sees_private: is_author && participants.alone().is_some(),
             may_add_private: is_author,
             show: &|stored| self.show(stored),
-            store: &|shown| self.stored_form(shown, company),
+            store: &|shown| self.stored_form(shown, participants),
         };
         let Some(edit) = edit else {
-            company.has_seen(subject, &content.lines);
-            let edited = self.shelf.edit_date(subject).map(|date| format!("(edited {date})\n"));
+            participants.has_seen(subject, &content.lines);
+            let edited = self.files.edit_date(subject).map(|date| format!("(edited {date})\n"));
             let lines = editor.visible();
             let text =
                 if lines.is_empty() { "(empty)".to_owned() } else { self.show(&lines.join("\n")) };
@@ -191,15 +199,19 @@ impl State {
         if content.is_damaged {
             return Err(Refusal::Damaged);
         }
-        let is_stale =
-            company.known.lock().lines.get(&subject).is_some_and(|seen| *seen != content.lines);
+        let is_stale = participants
+            .known
+            .lock()
+            .lines
+            .get(&subject)
+            .is_some_and(|seen| *seen != content.lines);
         if is_stale && matches!(edit, Edit::Rewrite(_)) {
             return Err(Refusal::Stale);
         }
         let lines = editor.apply(&edit, sensitive)?;
         let (size, limit) = (notes::size(&lines), self.limit(subject));
         edit::check_size(notes::size(&content.lines), size, limit)?;
-        let at_first = *company
+        let at_first = *participants
             .known
             .lock()
             .first_sizes
@@ -211,39 +223,42 @@ impl State {
             limit,
         )?;
         if lines != content.lines {
-            self.shelf.write(subject, &lines).map_err(|_| Refusal::Unsaved)?;
+            self.files.write(subject, &lines).map_err(|_| Refusal::Unsaved)?;
         }
         if !is_stale {
-            company.has_seen(subject, &lines);
+            participants.has_seen(subject, &lines);
         }
         if subject == Subject::Server {
             // Every member's answers depend on this file, so its changes can be traced.
             let added: Vec<_> = lines.iter().filter(|line| !content.lines.contains(line)).collect();
-            info!("the model wrote {added:?} to the server file, answering {:?}", company.authors);
+            info!(
+                "the model wrote {added:?} to the server file, answering {:?}",
+                participants.authors
+            );
         }
         Ok(format!("Saved: {size} of {limit} characters."))
     }
 
     fn add_episode(
         &mut self,
-        company: &Company,
+        participants: &Participants,
         subject: Subject,
         text: &str,
         sensitive: bool,
     ) -> Result<String, Refusal> {
         let id = subject.member().ok_or(Refusal::ServerEpisode)?;
-        let text = self.stored_form(&text::one_line(text), company);
+        let text = self.stored_form(&text::one_line(text), participants);
         let size = notes::gist(&text).chars().count();
         edit::check_size(0, size, LONGEST_EPISODE)?;
         if size == 0 {
             return Err(Refusal::NoText);
         }
-        if notes::is_private(&text) && !company.authors.contains(&id) {
+        if notes::is_private(&text) && !participants.authors.contains(&id) {
             return Err(Refusal::SecondHand);
         }
         let line = episodes::dated(&text, self.now().date_naive(), sensitive);
 
-        let mut content = self.shelf.read(File::Episodes(id));
+        let mut content = self.files.read(File::Episodes(id));
         if content.is_damaged {
             return Err(Refusal::Damaged);
         }
@@ -262,14 +277,14 @@ impl State {
             None => content.lines.push(line),
         }
         self.episodes.drop_index(id);
-        self.shelf.write(File::Episodes(id), &content.lines).map_err(|_| Refusal::Unsaved)?;
+        self.files.write(File::Episodes(id), &content.lines).map_err(|_| Refusal::Unsaved)?;
         Ok("Saved.".to_owned())
     }
 
     /// A source that is given by a bare name is recognised among those taking part.
-    fn stored_form(&self, shown: &str, company: &Company) -> String {
+    fn stored_form(&self, shown: &str, participants: &Participants) -> String {
         self.registry.read(|registry| {
-            let people = company.everyone().take(MOST_TAKING_PART);
+            let people = participants.everyone().take(MOST_TAKING_PART);
             people.fold(naming::with_ids(shown, registry), |text, id| {
                 Names::of(id, registry).replace_sources(&text, &format!("<@{id}>"))
             })

@@ -15,14 +15,14 @@ use crate::{
     chat::{Member, Server},
     claude::{Model, Saving},
     config::{ConversationSettings, Personality},
-    memory::{Company, Memory},
+    memory::{Memory, Participants},
     presence::{Mood, Presence},
     spending::{Payer, Purpose},
-    tools::{Place, Stage, Toolbox, Toolkit},
-    values::{ChannelId, MessageId, UserId, clock},
+    tools::{Place, ToolHost, ToolRunner, Toolkit},
+    util::{ChannelId, MessageId, UserId, clock},
 };
 
-pub struct Mind {
+pub struct Agent {
     pub settings: ConversationSettings,
     pub personality: Arc<Personality>,
     pub model: Arc<dyn Model>,
@@ -81,7 +81,7 @@ impl Scene {
     }
 }
 
-impl Mind {
+impl Agent {
     /// With no memory, no tools and no life of its own.
     pub fn new(
         settings: ConversationSettings,
@@ -107,13 +107,15 @@ impl Mind {
     pub(super) async fn answer(
         &self,
         mut scene: Scene,
-        stage: &dyn Stage,
+        host: &dyn ToolHost,
     ) -> Result<Answer, NoAnswer> {
-        let place = self.place(&scene, stage);
+        let place = self.place(&scene, host);
         let briefing = match &self.memory {
-            Some(memory) => {
-                Some(memory.brief(scene.channel, place.company.clone(), scene.said.clone()).await)
-            }
+            Some(memory) => Some(
+                memory
+                    .prompt_for(scene.channel, place.participants.clone(), scene.said.clone())
+                    .await,
+            ),
             None => None,
         };
         let (personality, now) = (self.personality.current(), clock::now());
@@ -139,7 +141,7 @@ impl Mind {
         let turn = |tools| Turn {
             model: &*self.model,
             payer: &payer,
-            tools: Toolbox::new(tools, &place, stage),
+            tools: ToolRunner::new(tools, &place, host),
             web_uses: self.settings.web_uses,
         };
         let mut request = prompt.request(&scene.files);
@@ -161,11 +163,11 @@ impl Mind {
     }
 
     /// The names of those who take part are brought up to date on the way.
-    fn place(&self, scene: &Scene, stage: &dyn Stage) -> Place {
+    fn place(&self, scene: &Scene, host: &dyn ToolHost) -> Place {
         if let Some(memory) = &self.memory {
             scene.cited.iter().chain(&scene.authors).for_each(|member| memory.see(member));
         }
-        let is_in_the_open = scene.server.is_open_to_readers_of(scene.channel, self.settings.home);
+        let is_public = scene.server.is_open_to_readers_of(scene.channel, self.settings.home);
         Place {
             server: Arc::clone(&scene.server),
             channel: scene.channel,
@@ -173,10 +175,10 @@ impl Mind {
             payers: ids(&scene.authors).into_iter().chain(scene.on_behalf_of).collect(),
             message: scene.message,
             picture: None,
-            takes_posts: stage.takes_posts(),
+            takes_posts: host.takes_posts(),
             is_addressed: scene.expects_words,
-            is_in_the_open,
-            company: Company::new(ids(&scene.authors), ids(&scene.cited), is_in_the_open),
+            is_public,
+            participants: Participants::new(ids(&scene.authors), ids(&scene.cited), is_public),
         }
     }
 }

@@ -4,15 +4,15 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-use crate::{chat::Member, conversation::names, values::UserId};
+use crate::{chat::Member, conversation::names, util::UserId};
 
 const FOLLOW_UP: Duration = Duration::from_secs(10);
 
 /// The person whom the bot last answered, and when it finished.
 #[derive(Default)]
-pub struct Floor(Option<(UserId, Option<Instant>)>);
+pub struct TurnTaking(Option<(UserId, Option<Instant>)>);
 
-impl Floor {
+impl TurnTaking {
     /// With several people: its name, or the next words of the one whom it has just answered.
     pub fn is_for_bot(
         &mut self,
@@ -47,7 +47,7 @@ mod tests {
 
     #[test]
     fn in_a_group_it_takes_its_name_or_a_prompt_follow_up() {
-        let (mut floor, start) = (Floor::default(), Instant::now());
+        let (mut turn_taking, start) = (TurnTaking::default(), Instant::now());
         for (speaker, words, second, people, expected) in [
             (bob(), "salut", 0, 1, true),
             (alice(), "salut", 1, 2, false),
@@ -58,21 +58,21 @@ mod tests {
         ] {
             let now = start + Duration::from_secs(second);
             assert_eq!(
-                floor.is_for_bot(speaker.id, words, now, people, &bot()),
+                turn_taking.is_for_bot(speaker.id, words, now, people, &bot()),
                 expected,
                 "{words}"
             );
-            floor.finish_answer(now);
+            turn_taking.finish_answer(now);
         }
     }
 
     #[test]
     fn another_voice_ends_the_follow_up() {
         for (voice, expected) in [(bob(), true), (alice(), false)] {
-            let (mut floor, now) = (Floor::default(), Instant::now());
-            assert!(floor.is_for_bot(bob().id, "Nova ?", now, 2, &bot()));
-            floor.hear_voice_of(voice.id);
-            assert_eq!(floor.is_for_bot(bob().id, "oui", now, 2, &bot()), expected);
+            let (mut turn_taking, now) = (TurnTaking::default(), Instant::now());
+            assert!(turn_taking.is_for_bot(bob().id, "Nova ?", now, 2, &bot()));
+            turn_taking.hear_voice_of(voice.id);
+            assert_eq!(turn_taking.is_for_bot(bob().id, "oui", now, 2, &bot()), expected);
         }
     }
 }

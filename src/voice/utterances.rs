@@ -6,7 +6,7 @@ use regex_lite::Regex;
 
 use crate::{
     services::{Recording, wav},
-    values::text::regex,
+    util::text::regex,
 };
 
 /// In frames of 20 ms, like the other lengths.
@@ -30,7 +30,7 @@ static REMARK: LazyLock<Regex> =
     LazyLock::new(|| regex(r"\[[^\]]*\]|\([^)]*\)|（[^）]*）|\*[^*]*\*|♪[^♪]*♪"));
 
 #[derive(Default)]
-pub struct Ear {
+pub struct UtteranceDetector {
     recent_levels: VecDeque<f64>,
     /// Since the first loud one.
     frames: Vec<Frame>,
@@ -42,16 +42,16 @@ struct Frame {
     is_loud: bool,
 }
 
-pub enum Heard {
+pub enum Detection {
     Nothing,
     /// Long enough that the bot should stop speaking.
     Talking,
     Utterance(Recording),
 }
 
-impl Ear {
+impl UtteranceDetector {
     /// An empty frame is silence. Without `may_keep`, only the loudness is followed.
-    pub fn take(&mut self, frame: &[i16], may_keep: bool) -> Heard {
+    pub fn take(&mut self, frame: &[i16], may_keep: bool) -> Detection {
         let level = (frame.iter().map(|sample| f64::from(*sample).powi(2)).sum::<f64>()
             / frame.len().max(1) as f64)
             .sqrt();
@@ -63,7 +63,7 @@ impl Ear {
             // The frame before the first loud one holds the start of the word.
             self.samples =
                 frame.iter().filter(|_| may_keep).flat_map(|sample| sample.to_le_bytes()).collect();
-            return Heard::Nothing;
+            return Detection::Nothing;
         }
         self.frames.push(Frame { level, is_loud });
         if may_keep {
@@ -73,19 +73,19 @@ impl Ear {
         let quiet = self.frames.iter().rev().take_while(|frame| !frame.is_loud).count();
         if quiet < PAUSE && self.frames.len() < LONGEST {
             return if quiet == 0 && self.is_speech(TALKING_OVER, 0) {
-                Heard::Talking
+                Detection::Talking
             } else {
-                Heard::Nothing
+                Detection::Nothing
             };
         }
         let is_speech = self.is_speech(SHORTEST_WORD, quiet);
         let samples = std::mem::take(&mut self.samples);
         self.frames.clear();
         if !is_speech || samples.is_empty() {
-            return Heard::Nothing;
+            return Detection::Nothing;
         }
         let seconds = samples.len() as f64 / f64::from(2 * wav::RATE);
-        Heard::Utterance(Recording {
+        Detection::Utterance(Recording {
             bytes: wav::from_samples(&samples),
             extension: "wav".to_owned(),
             seconds,
@@ -127,13 +127,13 @@ mod tests {
 
     /// The length in frames of each utterance, for runs of frames at given levels.
     fn cut(runs: &[(i16, usize)], may_keep: bool) -> Vec<usize> {
-        let mut ear = Ear::default();
+        let mut detector = UtteranceDetector::default();
         let frames = runs
             .iter()
             .chain(&[(0, PAUSE)])
             .flat_map(|(level, count)| vec![[*level; SAMPLES_PER_FRAME]; *count]);
-        let heard = frames.filter_map(|frame| match ear.take(&frame, may_keep) {
-            Heard::Utterance(recording) => Some((recording.seconds * 50.0).round() as usize),
+        let heard = frames.filter_map(|frame| match detector.take(&frame, may_keep) {
+            Detection::Utterance(recording) => Some((recording.seconds * 50.0).round() as usize),
             _ => None,
         });
         heard.collect()

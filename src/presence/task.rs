@@ -15,17 +15,17 @@ use tokio::{
 use tracing::{info, warn};
 
 use super::{
-    Drawn, Presence, Sources, Status, Writer,
+    Drawn, Presence, Sources, Status, StatusWriter,
     catalogue::{self, Catalogue},
     draw,
     schedule::{self, Change, Schedule},
     spontaneous::{self, Started},
 };
 use crate::{
-    chat::{ChatReader, Cue, Occasion, Trigger},
+    chat::{ChatReader, SpeakReason, SpeakRequest, Trigger},
     config::{PresenceSettings, StatusKind},
     storage::{self, DataFolder, Document, FileError, Store},
-    values::{MessageId, clock},
+    util::{MessageId, clock},
 };
 
 const GAMES_TRIED: usize = 5;
@@ -33,7 +33,7 @@ const DETAILS_DEADLINE: Duration = Duration::from_secs(30);
 const LONGEST_GOODBYE: Duration = Duration::from_secs(30);
 const CHANCE_OF_SPEAKING: f64 = 1.0 / 3.0;
 
-pub struct Life {
+pub struct PresenceTask {
     settings: PresenceSettings,
     schedule: Arc<Store<Schedule>>,
     catalogue: Store<Catalogue>,
@@ -44,7 +44,7 @@ pub struct Life {
     triggers: mpsc::Sender<Trigger>,
 }
 
-impl Life {
+impl PresenceTask {
     /// The saved status holds from here on, before anything runs.
     pub fn open(
         folder: &DataFolder,
@@ -56,7 +56,7 @@ impl Life {
         })?);
         let status = schedule.read(|schedule| schedule.status.clone());
         let (skip, skips) = mpsc::channel(4);
-        let life = Self {
+        let task = Self {
             catalogue: open(folder, catalogue::FILE, |it: &mut Catalogue| {
                 it.keep_sample_of(&it.games.clone())
             })?,
@@ -69,20 +69,20 @@ impl Life {
             triggers,
         };
         let presence = Presence {
-            schedule: Arc::clone(&life.schedule),
-            current: life.current.subscribe(),
-            shown: life.shown.subscribe(),
+            schedule: Arc::clone(&task.schedule),
+            current: task.current.subscribe(),
+            shown: task.shown.subscribe(),
             skips: skip,
-            speed: life.settings.speed,
+            speed: task.settings.speed,
         };
-        Ok((life, presence))
+        Ok((task, presence))
     }
 
     /// Never returns. Each change is saved as it happens, so it can be dropped at any point.
     pub async fn run(
         mut self,
         sources: Sources,
-        writer: Writer,
+        writer: StatusWriter,
         reader: Arc<dyn ChatReader>,
         random: StdRng,
     ) {
@@ -97,7 +97,7 @@ impl Life {
     async fn live(
         &self,
         sources: &Sources,
-        writer: &Writer,
+        writer: &StatusWriter,
         reader: &dyn ChatReader,
         mut skips: mpsc::Receiver<oneshot::Sender<Option<Drawn>>>,
         mut random: StdRng,
@@ -156,7 +156,7 @@ impl Life {
         }
     }
 
-    async fn draw(&self, sources: &Sources, writer: &Writer, random: &mut StdRng) -> Drawn {
+    async fn draw(&self, sources: &Sources, writer: &StatusWriter, random: &mut StdRng) -> Drawn {
         let (now, before) = (clock::now(), self.status());
         let (kinds, texts) =
             self.schedule.read(|it| (it.recent_kinds.clone(), it.recent_custom.clone()));
@@ -200,8 +200,8 @@ impl Life {
                 format!("for about {} minutes", (end - clock::now()).num_minutes().max(1))
             });
         let mut said = self
-            .cue(
-                Occasion::Goodbye,
+            .speak_request(
+                SpeakReason::Goodbye,
                 format!("You are about to be {}, {length}.", status.description()),
             )
             .boxed();
@@ -224,15 +224,18 @@ impl Life {
         self.started.update(|started| started.begin(clock::now()));
         self.started.save().await;
         let posted = self
-            .cue(Occasion::Opening, format!("You have just finished {}.", finished.description()))
+            .speak_request(
+                SpeakReason::Opening,
+                format!("You have just finished {}.", finished.description()),
+            )
             .await;
         self.started.update(|started| started.end(posted));
     }
 
-    async fn cue(&self, occasion: Occasion, situation: String) -> Option<MessageId> {
+    async fn speak_request(&self, reason: SpeakReason, situation: String) -> Option<MessageId> {
         let (done, posted) = oneshot::channel();
-        let cue = Cue { channel: self.settings.home, occasion, situation };
-        self.triggers.send(Trigger::Cue(cue, done)).await.ok()?;
+        let speak_request = SpeakRequest { channel: self.settings.home, reason, situation };
+        self.triggers.send(Trigger::SpeakRequest(speak_request, done)).await.ok()?;
         posted.await.ok()
     }
 

@@ -4,15 +4,15 @@ use tokio::time::Instant;
 use tracing::error;
 
 use super::{
-    Company, Memory, State, Subject,
+    Memory, Participants, State, Subject,
+    cached_sheets::SHEETS_CACHED,
     notes::{self, is_private},
     registry::Registry,
-    seats::SEATS,
 };
 use crate::{
     chat::quoting::{element, escape, note},
     config::LARGEST_MEMORY_FILE,
-    values::{
+    util::{
         ChannelId, UserId,
         text::{caseless, one_line, shorten},
     },
@@ -25,7 +25,7 @@ const WEAKEST_MATCH: f32 = 0.4;
 
 /// Prompt text, most stable first.
 #[derive(Debug, Default)]
-pub struct Briefing {
+pub struct MemoryPrompt {
     /// The member list and the server file.
     pub shared: String,
     pub sheets: Vec<String>,
@@ -35,10 +35,16 @@ pub struct Briefing {
 
 impl Memory {
     /// `said` is the text of the new messages.
-    pub async fn brief(&self, channel: ChannelId, company: Company, said: String) -> Briefing {
+    pub async fn prompt_for(
+        &self,
+        channel: ChannelId,
+        participants: Participants,
+        said: String,
+    ) -> MemoryPrompt {
         let now = Instant::now();
         self.finish_opt_outs().await;
-        let briefing = self.locked(move |state| state.brief(channel, &company, &said, now)).await;
+        let briefing =
+            self.locked(move |state| state.prompt_for(channel, &participants, &said, now)).await;
         briefing
             .inspect_err(|cause| error!("answering without the memory: {cause}"))
             .unwrap_or_default()
@@ -46,28 +52,31 @@ impl Memory {
 }
 
 impl State {
-    fn brief(
+    fn prompt_for(
         &mut self,
         channel: ChannelId,
-        company: &Company,
+        participants: &Participants,
         said: &str,
         now: Instant,
-    ) -> Briefing {
-        let present = self.consenting(company);
-        let seated = self.seats.take(channel, &present, now);
-        let standing = present.iter().skip(SEATS).filter(|id| company.authors.contains(id));
+    ) -> MemoryPrompt {
+        let present = self.consenting(participants);
+        let seated = self.cached_sheets.take(channel, &present, now);
+        let standing =
+            present.iter().skip(SHEETS_CACHED).filter(|id| participants.authors.contains(id));
         let mut passing: String =
-            standing.take(SEATS).filter_map(|id| self.sheet(*id, company)).collect();
-        let sheets = seated.into_iter().filter_map(|id| self.sheet(id, company)).collect();
+            standing.take(SHEETS_CACHED).filter_map(|id| self.sheet(*id, participants)).collect();
+        let sheets = seated.into_iter().filter_map(|id| self.sheet(id, participants)).collect();
 
-        if let Some(id) = company.alone().filter(|id| present.contains(id)) {
-            let private = self.shelf.read(Subject::Member(id)).lines;
+        if let Some(id) = participants.alone().filter(|id| present.contains(id)) {
+            let private = self.files.read(Subject::Member(id)).lines;
             passing += &self.framed("private", private.iter().filter(|line| is_private(line)));
         }
-        for id in present.iter().filter(|id| company.authors.contains(id)) {
-            passing.extend(self.affinity_note(*id, company.alone().is_some()).map(|it| note(&it)));
+        for id in present.iter().filter(|id| participants.authors.contains(id)) {
+            passing.extend(
+                self.affinity_note(*id, participants.alone().is_some()).map(|it| note(&it)),
+            );
         }
-        let found = self.search(company, said, EPISODES_ATTACHED);
+        let found = self.search(participants, said, EPISODES_ATTACHED);
         let best = found.first().map_or(0.0, |(score, _)| *score);
         let close = found.iter().filter(|(score, _)| *score >= best * WEAKEST_MATCH);
         passing += &self.framed("episodes", close.map(|(_, line)| line));
@@ -76,17 +85,17 @@ impl State {
         let members = escape(&self.registry.read(|registry| self.member_list(registry)).join("\n"));
         let members =
             if members.is_empty() { members } else { element("members", &[], &members) + "\n" };
-        let shared = members + &self.file("server", Subject::Server, company, &[]);
-        Briefing { shared, sheets, passing }
+        let shared = members + &self.file("server", Subject::Server, participants, &[]);
+        MemoryPrompt { shared, sheets, passing }
     }
 
-    fn sheet(&mut self, id: UserId, company: &Company) -> Option<String> {
+    fn sheet(&mut self, id: UserId, participants: &Participants) -> Option<String> {
         let label =
             self.registry.read(|registry| registry.label(id).filter(|_| registry.consents(id)))?;
         Some(self.file(
             "sheet",
             Subject::Member(id),
-            company,
+            participants,
             &[("of", &label), ("id", &id.to_string())],
         ))
     }
@@ -96,12 +105,12 @@ impl State {
         &mut self,
         tag: &str,
         subject: Subject,
-        company: &Company,
+        participants: &Participants,
         attributes: &[(&str, &str)],
     ) -> String {
-        let lines = self.shelf.read(subject).lines;
-        company.has_seen(subject, &lines);
-        let edited = self.shelf.edit_date(subject).map(|date| ("edited", date));
+        let lines = self.files.read(subject).lines;
+        participants.has_seen(subject, &lines);
+        let edited = self.files.edit_date(subject).map(|date| ("edited", date));
         let attributes: Vec<_> = attributes.iter().copied().chain(edited).collect();
         element(tag, &attributes, &self.inner(lines.iter().filter(|line| !notes::is_private(line))))
             + "\n"
@@ -123,7 +132,7 @@ impl State {
 
     /// A name that could pass for someone else's is left out.
     fn member_list(&self, registry: &Registry) -> Vec<String> {
-        let listed = self.shelf.sheets.iter().filter(|(id, _)| registry.consents(**id));
+        let listed = self.files.sheets.iter().filter(|(id, _)| registry.consents(**id));
         let lines = listed.take(MEMBERS_LISTED).filter_map(|(id, nicknames)| {
             let entry = registry.get(*id)?;
             let (label, mut aliases) = (entry.label(), Vec::new());
