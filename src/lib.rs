@@ -4,31 +4,28 @@
 
 mod cli;
 
+mod app;
+
 mod discord;
 
-#[cfg(feature = "voice")]
-mod voice;
+mod features;
 
-mod conversation;
+mod delivery;
 
-mod tools;
+mod agent;
 
 mod attachments;
-mod drawing;
 mod memory;
 mod presence;
 
 mod claude;
-mod services;
 
 mod chat;
 mod spending;
 
 mod config;
-
 mod locale;
 mod storage;
-
 mod util;
 
 pub use cli::main;

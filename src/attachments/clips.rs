@@ -7,13 +7,12 @@ use tokio::{sync::Semaphore, time};
 use tracing::warn;
 
 use super::{
-    Unreadable,
+    Recording, Transcriber, Unreadable,
     ffmpeg::{self, Clip},
 };
 use crate::{
     chat::Attachment,
     claude::Block,
-    services::{Recording, Transcriber},
     util::{AttachmentId, UserId},
 };
 
@@ -25,7 +24,7 @@ const DEADLINE: Duration = Duration::from_secs(60);
 const TRANSCRIPTS_KEPT: usize = 16;
 
 pub struct Clips {
-    transcriber: Option<Arc<Transcriber>>,
+    transcriber: Option<Arc<dyn Transcriber>>,
     /// An answer can be tried many times during an outage, and a transcript is paid for.
     recent: Mutex<VecDeque<(AttachmentId, String)>>,
     decoder: Semaphore,
@@ -38,7 +37,7 @@ pub struct Watched {
 }
 
 impl Clips {
-    pub fn new(transcriber: Option<Arc<Transcriber>>) -> Self {
+    pub fn new(transcriber: Option<Arc<dyn Transcriber>>) -> Self {
         Self { transcriber, recent: Mutex::default(), decoder: Semaphore::new(1) }
     }
 

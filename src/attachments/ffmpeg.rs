@@ -5,11 +5,8 @@ use std::{ffi::OsStr, io::Write};
 use serde_json::Value;
 use tempfile::NamedTempFile;
 
-use super::{LARGEST_IMAGE_SENT, Unreadable};
-use crate::{
-    services::{Recording, wav},
-    util::child,
-};
+use super::{LARGEST_IMAGE_SENT, Recording, Unreadable};
+use crate::util::{child, wav};
 
 /// Playlists and the like are left out: they would have ffmpeg open other files, or the network.
 const GUARDS: &str = "-v error -protocol_whitelist file -format_whitelist mov,matroska,avi,ogg,mp3,wav,flac,aac -max_pixels 36000000 -threads 1";

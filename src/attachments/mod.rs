@@ -9,12 +9,14 @@ mod picture;
 mod reader;
 mod request_size;
 mod text;
+mod transcriber;
 
 pub use child::{Job, serve_job};
 pub use ffmpeg::is_installed as can_watch;
 pub use reader::{FileReader, Reading};
 pub use request_size::RequestSize;
 use serde::{Deserialize, Serialize};
+pub use transcriber::{Recording, Transcriber};
 
 use crate::claude::Block;
 

@@ -9,7 +9,7 @@ use tokio::{
 use tracing::warn;
 
 use super::{
-    Form, IMAGES_PER_MESSAGE, LARGEST_PDF, TEXT_BYTES_PER_MESSAGE, Unreadable,
+    Form, IMAGES_PER_MESSAGE, LARGEST_PDF, TEXT_BYTES_PER_MESSAGE, Transcriber, Unreadable,
     child::{self, Job},
     clips::{Clips, Watched},
     kinds::{self, Kind},
@@ -22,7 +22,6 @@ use crate::{
     },
     claude::Block,
     config::FileSettings,
-    services::Transcriber,
     util::{MessageId, UserId},
 };
 
@@ -93,7 +92,7 @@ struct Source<'a> {
 }
 
 impl FileReader {
-    pub fn new(settings: FileSettings, transcriber: Option<Arc<Transcriber>>) -> Self {
+    pub fn new(settings: FileSettings, transcriber: Option<Arc<dyn Transcriber>>) -> Self {
         Self {
             settings,
             batches: Semaphore::new(BATCHES_AT_ONCE),

@@ -1,7 +1,7 @@
 //! A small server and its members, for unit tests.
 
 use super::*;
-use crate::util::{EmojiId, GuildId, RoleId, UserId};
+use crate::util::{EmojiId, GuildId, RoleId, StickerId, UserId};
 
 pub const HOME: ChannelId = ChannelId::new(21);
 pub const GENERAL: ChannelId = ChannelId::new(22);

@@ -1,6 +1,7 @@
 //! What the bot knows of a chat, in types of its own, and the two traits that reach one.
 
 mod audience;
+mod command;
 mod emojis;
 #[cfg(test)]
 pub mod fixtures;
@@ -8,78 +9,36 @@ pub mod markup;
 mod message;
 mod permissions;
 mod picture;
+mod post;
 pub mod quoting;
+pub mod screen;
 mod server;
+mod status;
+mod trigger;
+mod voice;
 
 use std::sync::Arc;
 
 use async_trait::async_trait;
+pub use command::{CommandOption, Input, Invocation, Label, SlashCommand};
 pub use emojis::Emoji;
 pub use message::{Attachment, Body, Forward, Kind, Member, Message, Nickname, Quote};
-pub use permissions::{Overwrite, Permissions, Target};
+pub use permissions::{OptionalPermission, Overwrite, Permissions, Target};
 pub use picture::Picture;
-use serde::{Deserialize, Serialize};
+pub use post::{CodeFile, Post};
 pub use server::{Channel, Role, Server};
-use tokio::sync::oneshot;
+pub use status::{Activity, Dot, StatusLine};
+pub use trigger::{Notification, SpeakReason, SpeakRequest, Trigger};
+#[cfg(feature = "voice")]
+pub use voice::VoiceCredentials;
+pub use voice::VoiceLink;
 
-use crate::util::{ChannelId, MessageId, StickerId, UserId};
+use crate::util::{ChannelId, MessageId, UserId};
 
 /// The longest message: <https://discord.com/developers/docs/resources/message#create-message>.
 pub const MESSAGE_WIDTH: usize = 2000;
 /// The most messages that one read returns.
 pub const PAGE: usize = 100;
-
-/// Something that the conversation reacts to.
-#[derive(Debug)]
-pub enum Trigger {
-    /// Events may have been lost since the last one. `Connected` follows when the server is back.
-    Interrupted,
-    Connected,
-    Message(Box<Message>),
-    Edited(Box<Message>),
-    Deleted {
-        channel: ChannelId,
-        ids: Vec<MessageId>,
-    },
-    /// A reason to speak that is not a message. The sender gets the id of the last post, if there
-    /// is one. Dropping the receiver calls it off.
-    SpeakRequest(SpeakRequest, oneshot::Sender<MessageId>),
-    /// Something that has to be said exactly once. The sender is told when it is on disk.
-    Notification(ChannelId, Notification, oneshot::Sender<()>),
-    /// Forget the dedicated channel's history, then confirm.
-    Reset(oneshot::Sender<()>),
-}
-
-#[derive(Debug, Clone)]
-pub struct SpeakRequest {
-    pub channel: ChannelId,
-    pub reason: SpeakReason,
-    /// For the model.
-    pub situation: String,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum SpeakReason {
-    /// Said only in the middle of a conversation.
-    Goodbye,
-    /// The model may find that it has nothing to say.
-    Opening,
-    /// With the member for whom it is run.
-    Notification(Option<UserId>),
-}
-
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Notification {
-    /// The same notification may be sent twice after a crash. This tells.
-    pub key: String,
-    /// The same for all the repeats of one notification.
-    pub subject: String,
-    pub member: Option<UserId>,
-    /// For the model.
-    pub situation: String,
-    /// What is posted if the model cannot be asked.
-    pub plain: String,
-}
 
 /// What to look for in the server's messages.
 #[derive(Debug, Default)]
@@ -90,35 +49,7 @@ pub struct Search {
     pub channels: Vec<ChannelId>,
 }
 
-/// One message to post. It never pings anyone.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Post {
-    pub text: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub reply_to: Option<MessageId>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub code_files: Vec<CodeFile>,
-    /// The first is sent. The others are spares, in case it is refused.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub stickers: Vec<StickerId>,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub hides_previews: bool,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub pictures: Vec<Picture>,
-    /// Buttons, each with its id and its label.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub choices: Vec<(String, String)>,
-}
-
-/// A code block that goes out as an attachment.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct CodeFile {
-    pub name: String,
-    pub language: String,
-    pub code: String,
-}
-
+/// Why a call to the chat failed, sorted by what can be done about it.
 #[derive(Debug, Clone, thiserror::Error)]
 pub enum ChatError {
     /// The message or the channel does not exist.
@@ -132,6 +63,7 @@ pub enum ChatError {
     Unavailable(String),
 }
 
+/// Why a file could not be downloaded.
 #[derive(Debug, thiserror::Error)]
 pub enum DownloadError {
     #[error("the chat does not serve this address")]
@@ -144,6 +76,7 @@ pub enum DownloadError {
     Failed(String),
 }
 
+/// All that the bot can read of a chat.
 #[async_trait]
 pub trait ChatReader: Send + Sync {
     fn server(&self) -> Arc<Server>;
@@ -158,6 +91,9 @@ pub trait ChatReader: Send + Sync {
         limit: usize,
     ) -> Result<Vec<Message>, ChatError>;
 
+    /// `None` for someone who is not on the server.
+    async fn member(&self, id: UserId) -> Result<Option<Member>, ChatError>;
+
     /// In doubt, they are not.
     async fn is_administrator(&self, member: UserId) -> bool;
 
@@ -168,6 +104,7 @@ pub trait ChatReader: Send + Sync {
     async fn download(&self, url: &str, limit: usize) -> Result<Vec<u8>, DownloadError>;
 }
 
+/// All that the bot can do in a chat.
 #[async_trait]
 pub trait ChatWriter: Send + Sync {
     /// For a few minutes, a second call with the same `nonce` returns the first one's message.
@@ -187,17 +124,7 @@ pub trait ChatWriter: Send + Sync {
 
     /// Shows the bot as typing for ten seconds, or until it posts.
     async fn show_typing(&self, channel: ChannelId) -> Result<(), ChatError>;
-}
 
-impl Post {
-    pub fn text(text: impl Into<String>) -> Self {
-        Self { text: text.into(), ..Self::default() }
-    }
-}
-
-impl CodeFile {
-    pub fn as_block(&self) -> String {
-        let fence = if self.code.contains("```") { "````" } else { "```" };
-        format!("{fence}{}\n{}\n{fence}", self.language, self.code)
-    }
+    /// It stays shown, across connections, until the next one.
+    fn show_status(&self, status: StatusLine);
 }

@@ -21,6 +21,15 @@ pub enum Target {
     Member(UserId),
 }
 
+/// A permission that one feature needs. Without it, only that feature suffers.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct OptionalPermission {
+    pub permission: Permissions,
+    /// Keys in the translations: its name, and what is lost without it.
+    pub name: &'static str,
+    pub loss: &'static str,
+}
+
 impl Permissions {
     pub const ALL: Self = Self(u64::MAX);
     pub const ADMINISTRATOR: Self = Self(1 << 3);
@@ -51,4 +60,26 @@ impl BitOr for Permissions {
     fn bitor(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
+}
+
+impl OptionalPermission {
+    pub const THREADS: Self = Self {
+        permission: Permissions::SEND_IN_THREADS,
+        name: "permission-threads",
+        loss: "loss-threads",
+    };
+    pub const ATTACH: Self = Self {
+        permission: Permissions::ATTACH_FILES,
+        name: "permission-attach",
+        loss: "loss-attach",
+    };
+    pub const REACT: Self = Self {
+        permission: Permissions::ADD_REACTIONS,
+        name: "permission-react",
+        loss: "loss-react",
+    };
+    pub const CONNECT: Self =
+        Self { permission: Permissions::CONNECT, name: "permission-connect", loss: "loss-voice" };
+    pub const SPEAK: Self =
+        Self { permission: Permissions::SPEAK, name: "permission-speak", loss: "loss-voice" };
 }

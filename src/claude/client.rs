@@ -243,7 +243,7 @@ impl Model for Claude {
         let mut retries = 0;
         loop {
             let reservation = self.ledger.reserve(payer, estimate).await?;
-            request.may_leave().await;
+
             let mut assembly = StreamedMessage::default();
             assembly.listener.clone_from(&request.listener);
             let failure =
@@ -288,34 +288,4 @@ fn retirement(info: &Value) -> Option<String> {
     let is_near = date.is_some_and(|date| date - clock::now().date_naive() < NOTICE_OF_RETIREMENT);
     (is_near || info["lifecycle"] == "deprecated")
         .then(|| date.map_or("?".to_owned(), |date| date.to_string()))
-}
-
-#[cfg(test)]
-mod tests {
-    use futures::FutureExt;
-    use tokio::{net::TcpListener, sync::oneshot};
-
-    use super::*;
-    use crate::{config, spending::Purpose, util::Tz};
-
-    #[tokio::test(start_paused = true)]
-    async fn a_request_does_not_leave_before_the_write_that_it_waits_for() {
-        let (api, folder) = (TcpListener::bind("127.0.0.1:0").await.unwrap(), tempfile::tempdir());
-        let env = format!("ANTHROPIC_BASE_URL=http://{}", api.local_addr().unwrap());
-        let settings = config::from_sources(env.as_bytes(), [].into()).settings;
-        let ledger = Ledger::detached(folder.unwrap().path(), settings.budget, Tz::UTC);
-        let claude = Claude::new(http::client().unwrap(), settings.claude, ledger);
-        let (finish, written) = oneshot::channel::<()>();
-        let mut request = Request::default();
-        request.not_before = Some(written.map(|_| true).boxed().shared());
-        let payer = Payer { purpose: Purpose::Conversation, members: Vec::new() };
-
-        let (mut call, api) = (claude.respond(&request, &payer), api.into_std().unwrap());
-        assert!(time::timeout(Duration::from_secs(1), &mut call).await.is_err());
-        assert!(api.accept().is_err());
-        drop(finish);
-        assert!(time::timeout(Duration::from_secs(1), &mut call).await.is_err());
-        api.set_nonblocking(false).unwrap();
-        assert!(api.accept().is_ok());
-    }
 }

@@ -35,7 +35,6 @@ impl Model for FakeModel {
     }
 
     async fn respond(&self, request: &Request, _: &Payer) -> Result<Response, Error> {
-        request.may_leave().await;
         self.requests.lock().push(json!(request));
         let (number, delay) = (self.requests.lock().len(), *self.delay.lock());
         assert!(!json!(request).to_string().contains("PANIC"), "the test asked for a panic");

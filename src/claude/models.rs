@@ -152,7 +152,7 @@ mod tests {
 
     fn findings(lines: &str) -> Findings {
         let mut findings = Findings::default();
-        let settings = config::from_sources(lines.as_bytes(), [].into()).settings;
+        let settings = config::settings_from(lines.as_bytes());
         check_settings(&settings.claude, Language::English, &mut findings);
         findings
     }

@@ -50,9 +50,7 @@ mod tests {
     use crate::config;
 
     fn cost(lines: &str, tokens: Tokens) -> f64 {
-        Prices::of(&config::from_sources(lines.as_bytes(), [].into()).settings.claude)
-            .cost(tokens)
-            .into()
+        Prices::of(&config::settings_from(lines.as_bytes()).claude).cost(tokens).into()
     }
 
     #[test]

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use base64::{Engine, prelude::BASE64_STANDARD};
-use futures::future::{BoxFuture, Shared};
 use serde::Serialize;
 use serde_json::{Value, json};
 use tokio::sync::mpsc::UnboundedSender;
@@ -22,12 +21,7 @@ pub struct Request {
     /// Gets the text as it is written, and a line break where it stops. `MAX_TOKENS` bounds it.
     #[serde(skip)]
     pub listener: Option<UnboundedSender<String>>,
-    #[serde(skip)]
-    pub not_before: Option<Saving>,
 }
-
-/// A write that has to end before the request leaves. The estimate is written alongside it.
-pub type Saving = Shared<BoxFuture<'static, bool>>;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -80,13 +74,6 @@ impl Request {
     /// Asks for words. The tools stay declared, which keeps the prefix and its cache intact.
     pub fn forbid_tools(&mut self) {
         self.tool_choice = (!self.tools.is_empty()).then(|| json!({"type": "none"}));
-    }
-
-    /// A write that failed holds nothing back: the bot carries on without its disk.
-    pub(super) async fn may_leave(&self) {
-        if let Some(saving) = self.not_before.clone() {
-            saving.await;
-        }
     }
 
     pub(super) fn searches_allowed(&self) -> u64 {

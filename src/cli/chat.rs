@@ -14,9 +14,11 @@ use super::{
     terminal::{ask, say},
 };
 use crate::{
+    agent::{Agent, Dialogue, tools::ToolSet},
+    app::Config,
+    attachments::FileReader,
     chat::{Member, Server},
-    config::{Loaded, Personality, Settings},
-    conversation::{Agent, Dialogue},
+    config::{Personality, Settings},
     locale::text,
     spending::Purpose,
     util::{UserId, http},
@@ -24,10 +26,11 @@ use crate::{
 
 const SETTING: &str = "Your owner is talking to you from a terminal.";
 
-pub fn main(Loaded { mut settings, mut findings }: Loaded) -> bool {
-    findings.excuse(&["DISCORD_TOKEN", "CHANNEL_ID"]);
-    settings.log.level = settings.log.level.min(Level::WARN);
-    let _log = logging::start(&settings, None);
+pub fn main(mut config: Config) -> bool {
+    config.findings.excuse(&["DISCORD_TOKEN", "CHANNEL_ID"]);
+    config.settings.log.level = config.settings.log.level.min(Level::WARN);
+    let _log = logging::start(&config, None);
+    let Config { settings, findings, .. } = config;
     let outcome = if findings.problems.is_empty() {
         block_on(talk(&settings))
     } else {
@@ -42,10 +45,17 @@ pub fn main(Loaded { mut settings, mut findings }: Loaded) -> bool {
 async fn talk(settings: &Settings) -> Result<bool, Problems> {
     let (claude, ledger) = detached_claude(&http::client().map_err(explain::other)?, settings);
     claude.check().await.map_err(|error| vec![explain::claude(&error, settings)])?;
-    let personality = Arc::new(Personality::new(settings.personality_file.clone()));
-    let agent = Agent::new(settings.conversation.clone(), personality, Arc::new(claude));
-    let mut dialogue =
-        Dialogue::new(Arc::new(agent), settings.conversation.home, Purpose::Conversation, SETTING);
+    let agent = Agent {
+        settings: Arc::new(settings.conversation.clone()),
+        personality: Arc::new(Personality::new(settings.personality_file.clone())),
+        model: Arc::new(claude),
+        files: FileReader::new(settings.files, None),
+        tools: ToolSet::default(),
+        memory: None,
+        presence: None,
+        mood: None,
+    };
+    let mut dialogue = Dialogue::new(settings.conversation.home, Purpose::Conversation, SETTING);
     let named = |id, name: &str| Member {
         id: UserId::new(id),
         username: name.to_owned(),
@@ -66,7 +76,7 @@ async fn talk(settings: &Settings) -> Result<bool, Problems> {
         }
         let before = ledger.report().last_30_days.total;
         dialogue.hear(named(2, "owner"), line);
-        let outcome = dialogue.reply(Arc::clone(&server), None, None).await;
+        let outcome = dialogue.reply(&agent, Arc::clone(&server), None, None).await;
         all_answered &= outcome.is_ok();
         let (Ok(words) | Err(words)) = outcome;
         let cost = format!("{:.5}", ledger.report().last_30_days.total - before);

@@ -2,54 +2,54 @@
 
 use std::path::Path;
 
-use futures::{
-    FutureExt,
-    future::{LocalBoxFuture, join_all},
-};
+use futures::future::join_all;
 
 use super::{block_on, detached_claude, explain, terminal::say};
 use crate::{
+    app::Config,
     attachments,
     claude::Checked,
-    config::{Loaded, Personality, Settings, StatusKind},
-    conversation::Records,
-    discord::{self, Discord, DiscordProblem},
+    config::{Personality, Settings},
+    delivery::Records,
+    discord,
+    discord::{Discord, DiscordProblem},
+    features::{
+        CheckContext, Finding,
+        Finding::{Failure, Good, Warning},
+    },
     locale::text,
-    memory,
-    presence::{self, Sources},
-    services::{self, Api, Synthesiser, minecraft, x::X},
     spending::Ledger,
     storage::DataFolder,
-    tools::{mcp, reminders::Reminders, skills::Skills, x::Drafts},
     util::http,
 };
 
-enum Finding {
-    Good(String),
-    /// The bot runs, less well than it could.
-    Warning(String),
-    Failure(String),
-}
-use Finding::{Failure, Good, Warning};
-
 struct Doctor<'a> {
+    config: &'a Config,
     settings: &'a Settings,
-    http: reqwest::Client,
+    context: CheckContext<'a>,
 }
 
-pub fn main(Loaded { settings, findings }: Loaded) -> bool {
+pub fn main(config: Config) -> bool {
+    let Config { settings, findings, .. } = &config;
     let language = settings.owner_language;
     let has = |name| !findings.missing.contains(&name);
     let checked = block_on(async {
-        let doctor = Doctor { settings: &settings, http: http::client().map_err(explain::other)? };
-        let (discord, claude, services) = tokio::join!(
+        let http = http::client().map_err(explain::other)?;
+        let ledger = Ledger::detached(
+            settings.data_folder(),
+            settings.budget,
+            settings.conversation.timezone,
+        );
+        let context = CheckContext { settings, language, http, ledger };
+        let doctor = Doctor { config: &config, settings, context };
+        let (discord, claude, features) = tokio::join!(
             async { if has("DISCORD_TOKEN") { doctor.discord().await } else { Vec::new() } },
             async {
                 if has("ANTHROPIC_API_KEY") { vec![doctor.claude().await] } else { Vec::new() }
             },
-            doctor.services(),
+            doctor.features(),
         );
-        Ok([discord, claude, doctor.files(), services].into_iter().flatten().collect())
+        Ok([discord, claude, doctor.files(), features].into_iter().flatten().collect())
     });
     let mut all: Vec<Finding> = findings.problems.iter().cloned().map(Failure).collect();
     if all.is_empty() {
@@ -81,7 +81,7 @@ pub fn main(Loaded { settings, findings }: Loaded) -> bool {
 impl Doctor<'_> {
     async fn discord(&self) -> Vec<Finding> {
         let (settings, language) = (self.settings, self.settings.owner_language);
-        let discord = Discord::new(self.http.clone(), &settings.discord);
+        let discord = Discord::new(self.context.http.clone(), &settings.discord);
         let application = match discord.application().await {
             Ok(application) => application,
             Err(problem) => return vec![Failure(problem.explain(language))],
@@ -109,7 +109,7 @@ impl Doctor<'_> {
         findings.push(Good(text!(
             language,
             "doctor-invite",
-            link = discord::invite_link(application.id(), settings)
+            link = discord::invite_link(application.id(), &self.config.optional_permissions())
         )));
         findings
     }
@@ -127,7 +127,7 @@ impl Doctor<'_> {
         let granted = server
             .permissions(home.channel, Some(server.bot.id), &server.bot_roles)
             .unwrap_or_default();
-        findings.extend(discord::optional_needs(settings).into_iter().map(|need| {
+        findings.extend(self.config.optional_permissions().into_iter().map(|need| {
             let name = text!(language, need.name);
             if granted.contains(need.permission) {
                 return Good(name);
@@ -154,7 +154,7 @@ impl Doctor<'_> {
 
     async fn claude(&self) -> Finding {
         let (language, model) = (self.settings.owner_language, &self.settings.claude.model);
-        match detached_claude(&self.http, self.settings).0.check().await {
+        match detached_claude(&self.context.http, self.settings).0.check().await {
             Ok(Checked::Fine) => Good(text!(language, "doctor-model", model = model)),
             Ok(Checked::Retiring(date)) => {
                 Warning(text!(language, "model-retiring", model = model, date = date))
@@ -181,17 +181,9 @@ impl Doctor<'_> {
                 DataFolder::check_writable(path?.ancestors().find(|path| path.exists())?).err()?;
             Some(explain::unwritable(name, path?, &cause, language))
         });
-        let damaged = (Records::inspect(&settings.history_file).into_iter())
-            .chain(Ledger::inspect(folder))
-            .chain(Reminders::inspect(folder))
-            .chain(Drafts::inspect(folder))
-            .chain(Skills::inspect(folder))
-            .chain(presence::inspect(folder))
-            .chain(settings.memory.iter().flat_map(memory::inspect))
-            .map(|error| {
-                text!(language, "doctor-damaged", path = error.path.display(), cause = error.cause)
-            });
-        let mut findings: Vec<_> = unwritable.chain(damaged).map(Failure).collect();
+        let mut findings: Vec<_> = unwritable.map(Failure).collect();
+        findings.extend(self.context.damaged(Records::inspect(settings)));
+        findings.extend(self.context.damaged(Ledger::inspect(folder)));
         if findings.is_empty() {
             findings.push(Good(text!(language, "doctor-data", path = folder.display())));
         }
@@ -205,93 +197,14 @@ impl Doctor<'_> {
         findings
     }
 
-    async fn services(&self) -> Vec<Finding> {
-        let Settings { abilities, world, owner_language: language, .. } = self.settings;
-        let (http, ledger) = (&self.http, &detached_claude(&self.http, self.settings).1);
-        let mut checks: Vec<(&str, &str, LocalBoxFuture<_>)> = Vec::new();
-        for (api, endpoint, name, settings) in [
-            (&abilities.images, services::IMAGES, "IMAGE_API_URL", "IMAGE_*"),
-            (&abilities.transcription, services::TRANSCRIPTIONS, "STT_API_URL", "STT_*"),
-        ] {
-            checks.extend(api.as_ref().map(|api| {
-                (
-                    name,
-                    settings,
-                    async move { Api::new(api, http, ledger).check(endpoint).await }.boxed_local(),
-                )
-            }));
-        }
-        if let Some(speech) = &abilities.speech {
-            checks.push((
-                "TTS",
-                "TTS_*",
-                async move { Synthesiser::new(speech, http, ledger).check().await }.boxed_local(),
-            ));
-        }
-        checks.extend(
-            world
-                .minecraft
-                .as_ref()
-                .map(|server| ("Minecraft", "MINECRAFT_*", minecraft::check(server).boxed_local())),
-        );
-        if let Some(settings) = world.x.clone() {
-            checks.push(
-                (
-                    "X",
-                    "X_*",
-                    async move {
-                        X { http: http.clone(), settings, ledger: ledger.clone() }.check().await
-                    }
-                    .boxed_local(),
-                ),
-            );
-        }
-        for (name, server) in &world.mcp {
-            checks.push((name, "MCP_CONFIG", mcp::check(name, server).boxed_local()));
-        }
-        let checks = join_all(
-            checks.into_iter().map(|(name, settings, check)| self.service(name, settings, check)),
-        );
-        let (catalogues, others) = tokio::join!(self.catalogues(), checks);
-        let video = if attachments::can_watch() {
-            Good(text!(language, "doctor-ffmpeg"))
+    async fn features(&self) -> Vec<Finding> {
+        let checks = self.config.features.iter().map(|feature| feature.check(&self.context));
+        let mut findings: Vec<_> = join_all(checks).await.into_iter().flatten().collect();
+        if attachments::can_watch() {
+            findings.push(Good(text!(self.context.language, "doctor-ffmpeg")));
         } else {
-            Warning(text!(language, "doctor-no-ffmpeg"))
-        };
-        catalogues.into_iter().chain(others).chain([video]).collect()
-    }
-
-    async fn catalogues(&self) -> Vec<Finding> {
-        let Some(presence) = &self.settings.presence else { return Vec::new() };
-        let sources = &Sources::new(self.http.clone(), presence);
-        let catalogues = [
-            (StatusKind::Anime, "AniList", "ANILIST_API_URL, PRESENCE_WEIGHTS"),
-            (StatusKind::Music, "Deezer", "DEEZER_PLAYLISTS, DEEZER_API_URL, PRESENCE_WEIGHTS"),
-            (StatusKind::Game, "Steam", "STEAM_STORE_URL, STEAM_API_KEY, PRESENCE_WEIGHTS"),
-        ];
-        let enabled = catalogues.into_iter().filter(|(kind, ..)| presence.weight(*kind) > 0);
-        join_all(
-            enabled.map(|(kind, name, settings)| self.service(name, settings, sources.check(kind))),
-        )
-        .await
-    }
-
-    async fn service(
-        &self,
-        name: &str,
-        settings: &str,
-        check: impl Future<Output = anyhow::Result<()>>,
-    ) -> Finding {
-        let language = self.settings.owner_language;
-        match check.await {
-            Ok(()) => Good(text!(language, "doctor-service", name = name)),
-            Err(cause) => Failure(text!(
-                language,
-                "doctor-service-fails",
-                name = name,
-                cause = format!("{cause:#}"),
-                settings = settings
-            )),
+            findings.push(Warning(text!(self.context.language, "doctor-no-ffmpeg")));
         }
+        findings
     }
 }

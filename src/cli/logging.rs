@@ -16,7 +16,7 @@ use tracing_subscriber::{
 
 use super::log_file::LogFile;
 use crate::{
-    config::Settings,
+    app::Config,
     util::{Secret, Tz},
 };
 
@@ -33,8 +33,9 @@ struct Sink {
 struct LocalTime(Tz);
 
 /// The last lines are written when the guard is dropped.
-pub fn start(settings: &Settings, file: Option<LogFile>) -> WorkerGuard {
-    let sink = Sink { file, secrets: settings.secrets() };
+pub fn start(config: &Config, file: Option<LogFile>) -> WorkerGuard {
+    let settings = &config.settings;
+    let sink = Sink { file, secrets: config.secrets.clone() };
     let (writer, guard) =
         NonBlockingBuilder::default().buffered_lines_limit(LINES_BUFFERED).finish(sink);
     // At their lower levels, libraries log whole payloads.

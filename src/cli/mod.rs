@@ -1,12 +1,10 @@
-//! The command line, and the wiring of each subcommand.
+//! The command line, and a file for each subcommand.
 
 mod chat;
 mod doctor;
 mod health;
 mod run;
 mod setup;
-
-mod wiring;
 
 mod explain;
 mod log_file;
@@ -19,11 +17,8 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::{
-    attachments::{self, Job},
-    claude::{self, Claude},
-    config::{self, Loaded, Settings},
+    app::Config, attachments, attachments::Job, claude::Claude, config::Settings, features::skills,
     spending::Ledger,
-    tools::skills,
 };
 
 /// A Discord bot, powered by Claude, that lives on a server of friends as a member does.
@@ -63,15 +58,15 @@ pub fn main() -> ExitCode {
             let is_success = set_up_and_run();
             // A window that a double-click opened would close on the error.
             if cfg!(windows) && !is_success && terminal::is_interactive() {
-                terminal::wait_before_closing(load().settings.owner_language);
+                terminal::wait_before_closing(Config::load().settings.owner_language);
             }
             is_success
         }
         Some(Command::Run) => set_up_and_run(),
         Some(Command::Setup) => setup::main(),
-        Some(Command::Doctor) => doctor::main(load()),
-        Some(Command::Chat) => chat::main(load()),
-        Some(Command::Health) => health::main(&config::load().settings),
+        Some(Command::Doctor) => doctor::main(Config::load()),
+        Some(Command::Chat) => chat::main(Config::load()),
+        Some(Command::Health) => health::main(&Config::load().settings),
         Some(Command::Skill) => skills::serve().is_ok(),
         Some(Command::Decode(job)) => attachments::serve_job(job).is_ok(),
     };
@@ -79,21 +74,11 @@ pub fn main() -> ExitCode {
 }
 
 fn set_up_and_run() -> bool {
-    let loaded = load();
-    if loaded.findings.missing.is_empty() || !terminal::is_interactive() {
-        return run::main(loaded);
+    let config = Config::load();
+    if config.findings.missing.is_empty() || !terminal::is_interactive() {
+        return run::main(config);
     }
-    setup::main() && run::main(load())
-}
-
-fn load() -> Loaded {
-    let mut loaded = config::load();
-    claude::check_settings(
-        &loaded.settings.claude,
-        loaded.settings.owner_language,
-        &mut loaded.findings,
-    );
-    loaded
+    setup::main() && run::main(Config::load())
 }
 
 /// For use beside a running bot: the ledger is read, and never written.

@@ -6,89 +6,114 @@ use tokio::time;
 use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 use tracing::{error, info, warn};
 
-use super::{
-    block_on,
-    explain::{self, Problems},
-    log_file::LogFile,
-    logging,
-    signals::Signals,
-    wiring::{Bot, Services},
-};
+use super::{block_on, explain, explain::Problems, log_file::LogFile, logging, signals::Signals};
 use crate::{
-    config::{Findings, Loaded, Settings},
+    app::{App, Config, Services, watchers},
+    claude::Claude,
+    config::{Findings, Settings},
+    discord::{Commands, Discord, HomeChannel, Listener},
     locale::text,
-    storage::{self, DataFolder, FolderError},
+    spending::Ledger,
+    storage,
+    storage::{DataFolder, FolderError},
+    util::http,
 };
 
 /// On top of the model's own deadline, for posting the last answer.
 const TIME_TO_POST: Duration = Duration::from_secs(30);
 
-pub fn main(Loaded { settings, mut findings }: Loaded) -> bool {
-    let language = settings.owner_language;
-    let folder = open_folder(&settings, &mut findings);
-    check_memory_folder(&settings, &mut findings);
-    let _log = logging::start(&settings, open_log(&settings, &mut findings));
-    findings.warnings.iter().for_each(|warning| warn!("{warning}"));
-    if !findings.missing.is_empty() {
-        findings.problems.push(text!(language, "start-try-setup"));
+pub fn main(mut config: Config) -> bool {
+    let language = config.settings.owner_language;
+    let folder = open_folder(&config.settings, &mut config.findings);
+    check_memory_folder(&config.settings, &mut config.findings);
+    let log_file = open_log(&config.settings, &mut config.findings);
+    let _log = logging::start(&config, log_file);
+    for warning in &config.findings.warnings {
+        warn!("{warning}");
+    }
+    if !config.findings.missing.is_empty() {
+        config.findings.problems.push(text!(language, "start-try-setup"));
     }
 
     let outcome = match folder {
-        Some(folder) if findings.problems.is_empty() => block_on(run(&settings, &folder)),
-        _ => Err(findings.problems),
+        Some(folder) if config.findings.problems.is_empty() => block_on(run(&config, folder)),
+        _ => Err(config.findings.problems),
     };
     outcome.inspect_err(|problems| error!("{}", explain::all(problems, language))).is_ok()
 }
 
-async fn run(settings: &Settings, folder: &DataFolder) -> Result<(), Problems> {
+async fn run(config: &Config, folder: DataFolder) -> Result<(), Problems> {
+    let settings = &config.settings;
+    let language = settings.owner_language;
+    let unreadable = |error| vec![explain::file(&error, language)];
     info!(
         "Maisonnette {} is starting, with its data in {}",
         env!("CARGO_PKG_VERSION"),
         settings.data_folder().display()
     );
-    let language = settings.owner_language;
     let mut signals = Signals::listen().map_err(explain::other)?;
-    let services = Services::new(settings, folder)?;
-    let checks = async {
-        tokio::join!(
-            services.discord.wait_for_home(settings.conversation.home, language),
-            services.claude.check_and_report()
-        )
-    };
+    let http = http::client().map_err(explain::other)?;
+    let ledger = Ledger::open(&folder, settings.budget, settings.conversation.timezone)
+        .map_err(unreadable)?;
+    let discord = Arc::new(Discord::new(http.clone(), &settings.discord));
+    let claude = Claude::new(http.clone(), settings.claude.clone(), ledger.clone());
     let home = tokio::select! {
         () = signals.next() => return Ok(()),
-        outcomes = checks => match outcomes {
-            (Ok(home), Ok(())) => home,
-            (discord, claude) => {
-                let discord = discord.err().map(|problem| problem.explain(language));
-                return Err(discord.into_iter().chain(claude.err().map(|error| explain::claude(&error, settings))).collect());
-            }
-        },
+        home = check_services(settings, &discord, &claude) => home?,
     };
 
-    let (stop, hang_up) = (CancellationToken::new(), CancellationToken::new());
-    let bot = Bot::assemble(settings, folder, &services, home, stop.clone()).await;
-    let Bot { listener, conversation, inbox, mut tasks } =
-        bot.map_err(|error| vec![explain::file(&error, language)])?;
+    let _watchers = watchers::start(settings, &folder, &discord, claude).map_err(unreadable)?;
+    let hash_file = folder.file(Commands::HASH_FILE);
+    let services = Services::real(folder, http, ledger, &discord);
+    let stop = CancellationToken::new();
+    let (mut app, inbox) = App::start(config, services, stop.clone()).await.map_err(unreadable)?;
+    let listener = Listener::new(discord, app.commands.clone(), home, hash_file, app.triggers());
+
+    let disconnect = CancellationToken::new();
     let listening = async {
         let _stop_on_refusal = stop.drop_guard_ref();
-        listener.run(&hang_up).await
+        listener.run(&disconnect).await
     };
-    let talking = async {
-        let _hang_up_after = hang_up.drop_guard_ref();
-        let talk = AbortOnDropHandle::new(tokio::spawn(Arc::clone(&conversation).run(inbox)));
-        stop.run_until_cancelled(signals.next()).await;
-        stop.cancel();
-        tasks.abort_all();
+    let answering = async {
+        let _disconnect_after = disconnect.drop_guard_ref();
+        let delivery = AbortOnDropHandle::new(tokio::spawn(Arc::clone(&app.delivery).run(inbox)));
+        tokio::select! {
+            () = signals.next() => stop.cancel(),
+            () = stop.cancelled() => {}
+            () = app.watch_tasks() => {}
+        }
+        app.stop_tasks();
         info!("stopping, once the answers in progress are out");
         tokio::select! {
-            _ = talk => {}
+            _ = delivery => {}
             () = signals.next() => warn!("asked again: stopping now"),
             () = time::sleep(settings.claude.timeout + TIME_TO_POST) => warn!("an answer is left for the next start"),
         }
-        tokio::join!(conversation.save(), services.ledger.save());
+        app.save().await;
     };
-    tokio::join!(listening, talking).0.map_err(|problem| vec![problem.explain(language)])
+    let (listened, ()) = tokio::join!(listening, answering);
+    listened.map_err(|problem| vec![problem.explain(language)])
+}
+
+/// Both are tried, so that the owner hears of all that is wrong at once.
+async fn check_services(
+    settings: &Settings,
+    discord: &Discord,
+    claude: &Claude,
+) -> Result<HomeChannel, Problems> {
+    let language = settings.owner_language;
+    let (home, model) = tokio::join!(
+        discord.wait_for_home(settings.conversation.home, language),
+        claude.check_and_report()
+    );
+    let mut problems = Vec::new();
+    if let Err(problem) = &home {
+        problems.push(problem.explain(language));
+    }
+    if let Err(error) = model {
+        problems.push(explain::claude(&error, settings));
+    }
+    home.ok().filter(|_| problems.is_empty()).ok_or(problems)
 }
 
 fn open_folder(settings: &Settings, findings: &mut Findings) -> Option<DataFolder> {

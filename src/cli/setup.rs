@@ -10,8 +10,9 @@ use super::{
     terminal::{self, say},
 };
 use crate::{
+    app::Config,
     claude::{Checked, StartError},
-    config::{self, BUILT_IN_PERSONALITY, ENV_FILE, Settings},
+    config::{self, BUILT_IN_PERSONALITY, ENV_FILE, Reader, Settings},
     discord::{self, Application, Discord, DiscordProblem},
     locale::{Language, text},
     storage,
@@ -29,7 +30,7 @@ struct Setup {
 }
 
 pub fn main() -> bool {
-    let loaded = config::load();
+    let loaded = Config::load();
     let outcome = if terminal::is_interactive() {
         block_on(async {
             Setup { settings: loaded.settings, http: http::client().map_err(explain::other)? }
@@ -158,7 +159,8 @@ impl Setup {
             text!(
                 language,
                 "setup-invite",
-                link = discord::invite_link(application.id(), &self.settings)
+                link =
+                    discord::invite_link(application.id(), &Config::load().optional_permissions())
             )
         ));
         let current = self.settings.conversation.home;
@@ -228,11 +230,8 @@ impl Setup {
             let answer =
                 self.ask(&format!("\n{} ", text!(language, "setup-ask-budget", usual = usual)))?;
             let amount = answer.replace(['$', ' '], "");
-            let mut trial = config::from_sources(
-                b"",
-                [("MONTHLY_BUDGET_USD".to_owned(), amount.clone())].into(),
-            )
-            .findings;
+            let typed = [("MONTHLY_BUDGET_USD".to_owned(), amount.clone())];
+            let mut trial = Config::read(&mut Reader::from_sources(b"", typed.into())).findings;
             trial.excuse(&trial.missing.clone());
             match amount.as_str() {
                 "" => return Ok(()),
@@ -267,7 +266,7 @@ impl Setup {
         config::save_values(&[(name, value)]).map_err(|cause| {
             vec![text!(language, "setup-unsaved", path = ENV_FILE, cause = cause)]
         })?;
-        self.settings = config::load().settings;
+        self.settings = Config::load().settings;
         Ok(())
     }
 

@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     locale::{Language, text},
-    util::{Id, Secret, Usd},
+    util::{Id, Secret, Usd, text},
 };
 
 /// A longer bad value is not repeated: it may be a secret pasted on the wrong line.
@@ -24,16 +24,21 @@ const LONGEST_VALUE_SHOWN: usize = 30;
 /// An unknown name within this many typing mistakes of a known one gets a warning.
 const NEAR_NAME: usize = 2;
 
+/// The owner's settings as text, with what has been read of them and what was wrong.
 pub struct Reader {
     file: EnvFile,
     environment: BTreeMap<String, String>,
     pub language: Language,
     pub findings: Findings,
     pub names_read: BTreeSet<&'static str>,
+    /// Every secret that has been read, to be hidden wherever it could show.
+    pub secrets: Vec<Secret>,
+    /// The words that `TOOLS` may hold, as features have asked for them.
+    tool_names: Vec<&'static str>,
 }
 
 impl Reader {
-    pub fn new(file: EnvFile, environment: BTreeMap<String, String>) -> Self {
+    pub(super) fn new(file: EnvFile, environment: BTreeMap<String, String>) -> Self {
         let chosen =
             [&file.values, &environment].into_iter().find_map(|from| lookup(from, "BOT_LANGUAGE"));
         let language = owner_language(chosen);
@@ -43,6 +48,8 @@ impl Reader {
             language,
             findings: Findings::default(),
             names_read: BTreeSet::new(),
+            secrets: Vec::new(),
+            tool_names: Vec::new(),
         }
     }
 
@@ -115,7 +122,29 @@ impl Reader {
         if !value.chars().all(|c| c.is_ascii_graphic()) {
             self.findings.problems.push(text!(self.language, "setting-bad-secret", name = name));
         }
+        self.secrets.push(Secret::new(value));
         Some(Secret::new(value))
+    }
+
+    /// Whether `TOOLS` lists this word, which it may hold from now on.
+    pub fn has_tool(&mut self, name: &'static str) -> bool {
+        self.names_read.insert("TOOLS");
+        if !self.tool_names.contains(&name) {
+            self.tool_names.push(name);
+        }
+        let listed = lookup(&self.file.values, "TOOLS").or(lookup(&self.environment, "TOOLS"));
+        let listed = text::caseless(listed.unwrap_or_default());
+        items(&listed).any(|word| word == name)
+    }
+
+    fn check_tools(&mut self) {
+        let known = self.tool_names.clone();
+        let is_known = |word: &str| known.iter().any(|name| name.eq_ignore_ascii_case(word));
+        self.parsed(
+            "TOOLS",
+            |language| text!(language, "expected-tools", choices = known.join(", ")),
+            |value| (is_off(value) || items(value).all(is_known)).then_some(()),
+        );
     }
 
     pub fn switch(&mut self, name: &'static str) -> Option<bool> {
@@ -175,7 +204,7 @@ impl Reader {
             if is_off(value) {
                 return Some(Vec::new());
             }
-            value.split([',', ';', ' ', '、']).filter(|item| !item.is_empty()).map(parse).collect()
+            items(value).map(parse).collect()
         };
         self.parsed(name, |language| text!(language, expected), parse_all).unwrap_or_default()
     }
@@ -214,7 +243,8 @@ impl Reader {
     }
 
     /// Adds what only shows once every known name has been read.
-    pub fn finish(mut self) -> Findings {
+    pub fn finish(&mut self) {
+        self.check_tools();
         for line in &self.file.unreadable_lines {
             self.findings.warnings.push(text!(self.language, "env-bad-line", line = line));
         }
@@ -233,7 +263,6 @@ impl Reader {
                 ));
             }
         }
-        self.findings
     }
 }
 
@@ -268,4 +297,8 @@ fn parse_amount(value: &str) -> Option<Usd> {
 
 fn lookup<'a>(values: &'a BTreeMap<String, String>, name: &str) -> Option<&'a str> {
     values.get(name).map(|value| clean(value)).filter(|value| !value.is_empty())
+}
+
+fn items(list: &str) -> impl Iterator<Item = &str> {
+    list.split([',', ';', ' ', '、']).filter(|item| !item.is_empty())
 }

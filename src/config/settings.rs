@@ -9,14 +9,15 @@ use reqwest::Url;
 use tracing::Level;
 
 use super::{
-    Abilities, MemorySettings, PresenceSettings, WorldSettings,
+    MemorySettings, PresenceSettings,
     reader::{Reader, absolute, is_off, parse_integer},
 };
 use crate::{
     locale::{Language, text},
-    util::{ChannelId, Secret, Tz, Usd, UserId},
+    util::{ChannelId, Secret, Tz, Usd, UserId, http},
 };
 
+/// The settings of the bot itself. Each feature reads its own.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Settings {
     /// The language of what is printed in the terminal.
@@ -27,8 +28,8 @@ pub struct Settings {
     pub files: FileSettings,
     pub memory: Option<MemorySettings>,
     pub presence: Option<PresenceSettings>,
-    pub abilities: Abilities,
-    pub world: WorldSettings,
+    /// Whether it has a mood, and a liking for each member.
+    pub emotions: bool,
     pub budget: Budget,
     pub log: LogSettings,
     pub history_file: PathBuf,
@@ -123,11 +124,11 @@ const SECONDS_FOR_THE_WEB: usize = 40;
 const UNBOUNDED: usize = usize::MAX;
 
 impl Settings {
-    pub(super) fn read(reader: &mut Reader) -> Self {
+    pub fn read(reader: &mut Reader) -> Self {
         reader.require("DISCORD_TOKEN", "help-discord-token");
         reader.require("CHANNEL_ID", "help-channel-id");
         let conversation = ConversationSettings::read(reader);
-        let abilities = Abilities::read(reader);
+        let emotions = reader.switch("EMOTIONS").unwrap_or(false);
         let history_file = reader.path("HISTORY_FILE", "conversation_history.json");
         let settings = Self {
             owner_language: reader.language,
@@ -137,8 +138,8 @@ impl Settings {
                 owner: reader.id("OWNER_ID"),
             },
             claude: ClaudeSettings::read(reader),
-            memory: MemorySettings::read(reader, &history_file, &conversation, abilities.emotions),
-            abilities,
+            memory: MemorySettings::read(reader, &history_file, &conversation, emotions),
+            emotions,
             presence: PresenceSettings::read(reader, &conversation),
             conversation,
             files: FileSettings {
@@ -154,8 +155,6 @@ impl Settings {
             log: LogSettings::read(reader),
             history_file,
             personality_file: reader.path("PERSONALITY_FILE", "personality_prompt.txt"),
-            // Last, for the sake of `mcp::read`.
-            world: WorldSettings::read(reader),
         };
         settings.check_together(reader);
         settings.memory.iter().for_each(|memory| memory.check_room(&settings.claude, reader));
@@ -164,17 +163,6 @@ impl Settings {
 
     pub fn data_folder(&self) -> &Path {
         self.history_file.parent().unwrap_or(&self.history_file)
-    }
-
-    pub fn secrets(&self) -> Vec<Secret> {
-        let steam = self.presence.as_ref().and_then(|presence| presence.sources.steam_key.as_ref());
-        [Some(&self.discord.token), Some(&self.claude.key), steam]
-            .into_iter()
-            .flatten()
-            .chain(self.abilities.secrets())
-            .chain(self.world.secrets())
-            .cloned()
-            .collect()
     }
 
     fn check_together(&self, reader: &mut Reader) {
@@ -203,7 +191,7 @@ impl ClaudeSettings {
     fn read(reader: &mut Reader) -> Self {
         let base_url = reader.url("ANTHROPIC_BASE_URL");
         // A local server needs no account.
-        if !base_url.as_ref().is_some_and(is_loopback) {
+        if !base_url.as_ref().is_some_and(http::is_loopback) {
             reader.require("ANTHROPIC_API_KEY", "help-anthropic-key");
         }
         Self {
@@ -225,7 +213,7 @@ impl ClaudeSettings {
     }
 
     pub fn is_local(&self) -> bool {
-        self.base_url.as_ref().is_some_and(is_loopback)
+        self.base_url.as_ref().is_some_and(http::is_loopback)
     }
 }
 
@@ -280,9 +268,4 @@ impl LogSettings {
             level: reader.choice("LOG_LEVEL", &levels).unwrap_or(Level::INFO),
         }
     }
-}
-
-pub(super) fn is_loopback(url: &Url) -> bool {
-    let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
-    host == "localhost" || host.parse().is_ok_and(|address: std::net::IpAddr| address.is_loopback())
 }

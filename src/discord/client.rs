@@ -9,7 +9,7 @@ use reqwest::Method;
 use serde::{Deserialize, de::IgnoredAny};
 use serde_json::{Value, json};
 use serenity::all as api;
-use tokio::sync::{broadcast, watch};
+use tokio::sync::watch;
 use tracing::warn;
 
 use super::{
@@ -20,7 +20,8 @@ use super::{
 use crate::{
     chat::{
         ChatError, ChatReader, ChatWriter, DownloadError, Member, Message, Nickname, Permissions,
-        Post, Search, Server,
+        Post, Search, Server, StatusLine, VoiceLink,
+        screen::{Button, Style},
     },
     config::DiscordSettings,
     util::{ChannelId, MessageId, UserId},
@@ -34,8 +35,8 @@ const NICKNAME_DEADLINE: Duration = Duration::from_secs(1);
 pub struct Discord {
     pub(super) rest: Rest,
     pub link: watch::Sender<Link>,
-    /// For the gateway to send as they are.
-    pub frames: broadcast::Sender<String>,
+    pub voice_link: VoiceLink,
+    pub(super) status: watch::Sender<StatusLine>,
     server: Mutex<Arc<Server>>,
     nicknames: Nicknames,
 }
@@ -57,7 +58,8 @@ impl Discord {
         Self {
             rest: Rest::new(http, settings),
             link: watch::Sender::default(),
-            frames: broadcast::Sender::new(8),
+            voice_link: VoiceLink::default(),
+            status: watch::Sender::default(),
             server: Mutex::default(),
             nicknames: Nicknames::default(),
         }
@@ -70,16 +72,6 @@ impl Discord {
     pub(super) fn with_nicknames(&self, mut message: Message) -> Message {
         self.nicknames.share_with(&mut message);
         message
-    }
-
-    /// `None` for someone who is not on the server.
-    pub(super) async fn member(&self, id: UserId) -> Result<Option<Member>, ChatError> {
-        let path = format!("/guilds/{}/members/{id}", self.server().id);
-        match self.rest.get::<api::Member>(&path).await.map_err(ChatError::from) {
-            Ok(member) => Ok(Some(convert::member(&member.user, Some(&member.nick)))),
-            Err(ChatError::Gone(_)) => Ok(None),
-            Err(other) => Err(other),
-        }
     }
 
     /// For a call whose answer says nothing new.
@@ -155,6 +147,15 @@ impl ChatReader for Discord {
             .await)
     }
 
+    async fn member(&self, id: UserId) -> Result<Option<Member>, ChatError> {
+        let path = format!("/guilds/{}/members/{id}", self.server().id);
+        match self.rest.get::<api::Member>(&path).await.map_err(ChatError::from) {
+            Ok(member) => Ok(Some(convert::member(&member.user, Some(&member.nick)))),
+            Err(ChatError::Gone(_)) => Ok(None),
+            Err(other) => Err(other),
+        }
+    }
+
     async fn is_administrator(&self, id: UserId) -> bool {
         let server = self.server();
         let Ok(member) =
@@ -211,12 +212,13 @@ impl ChatWriter for Discord {
             json["sticker_ids"] = json!([sticker.to_string()]);
         }
         if !post.choices.is_empty() {
-            let buttons: Value = post
-                .choices
-                .iter()
-                .map(|(id, label)| json!({"type": 2, "style": 2, "custom_id": id, "label": label}))
-                .collect();
-            json["components"] = json!([{"type": 1, "components": buttons}]);
+            let button = |(id, label): &(String, String)| Button {
+                id: id.clone(),
+                label: label.clone(),
+                style: Style::Plain,
+            };
+            let buttons: Vec<_> = post.choices.iter().map(button).collect();
+            json["components"] = json!(super::commands::payloads::button_rows(&buttons));
         }
         if post.hides_previews {
             json["flags"] = api::MessageFlags::SUPPRESS_EMBEDS.bits().into();
@@ -258,6 +260,10 @@ impl ChatWriter for Discord {
 
     async fn show_typing(&self, channel: ChannelId) -> Result<(), ChatError> {
         self.act(Method::POST, &format!("/channels/{channel}/typing"), &Payload::default()).await
+    }
+
+    fn show_status(&self, status: StatusLine) {
+        self.status.send_if_modified(|shown| std::mem::replace(shown, status.clone()) != status);
     }
 }
 

@@ -1,6 +1,6 @@
 //! Follows the gateway, and turns its events into triggers.
 
-use std::sync::Arc;
+use std::{path::PathBuf, sync::Arc};
 
 use serenity::all::{self as api, Event};
 use tokio::{sync::mpsc, task::JoinSet, time};
@@ -8,18 +8,13 @@ use tokio_util::sync::CancellationToken;
 use tracing::{info, warn};
 
 use super::{
-    Commands, Discord, DiscordProblem,
-    convert::{self, id},
-    gateway::Gateway,
-    needs::check_permissions,
-    snapshot,
-    start::HomeChannel,
-    status::StatusDisplay,
+    Commands, Discord, DiscordProblem, convert, convert::id, gateway::Gateway,
+    permissions::check_permissions, snapshot, start::HomeChannel,
 };
 use crate::{
-    chat::{ChatError, ChatReader, ChatWriter, Post, Trigger},
-    locale::{Language, text},
-    util::Backoff,
+    chat::{ChatError, ChatReader, ChatWriter, Post, Server, Trigger, VoiceLink},
+    locale::text,
+    util::{Backoff, Current, Secret},
 };
 
 const INTERACTIONS_AT_ONCE: usize = 64;
@@ -27,9 +22,9 @@ const ANNOUNCEMENT_TRIES: usize = 5;
 
 pub struct Listener {
     discord: Arc<Discord>,
-    commands: Arc<Commands>,
+    commands: Current<Commands>,
     home: HomeChannel,
-    language: Language,
+    hash_file: PathBuf,
     triggers: mpsc::Sender<Trigger>,
     /// Known from the first event of each session.
     identity: Option<(api::User, api::ApplicationId)>,
@@ -40,17 +35,16 @@ pub struct Listener {
 impl Listener {
     pub fn new(
         discord: Arc<Discord>,
-        commands: Commands,
+        commands: Current<Commands>,
         home: HomeChannel,
-        language: Language,
+        hash_file: PathBuf,
         triggers: mpsc::Sender<Trigger>,
     ) -> Self {
-        let commands = Arc::new(commands);
         Self {
             discord,
             commands,
             home,
-            language,
+            hash_file,
             triggers,
             identity: None,
             has_arrived: false,
@@ -58,18 +52,11 @@ impl Listener {
         }
     }
 
-    /// Connects, and listens until `hang_up` is cancelled or Discord refuses the bot.
-    pub async fn run(mut self, hang_up: &CancellationToken) -> Result<(), DiscordProblem> {
-        let presence = self.commands.presence.as_ref();
-        let status =
-            presence.map(|it| StatusDisplay { shown: it.shown.clone(), language: self.language });
-        let mut gateway = Gateway::open(
-            &self.discord,
-            self.home.gateway_url.clone(),
-            status,
-            self.commands.joins_voice_channels(),
-        )?;
-        while let Some(event) = hang_up.run_until_cancelled(gateway.next()).await {
+    /// Connects, and listens until `disconnect` is cancelled or Discord refuses the bot.
+    pub async fn run(mut self, disconnect: &CancellationToken) -> Result<(), DiscordProblem> {
+        let mut gateway =
+            Gateway::open(&self.discord, self.home.gateway_url.clone(), self.home.server)?;
+        while let Some(event) = disconnect.run_until_cancelled(gateway.next()).await {
             while self.tasks.try_join_next().is_some() {}
             if let Some(trigger) = self.handle(event?)? {
                 if let Trigger::Connected | Trigger::Interrupted = trigger {
@@ -77,7 +64,7 @@ impl Listener {
                         .link
                         .send_modify(|link| link.server = matches!(trigger, Trigger::Connected));
                 }
-                hang_up.run_until_cancelled(self.triggers.send(trigger)).await;
+                disconnect.run_until_cancelled(self.triggers.send(trigger)).await;
             }
         }
         gateway.close().await;
@@ -86,10 +73,7 @@ impl Listener {
 
     fn handle(&mut self, event: Event) -> Result<Option<Trigger>, DiscordProblem> {
         let home = api::GuildId::new(self.home.server.get());
-        #[cfg(feature = "voice")]
-        if let Some(voice) = &self.commands.voice {
-            super::commands::voice::follow(voice, &event, &self.discord.server());
-        }
+        follow_voice(&self.discord.voice_link, &event, &self.discord.server());
         let deleted = |channel, ids: Vec<api::MessageId>| Trigger::Deleted {
             channel: id(channel),
             ids: ids.into_iter().map(id).collect(),
@@ -136,7 +120,9 @@ impl Listener {
                 Some(deleted(event.channel_id, event.ids))
             }
             Event::InteractionCreate(event) if self.tasks.len() < INTERACTIONS_AT_ONCE => {
-                self.tasks.spawn(Arc::clone(&self.commands).handle(event.interaction));
+                self.tasks.spawn(
+                    self.commands.get().handle(Arc::clone(&self.discord), event.interaction),
+                );
                 None
             }
             Event::Unknown(event)
@@ -163,7 +149,11 @@ impl Listener {
         info!("connected to {:?} as {}", guild.name, server.bot.label());
         self.discord.update_server(|current| *current = server);
         if !std::mem::replace(&mut self.has_arrived, true) {
-            self.tasks.spawn(Arc::clone(&self.commands).register(*application));
+            self.tasks.spawn(self.commands.get().register(
+                Arc::clone(&self.discord),
+                *application,
+                self.hash_file.clone(),
+            ));
             self.tasks.spawn(self.announce());
         }
         Ok(Some(Trigger::Connected))
@@ -173,7 +163,7 @@ impl Listener {
         let (discord, channel) = (Arc::clone(&self.discord), self.home.channel);
         let name = discord.server().bot.display_name().to_owned();
         let post = Post::text(text!(
-            self.language,
+            self.commands.get().context.language,
             "arrival",
             name = name,
             version = env!("CARGO_PKG_VERSION")
@@ -189,5 +179,26 @@ impl Listener {
             }
             warn!("the bot's arrival could not be announced in channel {channel}");
         }
+    }
+}
+
+/// Passes on what Discord says of the bot's own place in voice.
+fn follow_voice(link: &VoiceLink, event: &Event, server: &Server) {
+    match event {
+        Event::VoiceStateUpdate(event)
+            if id(event.voice_state.user_id) == server.bot.id
+                && event.voice_state.guild_id.map(id) == Some(server.id) =>
+        {
+            link.credentials.send_modify(|credentials| {
+                credentials.channel = event.voice_state.channel_id.map(id);
+                credentials.session = Some(event.voice_state.session_id.clone());
+            });
+        }
+        Event::VoiceServerUpdate(event) if event.guild_id.map(id) == Some(server.id) => {
+            let address =
+                event.endpoint.clone().map(|endpoint| (endpoint, Secret::new(&event.token)));
+            link.credentials.send_modify(|credentials| credentials.server = address);
+        }
+        _ => {}
     }
 }

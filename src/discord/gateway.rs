@@ -15,6 +15,7 @@ use std::{
 
 use async_trait::async_trait;
 use futures::StreamExt;
+use serde_json::json;
 use serenity::{
     all::{
         ConnectionStage, Context, Event, GatewayError, GatewayIntents, HttpBuilder,
@@ -31,6 +32,7 @@ use tokio_util::sync::{CancellationToken, DropGuard};
 use tracing::warn;
 
 use super::{Discord, DiscordProblem, client::Link, status::StatusDisplay};
+use crate::util::{ChannelId, GuildId};
 
 const INTENTS: GatewayIntents = GatewayIntents::GUILDS
     .union(GatewayIntents::GUILD_EMOJIS_AND_STICKERS)
@@ -59,9 +61,10 @@ struct Connection {
     events: Arc<Mutex<mpsc::Sender<Box<Event>>>>,
     link: watch::Sender<Link>,
     intents: GatewayIntents,
-    frames: broadcast::Sender<String>,
+    server: GuildId,
+    voice_moves: broadcast::Sender<Option<ChannelId>>,
     heard: Arc<AtomicBool>,
-    status: Option<StatusDisplay>,
+    status: StatusDisplay,
     session: watch::Sender<Option<ShardMessenger>>,
     close: CancellationToken,
 }
@@ -73,12 +76,7 @@ enum End {
 }
 
 impl Gateway {
-    pub fn open(
-        discord: &Discord,
-        url: String,
-        status: Option<StatusDisplay>,
-        follows_voice: bool,
-    ) -> Result<Self, DiscordProblem> {
+    pub fn open(discord: &Discord, url: String, server: GuildId) -> Result<Self, DiscordProblem> {
         let (sender, events) = mpsc::channel(EVENTS_BUFFERED);
         let (report, outcome) = oneshot::channel();
         let close = CancellationToken::new();
@@ -88,14 +86,11 @@ impl Gateway {
             token: discord.rest.token.expose().to_owned(),
             url,
             events: Arc::new(Mutex::new(sender)),
-            intents: if follows_voice {
-                INTENTS | GatewayIntents::GUILD_VOICE_STATES
-            } else {
-                INTENTS
-            },
-            frames: discord.frames.clone(),
+            intents: INTENTS | GatewayIntents::GUILD_VOICE_STATES,
+            server,
+            voice_moves: discord.voice_link.moves.clone(),
             heard: Arc::default(),
-            status,
+            status: StatusDisplay { shown: discord.status.subscribe() },
             session: watch::Sender::new(None),
             close: close.clone(),
         };
@@ -163,12 +158,10 @@ impl Connection {
                     .build(),
             ),
             intents: self.intents,
-            presence: self.status.clone().map(|mut status| status.current()),
+            presence: Some(self.status.clone().current()),
         });
-        if let Some(status) = self.status.clone() {
-            // It ends with the runtime.
-            tokio::spawn(status.keep_shown(self.session.subscribe()));
-        }
+        // It ends with the runtime.
+        tokio::spawn(self.status.clone().keep_shown(self.session.subscribe()));
         if let Err(error) = manager.initialize() {
             return End::Refused(DiscordProblem::Other(error.to_string()));
         }
@@ -189,12 +182,14 @@ impl Connection {
 
     /// Never returns.
     async fn send_frames(&self) {
-        let mut frames = self.frames.subscribe();
+        let mut frames = self.voice_moves.subscribe();
         loop {
-            if let Ok(frame) = frames.recv().await
+            if let Ok(channel) = frames.recv().await
                 && let Some(messenger) = &*self.session.borrow()
             {
-                messenger.websocket_message(frame.into());
+                let channel = channel.map(|id| id.to_string());
+                let frame = json!({"op": 4, "d": {"guild_id": self.server.to_string(), "channel_id": channel, "self_mute": false, "self_deaf": false}});
+                messenger.websocket_message(frame.to_string().into());
             }
         }
     }

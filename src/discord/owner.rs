@@ -13,35 +13,29 @@ use super::{Discord, client::Created, rest::Payload};
 use crate::{
     chat::{ChatError, ChatWriter, MESSAGE_WIDTH, Post},
     locale::{Language, text},
-    storage::{self, DataFolder, Document, FileError, Store},
+    storage::{DataFolder, Document, FileError, Store},
     util::{Backoff, ChannelId, Incident, UserId, clock, text::shorten},
 };
 
-const FILE: &str = "alerts.json";
-const VERSION: u32 = 1;
 /// Incidents that come together go in one message.
 const GATHERING: Duration = Duration::from_millis(200);
 const LOOK_AGAIN: Duration = Duration::from_secs(1800);
 
 pub struct Alerts {
-    sent: Store<SentAlerts>,
+    sent: Arc<Store<SentAlerts>>,
     owner: UserId,
     language: Language,
 }
 
 /// Until when each incident counts as the one that the owner knows of.
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 struct SentAlerts {
-    version: u32,
     until: BTreeMap<String, DateTime<Utc>>,
 }
 
 impl Alerts {
     pub fn open(folder: &DataFolder, owner: UserId, language: Language) -> Result<Self, FileError> {
-        let path = folder.file(FILE);
-        let sent = storage::load_versioned(&path, VERSION)?
-            .unwrap_or(SentAlerts { version: VERSION, until: BTreeMap::new() });
-        Ok(Self { sent: Store::new(path, sent), owner, language })
+        Ok(Self { sent: folder.store()?, owner, language })
     }
 
     /// Never returns.
@@ -137,7 +131,5 @@ fn identity(incident: &Incident) -> (String, TimeDelta) {
 }
 
 impl Document for SentAlerts {
-    fn encode(&self) -> serde_json::Result<Vec<u8>> {
-        serde_json::to_vec(self)
-    }
+    const FILE: &'static str = "alerts.json";
 }

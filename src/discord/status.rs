@@ -12,9 +12,7 @@ use tokio::{
 };
 
 use crate::{
-    config::StatusKind,
-    locale::{Language, text},
-    presence::Status,
+    chat::{Activity, Dot, StatusLine},
     util::text::shorten,
 };
 
@@ -24,30 +22,25 @@ const UPDATES: (usize, Duration) = (5, Duration::from_secs(21));
 
 #[derive(Clone)]
 pub struct StatusDisplay {
-    pub shown: watch::Receiver<Status>,
-    pub language: Language,
+    pub shown: watch::Receiver<StatusLine>,
 }
 
 impl StatusDisplay {
     pub fn current(&mut self) -> PresenceData {
-        let status = self.shown.borrow_and_update();
-        let title = status.title.as_ref().map(|title| shorten(title, LONGEST_TEXT));
-        let activity = match status.kind {
-            StatusKind::Anime => title.map(|title| ActivityData {
-                state: status
-                    .episode
-                    .map(|number| text!(self.language, "status-episode", number = number)),
-                ..ActivityData::watching(title)
-            }),
-            StatusKind::Music => track(&status, self.language)
-                .map(|track| ActivityData::listening(shorten(&track, LONGEST_TEXT))),
-            StatusKind::Game => title.map(ActivityData::playing),
-            _ => title.map(ActivityData::custom),
-        };
-        let status = match status.kind {
-            StatusKind::Busy => OnlineStatus::DoNotDisturb,
-            StatusKind::Away | StatusKind::Asleep => OnlineStatus::Idle,
-            _ => OnlineStatus::Online,
+        let line = self.shown.borrow_and_update();
+        let short = |text| shorten(text, LONGEST_TEXT);
+        let activity = line.activity.as_ref().map(|activity| match activity {
+            Activity::Watching { title, detail } => {
+                ActivityData { state: detail.clone(), ..ActivityData::watching(short(title)) }
+            }
+            Activity::Listening(track) => ActivityData::listening(short(track)),
+            Activity::Playing(game) => ActivityData::playing(short(game)),
+            Activity::Custom(text) => ActivityData::custom(short(text)),
+        });
+        let status = match line.dot {
+            Dot::Online => OnlineStatus::Online,
+            Dot::Idle => OnlineStatus::Idle,
+            Dot::DoNotDisturb => OnlineStatus::DoNotDisturb,
         };
         PresenceData { activity, status }
     }
@@ -73,9 +66,4 @@ impl StatusDisplay {
             }
         }
     }
-}
-
-pub fn track(status: &Status, language: Language) -> Option<String> {
-    let track = status.track.as_ref()?;
-    Some(text!(language, "status-track", title = track.title, artist = track.artist))
 }

@@ -69,7 +69,7 @@ expected-numbers = numbers with commas between them
 expected-speed = a number above 0, and 100 at most
 expected-weights = a list such as anime=20,absent=0, not all zero, of: anime, musique, pensee, jeu, en_ligne, ne_pas_deranger, absent
 expected-count-or-off = a whole number, 1 or more, or off
-expected-tools = a list, with commas, of: reactions, revise, history, charts, reminders, plans, skills
+expected-tools = a list, with commas, of: { $choices }
 expected-address = an address such as localhost or mc.example.org:25565
 help-discord-token = Copy the token from https://discord.com/developers/applications, under Bot > Reset Token.
 help-anthropic-key = Create a key at https://platform.claude.com, under API Keys.

@@ -69,7 +69,7 @@ expected-numbers = des nombres séparés par des virgules
 expected-speed = un nombre supérieur à 0, et de 100 au plus
 expected-weights = une liste comme anime=20,absent=0, avec au moins un poids non nul, parmi : anime, musique, pensee, jeu, en_ligne, ne_pas_deranger, absent
 expected-count-or-off = un nombre entier, 1 ou plus, ou off
-expected-tools = une liste, séparée par des virgules, parmi : reactions, revise, history, charts, reminders, plans, skills
+expected-tools = une liste, séparée par des virgules, parmi : { $choices }
 expected-address = une adresse comme localhost ou mc.example.org:25565
 help-discord-token = Le token se copie sur https://discord.com/developers/applications, onglet Bot > Reset Token.
 help-anthropic-key = La clé se crée sur https://platform.claude.com, rubrique API Keys.

@@ -69,7 +69,7 @@ expected-numbers = カンマで区切った数字
 expected-speed = 0より大きく100以下の数
 expected-weights = anime=20,absent=0 のような一覧（すべて0は不可。種類は anime, musique, pensee, jeu, en_ligne, ne_pas_deranger, absent）
 expected-count-or-off = 1以上の整数、または off
-expected-tools = reactions, revise, history, charts, reminders, plans, skills から選んだカンマ区切りの一覧
+expected-tools = { $choices } から選んだカンマ区切りの一覧
 expected-address = localhost や mc.example.org:25565 のようなアドレス
 help-discord-token = トークンは https://discord.com/developers/applications の Bot > Reset Token でコピーできます。
 help-anthropic-key = キーは https://platform.claude.com の API Keys で作成できます。

@@ -92,11 +92,6 @@ impl MemoryFiles {
         files
     }
 
-    pub fn has_notes(&self, id: UserId) -> bool {
-        let bytes = storage::read_if_present(&self.path(Subject::Member(id).into()));
-        bytes.is_ok_and(|bytes| !decode_leniently(&bytes.unwrap_or_default()).trim().is_empty())
-    }
-
     /// Always from the disk, so that an edit made there counts at once.
     pub fn read(&mut self, file: impl Into<File>) -> Content {
         let (file, mut content) = (file.into(), Content::default());

@@ -40,7 +40,7 @@ use tracing::error;
 use crate::{
     chat::Member,
     config::MemorySettings,
-    storage::{self, FileError, Store},
+    storage::{self, Document, FileError, Store},
     util::{Tz, UserId, clock},
 };
 
@@ -85,7 +85,7 @@ struct State {
 
 /// The files that cannot be read. It changes nothing.
 pub fn inspect(settings: &MemorySettings) -> Vec<FileError> {
-    let registry = storage::inspect(&settings.folder.join(registry::FILE), Registry::parse);
+    let registry = storage::inspect_in::<Registry>(&settings.folder);
     registry.into_iter().chain(files::inspect(&settings.folder)).collect()
 }
 
@@ -93,8 +93,8 @@ impl Availability {
     pub async fn open(settings: Option<&MemorySettings>) -> Self {
         let Some(settings) = settings else { return Self::Off };
         let mut files = MemoryFiles::new(settings.folder.clone());
-        let path = settings.folder.join(registry::FILE);
-        let registry = match Registry::open(&path, |id| files.has_notes(id)) {
+        let path = settings.folder.join(Registry::FILE);
+        let registry = match Registry::open(&path) {
             Ok(registry) => Arc::new(registry),
             Err(cause) => {
                 storage::report_damage(&path, &format!("{cause:#}"));
@@ -143,6 +143,21 @@ impl Memory {
     /// [`Memory::see`] for a member whose memory is being opened.
     pub fn enrol(&self, member: &Member) {
         self.registry.update_if(|registry| registry.enrol(member, clock::now().date_naive()));
+    }
+
+    /// The same memory, under new settings. Its folder cannot change.
+    pub async fn with_settings(&self, settings: &MemorySettings) -> Self {
+        let for_state = settings.clone();
+        let update = move |state: &mut State| {
+            if state.settings.language != for_state.language {
+                state.episodes = Episodes::new(for_state.language);
+            }
+            state.settings = for_state;
+        };
+        if let Err(cause) = self.locked(update).await {
+            error!("the memory keeps its former settings: {cause}");
+        }
+        Self { settings: Arc::new(settings.clone()), ..self.clone() }
     }
 
     pub fn operations_allowed(&self) -> usize {

@@ -5,26 +5,23 @@ use std::{
     path::Path,
 };
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use chrono::NaiveDate;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value};
 
 use crate::{
     chat::{Member, Nickname},
-    storage::{self, Document, Store, encoding::decode_unicode},
+    storage::{self, Document, Format, Store, encoding::decode_unicode, migrations},
     util::{UserId, text::caseless},
 };
 
-pub const FILE: &str = "registre.json";
-const VERSION: u32 = 3;
 const FORMER_NAMES_KEPT: usize = 5;
 /// Past this, a newcomer is listed only on opening `/memoire`. Nobody is dropped: notes cite them.
 const MOST_LISTED_IN_PASSING: usize = 20_000;
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Registry {
-    version: u32,
     members: BTreeMap<UserId, Entry>,
     /// Who has or had each name, in its caseless form.
     #[serde(skip)]
@@ -51,36 +48,22 @@ pub struct Entry {
 
 impl Registry {
     /// An error leaves the file as it is.
-    pub fn open(path: &Path, has_sheet: impl Fn(UserId) -> bool) -> anyhow::Result<Store<Self>> {
-        let mut registry = match storage::read_if_present(path)? {
-            Some(bytes) => Self::parse(&decode_unicode(&bytes).context("it is not UTF-8")?)?,
-            None => Self::default(),
+    pub fn open(path: &Path) -> anyhow::Result<Store<Self>> {
+        let Some(bytes) = storage::read_if_present(path)? else {
+            return Ok(Store::new(path.to_owned(), Self::default()));
         };
-        let found = std::mem::replace(&mut registry.version, VERSION);
-        for (id, entry) in &mut registry.members {
-            // In version 1, memory was on for everyone who had not refused it.
-            entry.memory &= found > 1 || has_sheet(*id);
-            entry.unknown.remove("notified");
-            for name in entry.all_names() {
-                registry.holders.entry(caseless(name)).or_default().insert(*id);
-            }
-        }
-        if found < VERSION {
-            storage::back_up(path, &format!("v{found}"))?;
-        }
-        let store = Store::new(path.to_owned(), registry);
-        store.update_if(|_| found < VERSION);
-        Ok(store)
+        let text = decode_unicode(&bytes).context("it is not UTF-8")?;
+        let mut parsed = storage::parse::<Self>(&text, path)?;
+        parsed.document.index_names();
+        Ok(Store::from_parsed(path, parsed)?)
     }
 
-    pub fn parse(text: &str) -> anyhow::Result<Self> {
-        let registry: Self = serde_json::from_str(text)?;
-        let found = registry.version;
-        ensure!(
-            (1..=VERSION).contains(&found),
-            "its version is {found}, and only 1 to 3 are known"
-        );
-        Ok(registry)
+    fn index_names(&mut self) {
+        for (id, entry) in &self.members {
+            for name in entry.all_names() {
+                self.holders.entry(caseless(name)).or_default().insert(*id);
+            }
+        }
     }
 
     pub fn get(&self, id: UserId) -> Option<&Entry> {
@@ -225,16 +208,10 @@ impl Entry {
     }
 }
 
-impl Default for Registry {
-    fn default() -> Self {
-        Self { version: VERSION, members: BTreeMap::new(), holders: HashMap::new() }
-    }
-}
-
 impl Document for Registry {
-    fn encode(&self) -> serde_json::Result<Vec<u8>> {
-        serde_json::to_vec_pretty(self)
-    }
+    const FILE: &'static str = "registre.json";
+    const FORMAT: Format = Format::Versioned(migrations::REGISTRY);
+    const IS_INDENTED: bool = true;
 }
 
 /// An odd name is no reason to cut everyone's memory off.

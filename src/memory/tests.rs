@@ -19,7 +19,7 @@ struct House {
 }
 
 async fn open(folder: &Path) -> Availability {
-    let mut settings = config::from_sources(b"MEMORY=on", [].into()).settings.memory.unwrap();
+    let mut settings = config::settings_from(b"MEMORY=on").memory.unwrap();
     settings.folder = folder.to_owned();
     Availability::open(Some(&settings)).await
 }

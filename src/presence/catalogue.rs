@@ -6,9 +6,11 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
 use super::status::Track;
-use crate::{config::StatusKind, storage::Document};
+use crate::{
+    config::StatusKind,
+    storage::{Document, Format},
+};
 
-pub const FILE: &str = "presence_sources.json";
 const GAMES_KEPT: usize = 2000;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -62,7 +64,6 @@ impl Anime {
 }
 
 impl Document for Catalogue {
-    fn encode(&self) -> serde_json::Result<Vec<u8>> {
-        serde_json::to_vec(self)
-    }
+    const FILE: &'static str = "presence_sources.json";
+    const FORMAT: Format = Format::Unversioned;
 }

@@ -27,7 +27,6 @@ pub use custom_text::StatusWriter;
 pub use mood::{Emotion, Mood};
 use rand::Rng;
 use schedule::Schedule;
-use serde::de::DeserializeOwned;
 pub use sources::Sources;
 pub use status::Status;
 pub use task::PresenceTask;
@@ -56,16 +55,10 @@ pub struct Drawn {
 
 /// The files that cannot be read. It changes nothing.
 pub fn inspect(folder: &Path) -> Vec<FileError> {
-    fn fault<T: DeserializeOwned>(path: &Path) -> Option<FileError> {
-        storage::inspect(path, |text| Ok(serde_json::from_str::<T>(text)?))
-    }
     let faults = [
-        storage::inspect(&folder.join(mood::FILE), |text| {
-            storage::parse_versioned::<mood::Levels>(text, mood::VERSION)
-        }),
-        fault::<Schedule>(&folder.join(schedule::FILE)),
-        fault::<catalogue::Catalogue>(&folder.join(catalogue::FILE)),
-        fault::<spontaneous::Started>(&folder.join(spontaneous::FILE)),
+        storage::inspect_in::<Schedule>(folder),
+        storage::inspect_in::<catalogue::Catalogue>(folder),
+        storage::inspect_in::<spontaneous::Started>(folder),
     ];
     faults.into_iter().flatten().collect()
 }

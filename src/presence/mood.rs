@@ -1,6 +1,6 @@
 //! How the bot feels: eight numbers that fade with time. It holds no text and names nobody.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{collections::BTreeMap, path::Path, sync::Arc};
 
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
@@ -10,8 +10,6 @@ use crate::{
     util::clock,
 };
 
-pub const FILE: &str = "mood.json";
-pub const VERSION: u32 = 1;
 const HALF_LIFE_SECONDS: f64 = 2.0 * 3600.0;
 
 /// Plutchik's eight, each four places away from its opposite.
@@ -31,9 +29,8 @@ pub enum Emotion {
 #[derive(Clone)]
 pub struct Mood(Arc<Store<Levels>>);
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Levels {
-    version: u32,
     at: DateTime<Utc>,
     /// From 0 to 5, as they were then.
     levels: BTreeMap<Emotion, f64>,
@@ -41,9 +38,12 @@ pub struct Levels {
 
 impl Mood {
     pub fn open(folder: &DataFolder) -> Result<Self, FileError> {
-        let path = folder.file(FILE);
-        let levels = storage::load_versioned(&path, VERSION)?.unwrap_or_default();
-        Ok(Self(Arc::new(Store::new(path, levels))))
+        Ok(Self(folder.store()?))
+    }
+
+    /// What is wrong with the file. It changes nothing.
+    pub fn inspect(folder: &Path) -> Option<FileError> {
+        storage::inspect_in::<Levels>(folder)
     }
 
     pub async fn feel(&self, emotion: Emotion, intensity: f64) {
@@ -86,16 +86,8 @@ impl Levels {
     }
 }
 
-impl Default for Levels {
-    fn default() -> Self {
-        Self { version: VERSION, at: DateTime::default(), levels: BTreeMap::new() }
-    }
-}
-
 impl Document for Levels {
-    fn encode(&self) -> serde_json::Result<Vec<u8>> {
-        serde_json::to_vec(self)
-    }
+    const FILE: &'static str = "mood.json";
 }
 
 #[cfg(test)]

@@ -8,11 +8,10 @@ use serde::{Deserialize, Serialize, Serializer};
 use super::{draw::Step, night, status::Status};
 use crate::{
     config::{PresenceSettings, StatusKind},
-    storage::Document,
+    storage::{Document, Format},
     util::clock,
 };
 
-pub const FILE: &str = "presence_state.json";
 const KINDS_KEPT: usize = 3;
 const TEXTS_KEPT: usize = 4;
 const SECONDS_IN_A_DAY: f64 = 86_400.0;
@@ -149,9 +148,9 @@ impl Schedule {
 }
 
 impl Document for Schedule {
-    fn encode(&self) -> serde_json::Result<Vec<u8>> {
-        serde_json::to_vec_pretty(self)
-    }
+    const FILE: &'static str = "presence_state.json";
+    const FORMAT: Format = Format::Unversioned;
+    const IS_INDENTED: bool = true;
 }
 
 /// Between a tenth of a second and a year, whatever a file or a service says.

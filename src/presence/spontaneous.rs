@@ -7,11 +7,10 @@ use super::schedule::delta;
 use crate::{
     chat::{Kind, Message},
     config::PresenceSettings,
-    storage::Document,
+    storage::{Document, Format},
     util::{MessageId, clock},
 };
 
-pub const FILE: &str = "spontaneous_messages.json";
 pub const MESSAGES_READ: usize = 50;
 const QUIET_SECONDS: f64 = 3.0 * 3600.0;
 const PERIOD: TimeDelta = TimeDelta::hours(24);
@@ -54,7 +53,7 @@ impl Started {
 }
 
 impl Document for Started {
-    fn encode(&self) -> serde_json::Result<Vec<u8>> {
-        serde_json::to_vec_pretty(self)
-    }
+    const FILE: &'static str = "spontaneous_messages.json";
+    const FORMAT: Format = Format::Unversioned;
+    const IS_INDENTED: bool = true;
 }

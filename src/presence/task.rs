@@ -7,7 +7,6 @@ use futures::{
     future::{self, BoxFuture},
 };
 use rand::{Rng, rngs::StdRng, seq::IndexedRandom};
-use serde::de::DeserializeOwned;
 use tokio::{
     sync::{mpsc, oneshot, watch},
     time,
@@ -16,15 +15,16 @@ use tracing::{info, warn};
 
 use super::{
     Drawn, Presence, Sources, Status, StatusWriter,
-    catalogue::{self, Catalogue},
+    catalogue::Catalogue,
     draw,
-    schedule::{self, Change, Schedule},
-    spontaneous::{self, Started},
+    schedule::{Change, Schedule},
+    spontaneous,
+    spontaneous::Started,
 };
 use crate::{
     chat::{ChatReader, SpeakReason, SpeakRequest, Trigger},
     config::{PresenceSettings, StatusKind},
-    storage::{self, DataFolder, Document, FileError, Store},
+    storage::{DataFolder, FileError, Store},
     util::{MessageId, clock},
 };
 
@@ -36,8 +36,8 @@ const CHANCE_OF_SPEAKING: f64 = 1.0 / 3.0;
 pub struct PresenceTask {
     settings: PresenceSettings,
     schedule: Arc<Store<Schedule>>,
-    catalogue: Store<Catalogue>,
-    started: Store<Started>,
+    catalogue: Arc<Store<Catalogue>>,
+    started: Arc<Store<Started>>,
     current: watch::Sender<Status>,
     shown: watch::Sender<Status>,
     skips: Option<mpsc::Receiver<oneshot::Sender<Option<Drawn>>>>,
@@ -51,16 +51,19 @@ impl PresenceTask {
         settings: PresenceSettings,
         triggers: mpsc::Sender<Trigger>,
     ) -> Result<(Self, Presence), FileError> {
-        let schedule = Arc::new(open(folder, schedule::FILE, |it: &mut Schedule| {
-            it.resume(clock::now(), &settings)
-        })?);
+        let schedule = folder.store::<Schedule>()?;
+        schedule.update(|schedule| schedule.resume(clock::now(), &settings));
+        let catalogue = folder.store::<Catalogue>()?;
+        catalogue.update_if(|catalogue| {
+            let games = catalogue.games.clone();
+            catalogue.keep_sample_of(&games);
+            catalogue.games.len() < games.len()
+        });
         let status = schedule.read(|schedule| schedule.status.clone());
         let (skip, skips) = mpsc::channel(4);
         let task = Self {
-            catalogue: open(folder, catalogue::FILE, |it: &mut Catalogue| {
-                it.keep_sample_of(&it.games.clone())
-            })?,
-            started: open(folder, spontaneous::FILE, |_| ())?,
+            catalogue,
+            started: folder.store()?,
             current: watch::Sender::new(status.clone()),
             shown: watch::Sender::new(status),
             skips: Some(skips),
@@ -242,16 +245,4 @@ impl PresenceTask {
     fn status(&self) -> Status {
         self.schedule.read(|schedule| schedule.status.clone())
     }
-}
-
-fn open<T: Document + DeserializeOwned + Default>(
-    folder: &DataFolder,
-    name: &str,
-    prepare: impl FnOnce(&mut T),
-) -> Result<Store<T>, FileError> {
-    let path = folder.file(name);
-    let mut value =
-        storage::load(&path, |text| Ok(serde_json::from_str(text)?))?.unwrap_or_default();
-    prepare(&mut value);
-    Ok(Store::new(path, value))
 }

@@ -4,12 +4,12 @@ use serde_json::json;
 
 use super::{catalogue::Catalogue, schedule::Change, *};
 use crate::{
-    config::{self, PresenceSettings, StatusKind},
-    storage::Document,
+    config,
+    config::{PresenceSettings, StatusKind},
 };
 
 fn settings(lines: &str) -> PresenceSettings {
-    config::from_sources(lines.as_bytes(), [].into()).settings.presence.unwrap()
+    config::settings_from(lines.as_bytes()).presence.unwrap()
 }
 
 fn catalogue() -> Catalogue {
@@ -64,7 +64,7 @@ fn a_year_with_restarts_keeps_the_variety_rule_and_every_night() {
             nights.extend(is_asleep.then_some(next));
             if random.random_bool(0.02) {
                 now += TimeDelta::seconds(random.random_range(0..3000));
-                schedule = serde_json::from_slice(&schedule.encode().unwrap()).unwrap();
+                schedule = serde_json::from_slice(&serde_json::to_vec(&schedule).unwrap()).unwrap();
                 schedule.resume(now, &settings);
             } else {
                 now = next;

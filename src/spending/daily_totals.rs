@@ -11,7 +11,6 @@ use crate::{
     util::{Usd, UserId},
 };
 
-pub const VERSION: u32 = 1;
 const SHARES_KEPT: usize = 100;
 const DAYS_KEPT: Days = Days::new(62);
 
@@ -64,9 +63,8 @@ pub struct Tokens {
     pub searches: u64,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct DailyTotals {
-    version: u32,
     days: BTreeMap<NaiveDate, Day>,
 }
 
@@ -182,16 +180,8 @@ impl Day {
     }
 }
 
-impl Default for DailyTotals {
-    fn default() -> Self {
-        Self { version: VERSION, days: BTreeMap::new() }
-    }
-}
-
 impl Document for DailyTotals {
-    fn encode(&self) -> serde_json::Result<Vec<u8>> {
-        serde_json::to_vec(self)
-    }
+    const FILE: &'static str = "spending.json";
 }
 
 #[cfg(test)]
@@ -236,7 +226,7 @@ mod tests {
         daily_totals.correct(day, &payer(&[1]), Usd::ZERO, Usd::cents(90));
         daily_totals.correct(day, &payer(&[1]), Usd::cents(90), Usd::from(0.012_345_678));
         let daily_totals: DailyTotals =
-            serde_json::from_slice(&daily_totals.encode().unwrap()).unwrap();
+            serde_json::from_slice(&serde_json::to_vec(&daily_totals).unwrap()).unwrap();
         assert_eq!(daily_totals.spent(day, day), Usd::from(0.012_345_678));
         assert_eq!(daily_totals.ceiling_reached(BUDGET, day, &payer(&[1])), None);
     }

@@ -17,19 +17,22 @@ use tracing::warn;
 
 use crate::{
     config::Budget,
-    storage::{self, DataFolder, FileError, Store},
-    util::{Incident, Tz, Usd, clock},
+    storage::{self, DataFolder, Document, FileError, Store},
+    util::{Current, Incident, Tz, Usd, clock},
 };
-
-const FILE: &str = "spending.json";
 
 #[derive(Clone)]
 pub struct Ledger {
     daily_totals: Arc<Store<DailyTotals>>,
-    budget: Budget,
-    timezone: Tz,
+    limits: Current<Limits>,
     /// Calls whose estimate may yet come down.
     under_way: watch::Sender<usize>,
+}
+
+/// The ceilings, and the time zone in which their days start.
+struct Limits {
+    budget: Budget,
+    timezone: Tz,
 }
 
 /// An estimate that stays in the ledger unless it is settled or cancelled.
@@ -43,37 +46,30 @@ pub struct Reservation<'a> {
 
 impl Ledger {
     pub fn open(folder: &DataFolder, budget: Budget, timezone: Tz) -> Result<Self, FileError> {
-        let path = folder.file(FILE);
-        let daily_totals =
-            storage::load_versioned(&path, daily_totals::VERSION)?.unwrap_or_default();
-        Ok(Self {
-            daily_totals: Arc::new(Store::new(path, daily_totals)),
-            budget,
-            timezone,
-            under_way: watch::Sender::default(),
-        })
+        Ok(Self::new(folder.store()?, Limits { budget, timezone }))
+    }
+
+    fn new(daily_totals: Arc<Store<DailyTotals>>, limits: Limits) -> Self {
+        Self { daily_totals, limits: Current::new(limits), under_way: watch::Sender::default() }
+    }
+
+    /// They hold from the next call, for every copy of this ledger.
+    pub fn set_limits(&self, budget: Budget, timezone: Tz) {
+        self.limits.set(Limits { budget, timezone });
     }
 
     /// A copy that is never saved, for use beside a running bot. Its ceilings still hold.
     pub fn detached(folder: &Path, budget: Budget, timezone: Tz) -> Self {
-        let bytes = std::fs::read(folder.join(FILE)).unwrap_or_default();
-        let daily_totals = storage::parse_versioned(
-            &storage::encoding::decode_leniently(&bytes),
-            daily_totals::VERSION,
-        );
-        Self {
-            daily_totals: Arc::new(Store::in_memory(daily_totals.unwrap_or_default())),
-            budget,
-            timezone,
-            under_way: watch::Sender::default(),
-        }
+        let path = folder.join(DailyTotals::FILE);
+        let bytes = std::fs::read(&path).unwrap_or_default();
+        let parsed = storage::parse(&storage::encoding::decode_leniently(&bytes), &path);
+        let daily_totals = parsed.map(|parsed| parsed.document).unwrap_or_default();
+        Self::new(Arc::new(Store::in_memory(daily_totals)), Limits { budget, timezone })
     }
 
     /// What is wrong with the file. It changes nothing.
     pub fn inspect(folder: &Path) -> Option<FileError> {
-        storage::inspect(&folder.join(FILE), |text| {
-            storage::parse_versioned::<DailyTotals>(text, daily_totals::VERSION)
-        })
+        storage::inspect_in::<DailyTotals>(folder)
     }
 
     /// Only when it is certain: an estimate is always too high.
@@ -82,16 +78,17 @@ impl Ledger {
     }
 
     fn ceiling_in_the_way(&self, payer: &Payer) -> Option<Ceiling> {
-        self.daily_totals
-            .read(|daily_totals| daily_totals.ceiling_reached(self.budget, self.today(), payer))
+        self.daily_totals.read(|daily_totals| {
+            daily_totals.ceiling_reached(self.limits.get().budget, self.today(), payer)
+        })
     }
 
     pub fn report(&self) -> Report {
         self.daily_totals.read(|daily_totals| {
             Report::of(
                 daily_totals,
-                self.budget,
-                clock::now().with_timezone(&self.timezone).naive_local(),
+                self.limits.get().budget,
+                clock::now().with_timezone(&self.limits.get().timezone).naive_local(),
             )
         })
     }
@@ -125,8 +122,8 @@ impl Ledger {
     fn warn_near_ceilings(&self) {
         let today = self.today();
         for (setting, limit, ceiling) in [
-            ("DAILY_BUDGET_USD", self.budget.daily, Ceiling::Day),
-            ("MONTHLY_BUDGET_USD", self.budget.monthly, Ceiling::Month),
+            ("DAILY_BUDGET_USD", self.limits.get().budget.daily, Ceiling::Day),
+            ("MONTHLY_BUDGET_USD", self.limits.get().budget.monthly, Ceiling::Month),
         ] {
             let spent = self
                 .daily_totals
@@ -144,7 +141,7 @@ impl Ledger {
     }
 
     fn today(&self) -> NaiveDate {
-        clock::now().with_timezone(&self.timezone).date_naive()
+        clock::now().with_timezone(&self.limits.get().timezone).date_naive()
     }
 }
 

@@ -6,7 +6,6 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use serde::{Deserialize, de::DeserializeOwned};
 use tracing::error;
 
 use super::encoding::decode_unicode;
@@ -127,24 +126,6 @@ pub fn load<T>(
     }
 }
 
-/// [`load`] for a JSON file of our own, whose `version` must be the given one.
-pub fn load_versioned<T: DeserializeOwned>(
-    path: &Path,
-    version: u32,
-) -> Result<Option<T>, FileError> {
-    load(path, |text| parse_versioned(text, version))
-}
-
-pub fn parse_versioned<T: DeserializeOwned>(text: &str, version: u32) -> anyhow::Result<T> {
-    #[derive(Deserialize)]
-    struct Header {
-        version: u32,
-    }
-    let found = serde_json::from_str::<Header>(text)?.version;
-    anyhow::ensure!(found == version, "format {found} comes from a newer version of the bot");
-    Ok(serde_json::from_str(text)?)
-}
-
 /// What is wrong with a file, if it exists. Unlike [`load`], it moves nothing.
 pub fn inspect<T>(path: &Path, parse: impl FnOnce(&str) -> anyhow::Result<T>) -> Option<FileError> {
     let cause = match read_if_present(path).transpose()? {
@@ -220,12 +201,15 @@ mod tests {
     }
 
     #[test]
-    fn corrupt_and_newer_files_are_each_kept_under_a_name_of_their_own() {
+    fn unreadable_files_are_each_kept_under_a_name_of_their_own() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("a.json");
         for text in ["[1", r#"{"version":2}"#] {
             fs::write(&path, text).unwrap();
-            assert_eq!(load_versioned::<serde_json::Value>(&path, 1).unwrap(), None);
+            assert_eq!(
+                load(&path, |text| Ok(serde_json::from_str::<Vec<u8>>(text)?)).unwrap(),
+                None
+            );
             assert!(!path.exists());
         }
         assert_eq!(contents(folder.path()), ["[1", r#"{"version":2}"#]);

@@ -4,13 +4,19 @@ use std::{
     fs::{self, File, TryLockError},
     io,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
-use super::files::{create_folder, private_file};
+use super::{
+    Document, FileError, Store,
+    files::{create_folder, private_file},
+};
+use crate::util::Instances;
 
 /// Holds the folder's lock until it is dropped or the process ends.
 pub struct DataFolder {
     path: PathBuf,
+    stores: Instances,
     _lock: File,
 }
 
@@ -34,7 +40,7 @@ impl DataFolder {
             return Err(FolderError::InUse);
         }
         Self::check_writable(path)?;
-        Ok(Self { path: path.to_owned(), _lock: lock })
+        Ok(Self { path: path.to_owned(), stores: Instances::default(), _lock: lock })
     }
 
     /// The probe is empty: a full disk is something to run through, not a reason to stay off.
@@ -42,6 +48,11 @@ impl DataFolder {
         let probe = path.join(format!("probe-{}.tmp", std::process::id()));
         private_file().create(true).truncate(true).open(&probe)?;
         fs::remove_file(probe)
+    }
+
+    /// The one store of a file: a bot that is built again gets the same, and so loses no change.
+    pub fn store<T: Document>(&self) -> Result<Arc<Store<T>>, FileError> {
+        self.stores.get_or_try_open(T::FILE, || Store::open(&self.file(T::FILE)))
     }
 
     pub fn file(&self, name: &str) -> PathBuf {

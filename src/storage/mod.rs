@@ -1,15 +1,20 @@
 //! Files that survive a crash: atomic writes, careful reads, and state kept in step with the disk.
 
+mod document;
 pub mod encoding;
 mod files;
 mod folder;
 mod heartbeat;
+pub mod migrations;
 mod store;
 
+#[cfg(test)]
+pub use document::encode;
+pub use document::{Document, Format, inspect_at, inspect_in, parse};
 pub use files::{
-    FileError, back_up, create_folder, inspect, load, load_versioned, parse_versioned,
-    private_file, read_if_present, remove, report_damage, report_unsaved, write_atomically,
+    FileError, back_up, create_folder, inspect, private_file, read_if_present, remove,
+    report_damage, report_unsaved, write_atomically,
 };
 pub use folder::{DataFolder, FolderError, user_id};
 pub use heartbeat::Heartbeat;
-pub use store::{Document, Store};
+pub use store::Store;

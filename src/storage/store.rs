@@ -18,7 +18,10 @@ use tokio::{
 use tokio_util::task::AbortOnDropHandle;
 use tracing::info;
 
-use super::files::{replace, report_unsaved};
+use super::{
+    document::{self, Document, Parsed},
+    files::{self, FileError, replace, report_unsaved},
+};
 use crate::util::Incident;
 
 /// Changes that nobody is waiting for are gathered for this long, then written together.
@@ -26,11 +29,6 @@ const SAVE_DELAY: Duration = Duration::from_millis(100);
 const RETRY_DELAY: Duration = Duration::from_secs(2);
 /// A disk that hangs must not hold the conversation.
 const SAVE_DEADLINE: Duration = Duration::from_secs(5);
-
-pub trait Document: Send + 'static {
-    /// The whole content of the file.
-    fn encode(&self) -> serde_json::Result<Vec<u8>>;
-}
 
 /// Memory is the truth: when the disk fails the value carries on, and is saved once it can be.
 pub struct Store<T> {
@@ -50,6 +48,24 @@ struct Shared<T> {
 }
 
 impl<T: Document> Store<T> {
+    /// A missing file gives the default value. So does a damaged one, once it has been set aside.
+    pub fn open(path: &Path) -> Result<Self, FileError> {
+        match files::load(path, |text| document::parse(text, path))? {
+            Some(parsed) => Self::from_parsed(path, parsed),
+            None => Ok(Self::new(path.to_owned(), T::default())),
+        }
+    }
+
+    /// A file in an older version is copied under a dated name, then saved in the current one.
+    pub fn from_parsed(path: &Path, parsed: Parsed<T>) -> Result<Self, FileError> {
+        let store = Self::new(path.to_owned(), parsed.document);
+        if let Some(version) = parsed.older_version {
+            files::back_up(path, &format!("v{version}"))?;
+            store.shared.mark_unsaved();
+        }
+        Ok(store)
+    }
+
     pub fn new(path: PathBuf, value: T) -> Self {
         Self::start(Some(path), value)
     }
@@ -121,7 +137,7 @@ impl<T: Document> Shared<T> {
         let turn = Arc::clone(&self.writing).lock_owned().await;
         let is_unsaved = self.unsaved_since.lock().take().is_some();
         let Some(path) = self.path.clone().filter(|_| is_unsaved) else { return true };
-        let bytes = self.value.lock().encode().map_err(io::Error::from);
+        let bytes = document::encode(&*self.value.lock()).map_err(io::Error::from);
         let (this, (done, is_saved)) = (Arc::clone(self), oneshot::channel());
         // The write owns its turn, so a caller that gives up cannot let a second write start.
         tokio::task::spawn_blocking(move || {
@@ -153,11 +169,11 @@ mod tests {
     use std::fs;
 
     use super::*;
+    use crate::storage::Format;
 
     impl Document for u32 {
-        fn encode(&self) -> serde_json::Result<Vec<u8>> {
-            serde_json::to_vec(self)
-        }
+        const FILE: &'static str = "number";
+        const FORMAT: Format = Format::Unversioned;
     }
 
     #[tokio::test(start_paused = true)]

@@ -46,3 +46,9 @@ pub async fn read_body(mut response: Response, limit: usize) -> Result<Vec<u8>, 
     }
     Ok(body)
 }
+
+/// Whether an address is on this machine.
+pub fn is_loopback(url: &Url) -> bool {
+    let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
+    host == "localhost" || host.parse().is_ok_and(|address: std::net::IpAddr| address.is_loopback())
+}

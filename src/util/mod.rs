@@ -3,19 +3,24 @@
 mod backoff;
 pub mod child;
 pub mod clock;
+mod current;
 #[cfg(test)]
 pub mod fuzz;
 pub mod http;
 mod id;
 mod incident;
+mod instances;
 mod money;
 mod secret;
 pub mod text;
 mod timezone;
+pub mod wav;
 
 pub use backoff::Backoff;
+pub use current::Current;
 pub use id::{AttachmentId, ChannelId, EmojiId, GuildId, Id, MessageId, RoleId, StickerId, UserId};
 pub use incident::Incident;
+pub use instances::Instances;
 pub use money::Usd;
 pub use secret::Secret;
 pub use timezone::Tz;

@@ -1,113 +1,97 @@
-//! Slash commands: what is registered with Discord, and who answers each one.
+//! Hands each interaction to the feature's command that it is for, and sends the reply in time.
 
-mod costs;
-mod invocation;
-mod memory;
+mod interaction;
+pub mod payloads;
 mod registration;
-mod reset;
-mod screen;
-mod skills;
-mod skip;
-#[cfg(feature = "voice")]
-pub(super) mod voice;
-mod x;
 
-use std::{panic::AssertUnwindSafe, path::PathBuf, sync::Arc};
+use std::{panic::AssertUnwindSafe, sync::Arc, time::Duration};
 
 use futures::FutureExt;
+use interaction::Interaction;
 use serenity::all as api;
-use tokio::sync::mpsc;
-use tracing::{error, warn};
+use tokio::time;
+use tracing::error;
 
 use super::Discord;
 use crate::{
-    chat::{ChatReader, Trigger},
-    locale::{Language, text},
-    memory::Availability,
-    presence::Presence,
-    spending::Ledger,
-    tools::{
-        skills::Skills,
-        x::{self as drafts, Drafts},
-    },
+    chat::{Input, Invocation},
+    features::{Command, CommandContext, Reply},
 };
-use invocation::{Input, Invocation};
-use screen::Screen;
 
+/// Discord waits three seconds for the first response.
+const ACKNOWLEDGE_COMMAND_AFTER: Duration = Duration::from_secs(1);
+/// Longer, because a click may lead to a form, which nothing may precede.
+const ACKNOWLEDGE_CLICK_AFTER: Duration = Duration::from_secs(2);
+
+/// The commands of the features that are on.
 pub struct Commands {
-    pub discord: Arc<Discord>,
-    pub language: Language,
-    pub ledger: Ledger,
-    pub memory: Availability,
-    pub presence: Option<Presence>,
-    pub skills: Option<Arc<Skills>>,
-    #[cfg(feature = "voice")]
-    pub voice: Option<crate::voice::Voice>,
-    pub drafts: Option<Arc<Drafts>>,
-    pub triggers: mpsc::Sender<Trigger>,
-    pub hash_file: PathBuf,
+    pub list: Vec<Arc<dyn Command>>,
+    pub context: CommandContext,
 }
 
 impl Commands {
     pub const HASH_FILE: &str = "slash_commands.sha256";
 
-    pub(super) fn joins_voice_channels(&self) -> bool {
-        #[cfg(feature = "voice")]
-        return self.voice.is_some();
-        #[cfg(not(feature = "voice"))]
-        return false;
+    pub(super) async fn handle(self: Arc<Self>, discord: Arc<Discord>, event: api::Interaction) {
+        let Some((interaction, invocation)) = Interaction::read(&discord.rest, event) else {
+            return;
+        };
+        let sent = match self.find(&interaction, &invocation) {
+            Ok(command) => self.run(command, &interaction, &invocation).await,
+            Err(refusal) => interaction.reply(refusal).await,
+        };
+        if let Err(cause) = sent {
+            error!("the answer to {} was not shown: {cause:#}", invocation.input);
+            let _ = interaction.reply(self.context.notice("command-failed")).await;
+        }
+    }
+
+    /// A server can open any command to anyone, so rights are checked here.
+    fn find(
+        &self,
+        interaction: &Interaction,
+        invocation: &Invocation,
+    ) -> Result<&dyn Command, Reply> {
+        if interaction.server != Some(self.context.reader.server().id) {
+            return Err(self.context.notice("command-other-server"));
+        }
+        let found = self.list.iter().find(|command| command.spec().handles(&invocation.input));
+        let command = found.ok_or_else(|| self.context.notice("command-unknown"))?;
+        if command.spec().is_for_administrators && !invocation.is_admin {
+            return Err(self.context.refuse(invocation));
+        }
+        Ok(&**command)
+    }
+
+    /// If the command is slow, Discord is first told to wait.
+    async fn run(
+        &self,
+        command: &dyn Command,
+        interaction: &Interaction<'_>,
+        invocation: &Invocation,
+    ) -> anyhow::Result<()> {
+        let patience = match invocation.input {
+            Input::Click { .. } => ACKNOWLEDGE_CLICK_AFTER,
+            _ => ACKNOWLEDGE_COMMAND_AFTER,
+        };
+        let mut work = std::pin::pin!(self.reply_of(command, invocation));
+        if let Ok(reply) = time::timeout(patience, &mut work).await {
+            return interaction.reply(reply).await;
+        }
+        let (acknowledged, reply) =
+            tokio::join!(interaction.acknowledge(command.spec().audience), work);
+        acknowledged?;
+        interaction.reply(reply).await
     }
 
     /// Whatever goes wrong, the member reads a sentence rather than Discord's own error.
-    pub(super) async fn handle(self: Arc<Self>, interaction: api::Interaction) {
-        let Some(invocation) = Invocation::new(&self.discord.rest, interaction) else { return };
-        match AssertUnwindSafe(self.answer(&invocation)).catch_unwind().await {
-            Ok(Ok(())) => return,
-            Ok(Err(cause)) => {
-                error!("a command of member {} failed: {cause:#}", invocation.member.id)
-            }
-            Err(_) => error!("a command of member {} panicked", invocation.member.id),
+    async fn reply_of(&self, command: &dyn Command, invocation: &Invocation) -> Reply {
+        let member = invocation.member.id;
+        match AssertUnwindSafe(command.run(invocation, &self.context)).catch_unwind().await {
+            Ok(Ok(reply)) => return reply,
+            Ok(Err(cause)) => error!("a command of member {member} failed: {cause:#}"),
+            Err(_) => error!("a command of member {member} panicked"),
         }
-        let _ = invocation.show(self.private("command-failed")).await;
-    }
-
-    async fn answer(&self, invocation: &Invocation<'_>) -> anyhow::Result<()> {
-        if invocation.server != Some(self.discord.server().id) {
-            return invocation.show(self.private("command-other-server")).await;
-        }
-        let name = match &invocation.input {
-            Input::Command { name, .. } => name.as_str(),
-            Input::Click { id } if id.starts_with(skills::BUTTON_PREFIX) => skills::NAME,
-            #[cfg(feature = "voice")]
-            Input::Click { id } if id.starts_with(voice::BUTTON_PREFIX) => voice::NAME,
-            Input::Click { id } if id.starts_with(drafts::BUTTON_PREFIX) => drafts::BUTTON_PREFIX,
-            Input::Click { .. } | Input::Form { .. } => memory::NAME,
-        };
-        match name {
-            // They check rights themselves, since those depend on whose memory it is.
-            memory::NAME | memory::SERVER_NAME => memory::run(self, invocation).await,
-            #[cfg(feature = "voice")]
-            voice::NAME => voice::run(self, invocation).await,
-            _ if !invocation.is_admin => self.refuse(invocation).await,
-            drafts::BUTTON_PREFIX => x::run(self, invocation).await,
-            costs::NAME => costs::run(self, invocation).await,
-            reset::NAME => reset::run(self, invocation).await,
-            skills::NAME => skills::run(self, invocation).await,
-            skip::NAME => skip::run(self, invocation).await,
-            _ => invocation.show(self.private("command-unknown")).await,
-        }
-    }
-
-    /// A server can open any command to anyone, so the bot checks for itself.
-    async fn refuse(&self, invocation: &Invocation<'_>) -> anyhow::Result<()> {
-        warn!(
-            "member {} is not an administrator, and was refused {}",
-            invocation.member.id, invocation.input
-        );
-        invocation.show(self.private("command-admins-only")).await
-    }
-
-    fn private(&self, key: &str) -> Screen {
-        Screen::private(text!(self.language, key))
+        self.context.notice("command-failed")
     }
 }

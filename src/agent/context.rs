@@ -1,0 +1,157 @@
+//! Where a turn takes place, and for whom.
+
+use std::sync::Arc;
+
+use super::tools::ToolHost;
+use crate::{
+    chat::{ChatReader, Member, Message, Permissions, Server, SpeakReason},
+    config::ConversationSettings,
+    memory::Participants,
+    spending::{Payer, Purpose},
+    util::{ChannelId, MessageId, UserId, text::caseless},
+};
+
+/// The facts of one turn. It is built once, and the prompt and every tool read it.
+pub struct TurnContext {
+    pub settings: Arc<ConversationSettings>,
+    pub server: Arc<Server>,
+    pub channel: ChannelId,
+    /// Those being answered, oldest first. There are none when the bot speaks unprompted.
+    pub messages: Vec<Arc<Message>>,
+    /// Each once, in the order in which they first wrote.
+    pub authors: Vec<Member>,
+    /// False when nobody expects words.
+    pub is_addressed: bool,
+    pub payer: Payer,
+    /// What the memory may read and write in this turn.
+    pub participants: Participants,
+    pub host: Arc<dyn ToolHost>,
+}
+
+/// What starts a turn.
+pub enum TurnCause {
+    Messages { messages: Vec<Arc<Message>>, purpose: Purpose },
+    Unprompted(SpeakReason),
+}
+
+impl TurnContext {
+    pub fn new(
+        settings: Arc<ConversationSettings>,
+        server: Arc<Server>,
+        channel: ChannelId,
+        cause: TurnCause,
+        host: Arc<dyn ToolHost>,
+    ) -> Self {
+        let is_addressed = cause.expects_words();
+        let payer = cause.payer();
+        let messages = match cause {
+            TurnCause::Messages { messages, .. } => messages,
+            TurnCause::Unprompted(_) => Vec::new(),
+        };
+        let authors = authors_of(&messages);
+        let participants = Participants::new(
+            authors.iter().map(|author| author.id).collect(),
+            cited_in(&messages).map(|member| member.id).collect(),
+            server.is_open_to_readers_of(channel, settings.home),
+        );
+        Self {
+            settings,
+            server,
+            channel,
+            messages,
+            authors,
+            is_addressed,
+            payer,
+            participants,
+            host,
+        }
+    }
+
+    /// The last of those being answered, if it is in a text channel.
+    pub fn last_message(&self) -> Option<MessageId> {
+        let id = self.messages.last()?.id;
+        (id != MessageId::default()).then_some(id)
+    }
+
+    /// Those who are quoted or mentioned, in order of appearance.
+    pub fn cited(&self) -> impl Iterator<Item = &Member> {
+        cited_in(&self.messages)
+    }
+
+    /// What the authors wrote, quoted and forwarded.
+    pub fn text(&self) -> String {
+        let bodies = self.messages.iter().flat_map(|message| message.bodies());
+        bodies.map(|body| body.text.as_str()).collect::<Vec<_>>().join("\n")
+    }
+
+    /// Every author has to be one: the model cannot be trusted to tell who asked for what.
+    pub async fn is_for_administrators(&self, reader: &dyn ChatReader) -> bool {
+        for author in &self.authors {
+            // Someone from outside the chat has no id.
+            let is_member = !author.is_bot && author.id != UserId::default();
+            if !is_member || !reader.is_administrator(author.id).await {
+                return false;
+            }
+        }
+        !self.authors.is_empty()
+    }
+
+    /// One of the authors, by id or by name. With nothing to go by, the only one.
+    pub fn author(&self, named: Option<&str>) -> Option<&Member> {
+        let name = caseless(named.unwrap_or_default().trim().trim_matches(['<', '@', '>']));
+        if name.is_empty() {
+            return self.authors.first().filter(|_| self.authors.len() == 1);
+        }
+        self.authors.iter().find(|author| {
+            let names =
+                [author.id.to_string(), caseless(&author.username), caseless(&author.label())];
+            names.contains(&name)
+        })
+    }
+
+    pub fn may_attach_pictures(&self) -> bool {
+        self.host.takes_posts() && self.server.bot_may(self.channel, Permissions::ATTACH_FILES)
+    }
+}
+
+impl TurnCause {
+    /// The authors pay, or the member for whom a notification is posted.
+    pub fn payer(&self) -> Payer {
+        match self {
+            Self::Messages { messages, purpose } => {
+                let members = authors_of(messages).iter().map(|author| author.id).collect();
+                Payer { purpose: *purpose, members }
+            }
+            Self::Unprompted(SpeakReason::Notification(Some(member))) => {
+                Payer { purpose: Purpose::Initiative, members: vec![*member] }
+            }
+            Self::Unprompted(_) => Payer { purpose: Purpose::Initiative, members: Vec::new() },
+        }
+    }
+
+    fn expects_words(&self) -> bool {
+        match self {
+            Self::Messages { purpose, .. } => *purpose != Purpose::Ambient,
+            Self::Unprompted(reason) => *reason != SpeakReason::Opening,
+        }
+    }
+}
+
+/// Each once, under their latest names.
+fn authors_of(messages: &[Arc<Message>]) -> Vec<Member> {
+    let mut authors: Vec<Member> = Vec::new();
+    for message in messages {
+        match authors.iter_mut().find(|author| author.id == message.author.id) {
+            Some(author) => author.clone_from(&message.author),
+            None => authors.push(message.author.clone()),
+        }
+    }
+    authors
+}
+
+fn cited_in(messages: &[Arc<Message>]) -> impl Iterator<Item = &Member> {
+    messages.iter().flat_map(|message| {
+        let quoted_author = message.quoted().map(|quoted| &quoted.author);
+        quoted_author.into_iter().chain(&message.body.mentions)
+    })
+}

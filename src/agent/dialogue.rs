@@ -1,0 +1,99 @@
+//! A conversation that is held in memory only, outside any text channel.
+
+use std::sync::Arc;
+
+use tokio::sync::mpsc::UnboundedSender;
+use tracing::warn;
+
+use super::{
+    Agent, Notice, TurnCause, TurnContext, TurnInput,
+    history::{Entry, History, LineWriter, Part},
+    prompt::Past,
+    tools::NoChannel,
+};
+use crate::{
+    chat::{Body, Kind, Member, Message, Server},
+    locale::text,
+    spending::Purpose,
+    util::{ChannelId, clock},
+};
+
+const LINES_KEPT: usize = 20;
+
+/// The recent lines of a call, a game or a terminal, and those that await a reply.
+pub struct Dialogue {
+    channel: ChannelId,
+    purpose: Purpose,
+    /// Tells the model where it is being spoken to.
+    setting: &'static str,
+    history: History,
+    heard: Vec<Message>,
+}
+
+impl Dialogue {
+    pub fn new(channel: ChannelId, purpose: Purpose, setting: &'static str) -> Self {
+        Self { channel, purpose, setting, history: History::default(), heard: Vec::new() }
+    }
+
+    /// Adds to what the next reply is about.
+    pub fn hear(&mut self, author: Member, said: String) {
+        let body = Body { text: said, ..Body::default() };
+        self.heard.push(Message {
+            author,
+            sent_at: clock::now(),
+            kind: Kind::Talk,
+            body,
+            ..Message::default()
+        });
+        self.heard.drain(..self.heard.len().saturating_sub(LINES_KEPT));
+    }
+
+    /// Drops what others have said and has not been answered yet.
+    #[cfg(feature = "voice")]
+    pub fn keep_only(&mut self, is_kept: impl Fn(crate::util::UserId) -> bool) {
+        self.heard.retain(|message| is_kept(message.author.id));
+    }
+
+    /// The answer, or a sentence that says why there is none.
+    pub async fn reply(
+        &mut self,
+        agent: &Agent,
+        server: Arc<Server>,
+        remark: Option<&str>,
+        listener: Option<UnboundedSender<String>>,
+    ) -> Result<String, String> {
+        let settings = &agent.settings;
+        let messages: Vec<_> = self.heard.drain(..).map(Arc::new).collect();
+        let line_writer = LineWriter { server: &server, timezone: settings.timezone };
+        let lines: Vec<_> = messages.iter().map(|message| line_writer.line(message)).collect();
+        let mut notes = vec![self.setting.to_owned()];
+        notes.extend(remark.map(str::to_owned));
+        let input = TurnInput {
+            past: Past::History(self.history.entries(self.channel).to_vec()),
+            new: lines.clone(),
+            files: Vec::new(),
+            notes,
+            listener,
+        };
+        let cause = TurnCause::Messages { messages, purpose: self.purpose };
+        let context = TurnContext::new(
+            Arc::clone(settings),
+            server,
+            self.channel,
+            cause,
+            Arc::new(NoChannel),
+        );
+        let answer = agent.answer(&context, input).await.map_err(|failure| {
+            warn!("no answer: {failure}");
+            text!(settings.language, Notice::of(&failure, false).key)
+        })?;
+        let question = Entry::User { lines, web: answer.web.is_used() };
+        self.history.record(
+            self.channel,
+            question,
+            vec![Part { ids: Vec::new(), text: answer.text.clone() }],
+        );
+        self.history.trim(self.channel, settings.history_length);
+        Ok(answer.text)
+    }
+}

@@ -1,0 +1,199 @@
+//! The recent conversation of the dedicated channel.
+
+mod format;
+mod line;
+
+use std::collections::BTreeMap;
+
+pub use line::{Change, Line, LineWriter};
+
+use crate::util::{ChannelId, MessageId};
+
+const DELETED_ANSWER: &str = "[message deleted]";
+const EDITED_ANSWER: &str = " [edited]";
+
+/// A former `CHANNEL_ID` keeps its entries, unread.
+#[derive(Debug, Default)]
+pub struct History {
+    channels: BTreeMap<String, Vec<Entry>>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Entry {
+    /// `web` says that the answer used a web tool.
+    User {
+        lines: Vec<Line>,
+        web: bool,
+    },
+    Assistant(Vec<Part>),
+}
+
+/// One posted message of an answer. The Python bot kept a whole answer as one part, with all its
+/// ids or none.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Part {
+    pub ids: Vec<MessageId>,
+    pub text: String,
+}
+
+impl History {
+    pub fn entries(&self, channel: ChannelId) -> &[Entry] {
+        self.channels.get(&channel.to_string()).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn record(&mut self, channel: ChannelId, question: Entry, answer: Vec<Part>) {
+        let entries = self.channels.entry(channel.to_string()).or_default();
+        push(entries, question);
+        push(entries, Entry::Assistant(answer));
+    }
+
+    /// Drops back to `length` only past half as much again: each cut costs a rewrite of the cache.
+    /// Says whether anything was dropped.
+    pub fn trim(&mut self, channel: ChannelId, length: usize) -> bool {
+        let Some(entries) = self.channels.get_mut(&channel.to_string()) else { return false };
+        let before = entries.len();
+        if before > length.saturating_add(length / 2) {
+            entries.drain(..before - length);
+        }
+        if let Some(Entry::Assistant(_)) = entries.first() {
+            entries.remove(0);
+        }
+        entries.len() < before
+    }
+
+    pub fn clear(&mut self, channel: ChannelId) {
+        self.channels.remove(&channel.to_string());
+    }
+
+    /// Says whether anything changed.
+    pub fn apply(&mut self, change: &Change) -> bool {
+        let mut changed = false;
+        for entry in self.channels.values_mut().flatten() {
+            match entry {
+                Entry::User { lines, .. } => {
+                    lines.iter_mut().for_each(|line| changed |= line.apply(change))
+                }
+                Entry::Assistant(parts) => {
+                    parts.iter_mut().for_each(|part| changed |= part.apply(change))
+                }
+            }
+        }
+        changed
+    }
+
+    /// The messages whose text is held, as lines, as answers or as quotes.
+    pub fn ids(&self, channel: ChannelId) -> Vec<MessageId> {
+        let mut ids = Vec::new();
+        for entry in self.entries(channel) {
+            match entry {
+                Entry::User { lines, .. } => ids.extend(lines.iter().flat_map(Line::ids)),
+                Entry::Assistant(parts) => ids.extend(parts.iter().flat_map(|part| &part.ids)),
+            }
+        }
+        ids
+    }
+
+    /// In bytes of text.
+    pub fn size(&self, channel: ChannelId) -> usize {
+        let size = |entry: &Entry| match entry {
+            Entry::User { lines, .. } => lines.iter().map(|line| line.text().len()).sum(),
+            Entry::Assistant(parts) => text_of(parts).len(),
+        };
+        self.entries(channel).iter().map(size).sum()
+    }
+
+    pub fn oldest(&self, channel: ChannelId) -> Option<MessageId> {
+        self.answered(channel).min()
+    }
+
+    pub fn has_answered(&self, channel: ChannelId, id: MessageId) -> bool {
+        self.answered(channel).any(|answered| answered == id)
+    }
+
+    fn answered(&self, channel: ChannelId) -> impl Iterator<Item = MessageId> {
+        let lines = self.entries(channel).iter().flat_map(|entry| match entry {
+            Entry::User { lines, .. } => lines.as_slice(),
+            Entry::Assistant(_) => &[],
+        });
+        lines.filter_map(|line| line.id)
+    }
+}
+
+impl Part {
+    fn apply(&mut self, change: &Change) -> bool {
+        match change {
+            Change::Deleted(id) if self.ids.contains(id) => {
+                *self = Self { ids: Vec::new(), text: DELETED_ANSWER.to_owned() };
+            }
+            Change::Edited { id, line, .. }
+                if self.ids.contains(id) && line.text() != self.text =>
+            {
+                self.text = format!("{}{EDITED_ANSWER}", line.text());
+            }
+            _ => return false,
+        }
+        true
+    }
+}
+
+pub fn text_of(parts: &[Part]) -> String {
+    parts.iter().map(|part| part.text.as_str()).collect::<Vec<_>>().join("\n")
+}
+
+/// Keeps the roles alternating: an empty entry is dropped, and neighbours of one role merge.
+fn push(entries: &mut Vec<Entry>, entry: Entry) {
+    match (entries.last_mut(), entry) {
+        (_, Entry::User { lines, .. }) if lines.is_empty() => {}
+        (_, Entry::Assistant(parts)) if text_of(&parts).trim().is_empty() => {}
+        (Some(Entry::User { lines, web }), Entry::User { lines: more, web: also }) => {
+            lines.extend(more);
+            *web |= also;
+        }
+        (Some(Entry::Assistant(parts)), Entry::Assistant(more)) => parts.extend(more),
+        (_, entry) => entries.push(entry),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chat::fixtures::*;
+
+    fn part(ids: &[u64], text: &str) -> Part {
+        Part { ids: ids.iter().copied().map(MessageId::new).collect(), text: text.to_owned() }
+    }
+
+    fn question() -> Entry {
+        Entry::User { lines: vec![Line::note("?")], web: false }
+    }
+
+    #[test]
+    fn grows_by_half_then_drops_back_in_one_step_starting_with_a_question() {
+        for (length, expected) in [(8, [2, 4, 6, 8, 10, 12, 8, 10]), (5, [2, 4, 6, 4, 6, 4, 6, 4])]
+        {
+            let mut history = History::default();
+            let sizes = expected.map(|_| {
+                history.record(HOME, question(), vec![part(&[], "!")]);
+                history.trim(HOME, length);
+                history.entries(HOME).len()
+            });
+            assert_eq!(sizes, expected);
+        }
+    }
+
+    #[test]
+    fn the_bots_own_messages_follow_edits_and_deletions_part_by_part() {
+        let mut history = History::default();
+        history.record(
+            HOME,
+            question(),
+            vec![part(&[1], "one"), part(&[2], "two"), part(&[3, 4], "old pair")],
+        );
+        let line_writer = LineWriter { server: &server(), timezone: crate::util::Tz::UTC };
+        history.apply(&line_writer.edit(&message(1, bot(), "||one||")));
+        history.apply(&Change::Deleted(MessageId::new(4)));
+        let expected =
+            vec![part(&[1], "||one|| [edited]"), part(&[2], "two"), part(&[], "[message deleted]")];
+        assert_eq!(history.entries(HOME)[1], Entry::Assistant(expected));
+    }
+}

@@ -1,0 +1,60 @@
+//! What members are told when there is no answer.
+
+use super::NoAnswer;
+use crate::{claude::Error, spending::Ceiling};
+
+/// The sentence that stands for an answer that could not be given.
+#[derive(Debug, PartialEq)]
+pub struct Notice {
+    /// Its key in the translations.
+    pub key: &'static str,
+    pub cause: Cause,
+}
+
+/// How far a failure reaches.
+#[derive(Debug, PartialEq)]
+pub enum Cause {
+    /// These messages only. The next ones may well be answered.
+    Messages,
+    /// Any call would fail. Once the channel is told, later messages wait for the end of it.
+    Outage {
+        may_be_billed: bool,
+    },
+    Budget(Ceiling),
+}
+
+impl Notice {
+    pub const INTERNAL: Self = Self { key: "notice-internal", cause: Cause::Messages };
+
+    /// `history_is_larger` compares the history with the new messages, to advise the right cure.
+    pub fn of(failure: &NoAnswer, history_is_larger: bool) -> Self {
+        let outage = |may_be_billed| Cause::Outage { may_be_billed };
+        let (key, cause) = match failure {
+            NoAnswer::Refusal => ("notice-refusal", Cause::Messages),
+            NoAnswer::OutOfTokens => ("notice-out-of-tokens", Cause::Messages),
+            NoAnswer::Empty => ("notice-empty", Cause::Messages),
+            NoAnswer::Call(error) => match error {
+                Error::Unavailable(_) => ("notice-outage", outage(false)),
+                Error::Broken(_) | Error::Stalled => ("notice-outage", outage(true)),
+                Error::NoCredit(_) => ("notice-no-credit", outage(false)),
+                Error::Denied(_) => ("notice-misconfigured", outage(false)),
+                Error::Rejected(_) => ("notice-rejected", Cause::Messages),
+                Error::TooSlow => ("notice-too-slow", Cause::Messages),
+                Error::TooLarge(_) if history_is_larger => {
+                    ("notice-history-too-large", Cause::Messages)
+                }
+                Error::TooLarge(_) => ("notice-too-large", Cause::Messages),
+                Error::Budget(ceiling @ Ceiling::Month) => {
+                    ("notice-budget-month", Cause::Budget(*ceiling))
+                }
+                Error::Budget(ceiling @ Ceiling::Day) => {
+                    ("notice-budget-day", Cause::Budget(*ceiling))
+                }
+                Error::Budget(ceiling @ Ceiling::MemberShare) => {
+                    ("notice-budget-member", Cause::Budget(*ceiling))
+                }
+            },
+        };
+        Self { key, cause }
+    }
+}

@@ -1,0 +1,129 @@
+//! Lays the prompt out, most stable first, so that most of it is read from the cache.
+
+use std::sync::Arc;
+
+use chrono::{DateTime, Utc};
+use tokio::sync::mpsc::UnboundedSender;
+
+use super::{
+    TurnContext,
+    history::{self, Entry, Line},
+};
+use crate::{
+    attachments::Reading,
+    chat::{
+        markup::DATE_FORMAT,
+        quoting::{element, escape, note},
+    },
+    claude::{Block, Request, Role},
+    memory::MemoryPrompt,
+    util::text,
+};
+
+const RULES: &str = include_str!("rules.txt");
+const MEMORY_RULES: &str = include_str!("memory.txt");
+const EMOJIS: &str = "The server's emojis, to write exactly like this: ";
+const SEARCHED: &str = "You used the web for this answer.";
+
+/// What the agent adds to a turn's input.
+pub struct Prompt<'a> {
+    pub context: &'a TurnContext,
+    pub personality: Arc<str>,
+    /// What the model must know to use its tools.
+    pub tools: String,
+    /// `None` when memory is off.
+    pub memory: Option<MemoryPrompt>,
+    pub now: DateTime<Utc>,
+    /// Remarks on the bot's own state.
+    pub notes: Vec<String>,
+}
+
+/// The conversation that one turn is to answer.
+pub struct TurnInput {
+    pub past: Past,
+    pub new: Vec<Line>,
+    pub files: Vec<Reading>,
+    /// Remarks that hold for this turn only.
+    pub notes: Vec<String>,
+    /// Gets the answer as it is written.
+    pub listener: Option<UnboundedSender<String>>,
+}
+
+/// What was said before the new messages.
+pub enum Past {
+    /// The new messages will join it, so they are cached with it.
+    History(Vec<Entry>),
+    /// Read for one mention. The next one will read something else, so it is not cached.
+    Context { channel: String, lines: Vec<Line> },
+}
+
+impl Prompt<'_> {
+    pub fn request(&self, input: &TurnInput) -> Request {
+        let mut request = Request::default();
+        request.system = self.system();
+        request.listener.clone_from(&input.listener);
+        let new = Block::text(render(&input.new));
+        match &input.past {
+            Past::History(entries) => {
+                for entry in entries {
+                    match entry {
+                        Entry::User { lines, web } => {
+                            // A block of its own, so that the lines stay as they were cached.
+                            let searched = web.then(|| Block::text(note(SEARCHED)));
+                            request.push(
+                                Role::User,
+                                [Block::text(render(lines))].into_iter().chain(searched),
+                            );
+                        }
+                        Entry::Assistant(parts) => {
+                            request.push(Role::Assistant, [Block::text(history::text_of(parts))])
+                        }
+                    }
+                }
+                request.push(Role::User, [new.cached()]);
+            }
+            Past::Context { channel, lines } => {
+                let context =
+                    element("context", &[("channel", channel)], &format!("\n{}", render(lines)));
+                request.push(Role::User, [Block::text(context + "\n"), new]);
+            }
+        }
+
+        request.push(Role::User, input.files.iter().flat_map(Reading::blocks));
+        request.push(Role::User, self.memory.as_ref().map(|memory| Block::text(&memory.passing)));
+        let now = self.now.with_timezone(&self.context.settings.timezone);
+        let mut notes = vec![format!("Now: {} {}.", now.format("%A"), now.format(DATE_FORMAT))];
+        notes.extend_from_slice(&self.notes);
+        notes.extend_from_slice(&input.notes);
+        request.push(Role::User, [Block::text(note(&notes.join(" ")))]);
+        request
+    }
+
+    /// Three cache marks at most, each ending a part that changes more often than the one before.
+    fn system(&self) -> Vec<Block> {
+        let mut rules = RULES.replace("{language}", self.context.settings.language.english_name());
+        rules = rules
+            .replace("{name}", &escape(&text::one_line(self.context.server.bot.display_name())));
+        rules.extend(self.memory.as_ref().map(|_| MEMORY_RULES));
+        let emojis = self.context.server.usable_emojis();
+        if !emojis.is_empty() {
+            let names: Vec<_> = emojis.iter().map(|it| format!(":{}:", it.name)).collect();
+            rules += &format!("{EMOJIS}{}\n", escape(&names.join(" ")));
+        }
+        let mut blocks =
+            vec![Block::text(format!("{}\n\n{rules}{}", self.personality, self.tools)).cached()];
+        if let Some(memory) = self.memory.as_ref().filter(|memory| !memory.shared.is_empty()) {
+            blocks.push(Block::text(&memory.shared).cached());
+            // A block each, so that those already there are still read from the cache when one joins.
+            if let Some((last, earlier)) = memory.sheets.split_last() {
+                blocks.extend(earlier.iter().map(Block::text).chain([Block::text(last).cached()]));
+            }
+        }
+        blocks
+    }
+}
+
+/// Each line ends with a line break, because some servers join blocks with nothing in between.
+fn render(lines: &[Line]) -> String {
+    lines.iter().map(|line| line.render() + "\n").collect()
+}

@@ -1,0 +1,136 @@
+//! What the model can do besides writing. The tools themselves are in `features/`.
+
+mod host;
+pub mod input;
+mod runner;
+
+use std::{sync::Arc, time::Duration};
+
+use async_trait::async_trait;
+pub use host::{Effect, NoChannel, RecordedCall, ToolHost};
+pub use runner::ToolRunner;
+use serde_json::{Value, json};
+
+use super::TurnContext;
+use crate::claude::Block;
+
+/// The output of a call or its refusal. Both are read by the model.
+pub type ToolResult = Result<ToolOutput, String>;
+
+/// One thing that the model can call.
+#[async_trait]
+pub trait Tool: Send + Sync {
+    /// Sent with every request, so it must be short and must not change between turns.
+    fn spec(&self) -> ToolSpec;
+
+    async fn call(&self, input: &Value, context: &TurnContext) -> ToolResult;
+
+    /// What the system prompt says beside the description, such as a list that can grow.
+    fn prompt_text(&self) -> String {
+        String::new()
+    }
+
+    /// Whether a call costs money or changes something outside, and so must not be repeated.
+    fn has_side_effect(&self, _input: &Value) -> bool {
+        false
+    }
+}
+
+/// Tools that come and go while the bot runs, such as those of an MCP server.
+pub trait ToolSource: Send + Sync {
+    fn tools(&self) -> Vec<Arc<dyn Tool>>;
+}
+
+/// All the tools of an agent. Their order never changes, for the cache's sake.
+#[derive(Default)]
+pub struct ToolSet {
+    pub own: Vec<Arc<dyn Tool>>,
+    pub sources: Vec<Arc<dyn ToolSource>>,
+}
+
+/// How a tool is described to the model, and its limits.
+#[derive(Debug, Clone)]
+pub struct ToolSpec {
+    pub name: String,
+    pub description: String,
+    pub schema: Value,
+    /// In one answer, refused calls included.
+    pub calls: usize,
+    pub deadline: Duration,
+    /// False when the model has no use for the result, so that words which came with the call can go out.
+    pub needs_reply: bool,
+}
+
+/// What a call gives back: content for the model, and effects for the host.
+#[derive(Debug, Default)]
+pub struct ToolOutput {
+    pub text: String,
+    pub images: Vec<Block>,
+    pub effects: Vec<Effect>,
+}
+
+impl ToolSet {
+    pub fn all(&self) -> Vec<Arc<dyn Tool>> {
+        let mut tools = self.own.clone();
+        for source in &self.sources {
+            tools.extend(source.tools());
+        }
+        tools
+    }
+
+    pub fn prompt_text(&self) -> String {
+        self.own.iter().map(|tool| tool.prompt_text()).collect()
+    }
+}
+
+impl ToolSpec {
+    pub fn new(name: &str, description: &str, required: &[&str], properties: Value) -> Self {
+        Self {
+            name: name.to_owned(),
+            description: description.to_owned(),
+            schema: json!({"type": "object", "required": required, "properties": properties}),
+            calls: 3,
+            deadline: Duration::from_secs(30),
+            needs_reply: true,
+        }
+    }
+
+    pub fn calls(self, calls: usize) -> Self {
+        Self { calls, ..self }
+    }
+}
+
+impl ToolOutput {
+    pub fn with(mut self, effect: Effect) -> Self {
+        self.effects.push(effect);
+        self
+    }
+}
+
+impl<T: Into<String>> From<T> for ToolOutput {
+    fn from(text: T) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+}
+
+#[cfg(test)]
+pub mod fake {
+    use super::*;
+
+    /// Repeats its `text`, or hangs.
+    pub struct Echo;
+
+    #[async_trait]
+    impl Tool for Echo {
+        fn spec(&self) -> ToolSpec {
+            ToolSpec::new("echo", "Repeats its text.", &[], json!({}))
+        }
+
+        async fn call(&self, input: &Value, _: &TurnContext) -> ToolResult {
+            match input::required_text(input, "text", 99)?.as_str() {
+                "hang" => std::future::pending().await,
+                text => Ok(text.into()),
+            }
+        }
+    }
+}

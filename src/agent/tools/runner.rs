@@ -1,0 +1,169 @@
+//! Runs the calls of one answer: within their limits, and never repeating a mark left outside.
+
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+use tokio::time;
+use tracing::debug;
+
+use super::{Effect, RecordedCall, Tool, ToolResult, ToolSpec};
+use crate::{
+    agent::TurnContext,
+    chat::quoting,
+    claude::{Block, ToolCall},
+    util::text::shorten,
+};
+
+const LONGEST_RESULT: usize = 30_000;
+const LONGEST_SUMMARY: usize = 300;
+/// In one answer, unless `MEMORY_MAX_OPERATIONS` asks for more.
+const MOST_CALLS: usize = 8;
+const MOST_CALLS_WITH_A_PLAN: usize = 30;
+
+pub struct ToolRunner<'a> {
+    /// Each spec counts down the calls that its tool has left.
+    tools: Vec<(ToolSpec, Arc<dyn Tool>)>,
+    context: &'a TurnContext,
+    calls_left: usize,
+    has_plan: bool,
+    recorded_calls: Vec<RecordedCall>,
+    /// How many of the recorded calls come from earlier attempts.
+    earlier: usize,
+    pub keeps_quiet: bool,
+    /// Whether a result since this was last cleared is one that the model has to read.
+    pub needs_reply: bool,
+}
+
+impl<'a> ToolRunner<'a> {
+    pub fn new(tools: &[Arc<dyn Tool>], context: &'a TurnContext) -> Self {
+        let (mut tools, recorded_calls): (Vec<_>, _) = (
+            tools.iter().map(|tool| (tool.spec(), Arc::clone(tool))).collect(),
+            context.host.recorded_calls(),
+        );
+        let allowed = || tools.iter().map(|(spec, _)| spec.calls);
+        let notes =
+            tools.iter().find(|(spec, _)| spec.name == "memory").map_or(0, |(spec, _)| spec.calls);
+        // One call even with no tools, so that a model can recover from calling one that does not exist.
+        let calls_left = allowed().sum::<usize>().clamp(1, MOST_CALLS.max(notes + 1));
+        for (spec, _) in &mut tools {
+            spec.calls = spec.calls.saturating_sub(
+                recorded_calls.iter().filter(|recorded| recorded.tool == spec.name).count(),
+            );
+        }
+        Self {
+            tools,
+            context,
+            calls_left,
+            has_plan: false,
+            earlier: recorded_calls.len(),
+            recorded_calls,
+            keeps_quiet: false,
+            needs_reply: false,
+        }
+    }
+
+    pub fn definitions(&self) -> impl Iterator<Item = Value> {
+        self.tools.iter().map(|(spec, _)| json!({"name": spec.name, "description": spec.description, "input_schema": spec.schema}))
+    }
+
+    /// Tells the model what an interrupted attempt at this answer has already done.
+    pub fn reminder(&self) -> Option<String> {
+        let done: Vec<_> = self
+            .recorded_calls
+            .iter()
+            .take(self.earlier)
+            .map(|recorded| format!("{} {}", recorded.tool, recorded.summary))
+            .collect();
+        (!done.is_empty()).then(|| format!("You were interrupted while answering. These calls were already made, so do not repeat them: {}", done.join("; ")))
+    }
+
+    pub fn may_keep_quiet(&self) -> bool {
+        self.context.host.takes_posts() && !self.context.is_addressed
+    }
+
+    /// Whether it is time to ask for words.
+    pub fn is_spent(&self) -> bool {
+        self.calls_left == 0
+    }
+
+    /// Whatever happens, the model gets a result.
+    pub async fn run(&mut self, call: ToolCall<'_>) -> Block {
+        let outcome = self.outcome(call).await;
+        self.needs_reply |= outcome.is_err();
+        // Inputs and results can hold private text, so they stay out of the log.
+        debug!("tool {:?} {}", call.name, if outcome.is_ok() { "ran" } else { "refused" });
+        let text = outcome.as_ref().map_or_else(String::as_str, |output| &output.text);
+        let result = Block::tool_result(
+            call.id,
+            &quoting::escape(&shorten(text, LONGEST_RESULT)),
+            outcome.is_err(),
+        );
+        result.with_images(outcome.map(|output| output.images).unwrap_or_default())
+    }
+
+    async fn outcome(&mut self, call: ToolCall<'_>) -> ToolResult {
+        let has_calls = self.calls_left > 0;
+        self.calls_left = self.calls_left.saturating_sub(1);
+        let (spec, tool) = self
+            .tools
+            .iter_mut()
+            .find(|(spec, _)| spec.name == call.name)
+            .ok_or("There is no such tool.")?;
+        self.needs_reply |= spec.needs_reply;
+        let fingerprint = format!("{:x}", Sha256::digest(format!("{}{}", call.name, call.input)));
+        if let Some(recorded) = self
+            .recorded_calls
+            .iter()
+            .take(self.earlier)
+            .find(|recorded| recorded.fingerprint == fingerprint)
+        {
+            return recorded.result.clone().map(Into::into).ok_or(
+                "This call was cut short and may have gone through, so it is not made again."
+                    .into(),
+            );
+        }
+        if spec.calls == 0 || !has_calls {
+            self.calls_left = if self.has_plan { self.calls_left } else { 0 };
+            return Err("No more calls to this tool in this answer.".to_owned());
+        }
+        spec.calls -= 1;
+        let (tool, deadline) = (Arc::clone(tool), spec.deadline);
+        let has_side_effect = tool.has_side_effect(call.input);
+        if has_side_effect {
+            let summary = shorten(&call.input.to_string(), LONGEST_SUMMARY);
+            self.recorded_calls.push(RecordedCall {
+                tool: call.name.to_owned(),
+                fingerprint,
+                summary,
+                result: None,
+            });
+            self.context.host.save_calls(self.recorded_calls.clone()).await;
+        }
+        let outcome = time::timeout(deadline, self.perform(&*tool, call.input))
+            .await
+            .map_err(|_| "The tool took too long.")?;
+        if has_side_effect {
+            let recorded = self.recorded_calls.pop().zip(outcome.as_ref().ok());
+            self.recorded_calls.extend(recorded.map(|(recorded, output)| RecordedCall {
+                result: Some(shorten(&output.text, LONGEST_SUMMARY)),
+                ..recorded
+            }));
+            self.context.host.save_calls(self.recorded_calls.clone()).await;
+        }
+        outcome
+    }
+
+    async fn perform(&mut self, tool: &dyn Tool, input: &Value) -> ToolResult {
+        let mut output = tool.call(input, self.context).await?;
+        for effect in std::mem::take(&mut output.effects) {
+            self.keeps_quiet |= effect == Effect::KeepQuiet;
+            let is_first_plan = matches!(effect, Effect::Checklist(_)) && !self.has_plan;
+            self.context.host.apply(effect).await?;
+            if is_first_plan {
+                (self.has_plan, self.calls_left) = (true, MOST_CALLS_WITH_A_PLAN);
+            }
+        }
+        Ok(output)
+    }
+}

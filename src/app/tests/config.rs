@@ -1,0 +1,191 @@
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    time::Duration,
+};
+
+use crate::{
+    app::Config,
+    config::{Reader, StatusKind},
+};
+
+fn from_sources(file: &[u8], environment: BTreeMap<String, String>) -> Config {
+    Config::read(&mut Reader::from_sources(file, environment))
+}
+
+const REQUIRED: &str =
+    "DISCORD_TOKEN=secret-token\nANTHROPIC_API_KEY=secret-key\nCHANNEL_ID=21\nBOT_LANGUAGE=en\n";
+const EXAMPLE: &str = include_str!("../../../.env.exemple");
+
+fn with(lines: &str) -> Config {
+    from_sources(format!("{REQUIRED}{lines}").as_bytes(), BTreeMap::new())
+}
+
+fn environment(pairs: &[(&str, &str)]) -> BTreeMap<String, String> {
+    pairs.iter().map(|(name, value)| ((*name).to_owned(), (*value).to_owned())).collect()
+}
+
+#[test]
+fn the_example_file_lists_exactly_the_settings_that_are_read() {
+    let mut reader = Reader::from_sources(b"", BTreeMap::new());
+    Config::read(&mut reader);
+    let assignments = EXAMPLE.lines().filter(|line| !line.starts_with('#'));
+    let listed: BTreeSet<_> =
+        assignments.filter_map(|line| Some(line.split_once('=')?.0)).collect();
+    assert_eq!(listed, reader.names_read);
+}
+
+#[test]
+fn the_example_file_gives_the_defaults_apart_from_thinking() {
+    let example = from_sources(format!("{EXAMPLE}{REQUIRED}").as_bytes(), BTreeMap::new());
+    assert_eq!(example.settings, with("THINKING=on\nEFFORT=medium").settings);
+    assert_eq!((example.findings.problems, example.findings.warnings), (vec![], vec![]));
+}
+
+#[test]
+fn each_bad_value_is_named_and_all_are_listed_together() {
+    let long_zone = format!("TIMEZONE={}", "a".repeat(5000));
+    let bad = [
+        "API_TIMEOUT=0",
+        "API_TIMEOUT=inf",
+        "API_TIMEOUT=1e300",
+        "REPLY_PAUSE=nan",
+        "REPLY_PAUSE=10,5",
+        "PRICE_INPUT_PER_MTOK=-1",
+        "DAILY_BUDGET_USD=lots",
+        "TIMEZONE=Europe/Paris/",
+        "TIMEZONE=../Paris",
+        &long_zone,
+        "CONTEXT_MESSAGE_LIMIT=101",
+        "MAX_TOKENS=64001",
+        "PDF_MAX_PAGES=101",
+        "WEB_MAX_USES=11",
+        "PRESENCE_SPEED=100000",
+        "PRESENCE_SPEED=0",
+        "PRESENCE_NIGHT=3-3",
+        "PRESENCE_NIGHT=22-24",
+        "PRESENCE_WEIGHTS=nuit=1",
+        "PRESENCE_WEIGHTS=jeu=-1",
+        "PRESENCE_WEIGHTS=anime=0,musique=0,pensee=0,jeu=0,en_ligne=0,ne_pas_deranger=0,absent=0",
+        "DEEZER_PLAYLISTS=top",
+        "MEMORY_MAX_OPERATIONS=21",
+        "MEMORY_MEMBER_LIMIT=199",
+        "MAX_IMAGE_SIZE=0",
+        "TOOLS=charts,sharts",
+        "MAX_HISTORY_LENGTH=1",
+        "THINKING=maybe",
+        "LOG_LEVEL=loud",
+        "CHANNEL_ID=#general",
+        "ANTHROPIC_BASE_URL=localhost:8080",
+        "DISCORD_TOKEN=two words",
+        "CLAUDE_MODEL=\"open",
+        "HISTORY_FILE=.",
+    ];
+    let name = |line: &str| line.split('=').next().unwrap().to_owned();
+    for line in bad {
+        let problems = with(line).findings.problems;
+        assert!(problems.len() == 1 && problems[0].contains(&name(line)), "{line}: {problems:?}");
+    }
+    let names: BTreeSet<_> = bad.into_iter().map(name).collect();
+    assert_eq!(with(&bad.join("\n")).findings.problems.len(), names.len());
+}
+
+#[test]
+fn values_are_read_as_people_type_them() {
+    let Config { settings, findings, .. } = with(
+        "THINKING=Oui\nAPI_TIMEOUT=90,5\nMAX_TOKENS=+6_000\nCONTEXT_MESSAGE_LIMIT=１００\nTIMEZONE=asia/tokyo\nLOG_FILE=OFF\nDAILY_BUDGET_USD=off",
+    );
+    assert_eq!(findings.problems, [""; 0]);
+    assert!(
+        settings.claude.thinking && settings.log.file.is_none() && settings.budget.daily.is_none()
+    );
+    assert_eq!(
+        (settings.claude.timeout, settings.claude.max_tokens),
+        (Duration::from_millis(90_500), 6000)
+    );
+    assert_eq!(
+        (settings.conversation.context_messages, settings.conversation.timezone),
+        (100, crate::util::Tz::TOKYO)
+    );
+}
+
+#[test]
+fn the_file_wins_over_the_environment_unless_it_is_blank() {
+    let environment =
+        environment(&[("MAX_TOKENS", "1"), ("CLAUDE_MODEL", " \"quoted\" "), ("EFFORT", "\"\"")]);
+    let Config { settings, findings, .. } =
+        from_sources(format!("{REQUIRED}MAX_TOKENS=2\nCLAUDE_MODEL=").as_bytes(), environment);
+    assert_eq!(
+        (settings.claude.max_tokens, &*settings.claude.model, settings.claude.effort),
+        (2, "quoted", None)
+    );
+    assert!(findings.warnings[0].contains("MAX_TOKENS has one value"));
+}
+
+#[test]
+fn a_near_miss_gets_a_warning_and_an_old_key_does_not() {
+    let warnings =
+        with("MAX_TOKEN=5\nMISTRAL_API_KEY=x\nTEMPERATURE=1\nSTEAM_ID=1").findings.warnings;
+    assert!(warnings.len() == 1 && warnings[0].contains("MAX_TOKENS?"), "{warnings:?}");
+}
+
+#[test]
+fn a_timeout_too_short_for_the_token_limit_gets_a_warning() {
+    assert!(with("MAX_TOKENS=6000").findings.warnings[0].contains("at least 75"));
+    assert!(with("MAX_TOKENS=6000\nWEB_SEARCH=on").findings.warnings[0].contains("at least 115"));
+}
+
+#[test]
+fn too_few_tokens_to_rewrite_a_memory_file_get_a_warning() {
+    assert_eq!(with("MEMORY=on").findings.warnings, [""; 0]);
+    assert!(with("MEMORY=on\nMAX_TOKENS=3999").findings.warnings[0].contains("4000"));
+    assert!(with("MEMORY=on\nTHINKING=on\nEFFORT=high").findings.warnings[0].contains("8000"));
+}
+
+#[test]
+fn weights_keep_their_defaults_and_tolerate_stray_commas_and_repeats() {
+    let Config { settings, findings, .. } = with("PRESENCE_WEIGHTS=Jeu = 1,,pensée=0, jeu=7,");
+    let presence = settings.presence.unwrap();
+    let weights =
+        [StatusKind::Game, StatusKind::Thought, StatusKind::Anime].map(|it| presence.weight(it));
+    assert_eq!((weights, findings.problems.len(), findings.warnings.len()), ([7, 0, 20], 0, 1));
+}
+
+#[test]
+fn missing_settings_are_named_in_the_chosen_language() {
+    let problems = from_sources(b"BOT_LANGUAGE=fr", BTreeMap::new()).findings.problems;
+    let starts: Vec<_> =
+        problems.iter().filter_map(|it| it.split_once(" manque")).map(|(name, _)| name).collect();
+    assert_eq!(starts, ["DISCORD_TOKEN", "CHANNEL_ID", "ANTHROPIC_API_KEY"]);
+}
+
+#[test]
+fn no_secret_shows_in_debug_output_or_in_errors() {
+    let loaded = with("CHANNEL_ID=secret-token-pasted-on-the-wrong-line-0123456789\nsecret-key");
+    assert!(!format!("{:?} {:?}", loaded.settings, loaded.findings).contains("secret-"));
+}
+
+#[test]
+fn fuzz_the_env_file() {
+    let short = "export API_TIMEOUT=90,5\nPRESENCE_WEIGHTS='jeu=1'\nPRESENCE_NIGHT=2-6 # x\nA=${B}\nTTS_COMMAND=a \"b c\"\nDAILY_BUDGET_USD=5";
+    crate::util::fuzz::fuzz(&[EXAMPLE, short, short], |bytes| {
+        let file = [bytes, b"\nBOT_LANGUAGE=en\nCLAUDE_MODEL=last"].concat();
+        let model = from_sources(&file, BTreeMap::new()).settings.claude.model;
+        let may_be_utf_16 = bytes.iter().filter(|byte| **byte == 0).count() > 1
+            || matches!(bytes, [0xfe, 0xff, ..] | [0xff, 0xfe, ..]);
+        assert!(model == "last" || may_be_utf_16);
+    });
+}
+
+#[test]
+fn none_of_the_bots_own_settings_is_handed_to_an_mcp_server() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let names = EXAMPLE.lines().filter_map(|line| Some(line.split_once('=')?.0));
+    for name in names.filter(|name| !name.starts_with('#') && *name != "MCP_CONFIG") {
+        let servers =
+            format!(r#"{{mcpServers: {{a: {{command: "x", env: {{API_KEY: "${{{name}}}"}}}}}}}}"#);
+        std::fs::write(&file, servers).unwrap();
+        let path = environment(&[("MCP_CONFIG", file.path().to_str().unwrap())]);
+        let config = from_sources(format!("{name}=OURS").as_bytes(), path);
+        assert_eq!(config.secrets.last().unwrap().expose(), format!("${{{name}}}"));
+    }
+}

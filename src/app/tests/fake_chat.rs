@@ -1,0 +1,209 @@
+use std::{
+    collections::{BTreeMap, HashMap, VecDeque},
+    sync::Arc,
+};
+
+use async_trait::async_trait;
+use parking_lot::Mutex;
+use tokio::time::Instant;
+
+use crate::{
+    chat::{
+        ChatError, ChatReader, ChatWriter, DownloadError, Member, Message, Post, Search, Server,
+        StatusLine, fixtures,
+    },
+    util::{ChannelId, MessageId, UserId, clock},
+};
+
+#[derive(Default)]
+pub struct FakeChat(pub Mutex<State>);
+
+pub struct State {
+    pub server: Server,
+    pub messages: BTreeMap<MessageId, Message>,
+    pub posts: Vec<(Message, Post)>,
+    pub nonces: HashMap<String, MessageId>,
+    /// Each fails one post, which is delivered all the same if its flag is set.
+    pub post_failures: VecDeque<(ChatError, bool)>,
+    pub reads_fail: bool,
+    pub typing: Vec<Instant>,
+    pub reactions: Vec<String>,
+    last_id: MessageId,
+}
+
+impl Default for State {
+    fn default() -> Self {
+        Self {
+            server: fixtures::server(),
+            messages: BTreeMap::new(),
+            posts: Vec::new(),
+            nonces: HashMap::new(),
+            post_failures: VecDeque::new(),
+            reads_fail: false,
+            typing: Vec::new(),
+            reactions: Vec::new(),
+            last_id: MessageId::default(),
+        }
+    }
+}
+
+pub fn outage() -> ChatError {
+    ChatError::Unavailable("502".to_owned())
+}
+
+impl FakeChat {
+    /// A message that exists, but for which no event was sent.
+    pub fn write(&self, channel: ChannelId, author: Member, text: &str) -> Message {
+        let id = self.0.lock().last_id.max(MessageId::at(clock::now())).get() + 1;
+        let message =
+            Message { channel, sent_at: clock::now(), ..fixtures::message(id, author, text) };
+        self.keep(&message);
+        message
+    }
+
+    pub fn mention(&self, channel: ChannelId, author: Member, text: &str) -> Message {
+        let mut message = self.write(channel, author, text);
+        message.body.mentions.push(fixtures::bot());
+        self.keep(&message);
+        message
+    }
+
+    pub fn keep(&self, message: &Message) {
+        let mut state = self.0.lock();
+        state.last_id = state.last_id.max(message.id);
+        let channel = state.server.channels.get_mut(&message.channel).unwrap();
+        channel.last_message = channel.last_message.max(Some(message.id));
+        state.messages.insert(message.id, message.clone());
+    }
+
+    pub fn edit(&self, message: &Message, text: &str) -> Message {
+        let mut edited = Message { edited: true, ..message.clone() };
+        edited.body.text = text.to_owned();
+        self.keep(&edited);
+        edited
+    }
+
+    pub fn remove(&self, message: &Message) {
+        self.0.lock().messages.remove(&message.id);
+    }
+
+    pub fn fail_posts(&self, times: usize, error: ChatError, delivered: bool) {
+        self.0.lock().post_failures.extend(vec![(error, delivered); times]);
+    }
+
+    fn change(&self, id: MessageId, change: impl FnOnce(&mut State)) -> Result<(), ChatError> {
+        let mut state = self.0.lock();
+        state.post_failures.pop_front().map_or(Ok(()), |(error, _)| Err(error))?;
+        state
+            .messages
+            .contains_key(&id)
+            .then(|| change(&mut state))
+            .ok_or(ChatError::Gone(String::new()))
+    }
+
+    pub fn said(&self) -> Vec<String> {
+        self.0.lock().posts.iter().map(|(_, post)| post.text.clone()).collect()
+    }
+
+    pub fn posted(&self, index: usize) -> (Message, Post) {
+        self.0.lock().posts[index].clone()
+    }
+}
+
+#[async_trait]
+impl ChatReader for FakeChat {
+    fn server(&self) -> Arc<Server> {
+        Arc::new(self.0.lock().server.clone())
+    }
+
+    async fn message(&self, _: ChannelId, id: MessageId) -> Result<Message, ChatError> {
+        let state = self.0.lock();
+        if state.reads_fail {
+            return Err(outage());
+        }
+        state.messages.get(&id).cloned().ok_or(ChatError::Gone(String::new()))
+    }
+
+    async fn messages(
+        &self,
+        channel: ChannelId,
+        before: Option<MessageId>,
+        limit: usize,
+    ) -> Result<Vec<Message>, ChatError> {
+        let state = self.0.lock();
+        if state.reads_fail {
+            return Err(outage());
+        }
+        let wanted = state
+            .messages
+            .values()
+            .filter(|it| it.channel == channel && before.is_none_or(|before| it.id < before));
+        let mut page: Vec<_> = wanted.rev().take(limit).cloned().collect();
+        page.reverse();
+        Ok(page)
+    }
+
+    async fn member(&self, id: UserId) -> Result<Option<Member>, ChatError> {
+        Ok([fixtures::alice(), fixtures::bob()].into_iter().find(|member| member.id == id))
+    }
+
+    async fn is_administrator(&self, member: UserId) -> bool {
+        member == fixtures::alice().id
+    }
+
+    async fn search(&self, search: &Search) -> Result<Vec<Message>, ChatError> {
+        let state = self.0.lock();
+        let found = state.messages.values().filter(|it| it.body.text.contains(&search.words));
+        if state.reads_fail { Err(outage()) } else { Ok(found.cloned().collect()) }
+    }
+
+    /// A file's address is its text, and takes as many seconds to download as it has bytes.
+    async fn download(&self, url: &str, _: usize) -> Result<Vec<u8>, DownloadError> {
+        tokio::time::sleep(std::time::Duration::from_secs(url.len() as u64)).await;
+        Ok(url.into())
+    }
+}
+
+#[async_trait]
+impl ChatWriter for FakeChat {
+    async fn post(
+        &self,
+        channel: ChannelId,
+        post: &Post,
+        nonce: &str,
+    ) -> Result<MessageId, ChatError> {
+        if !self.0.lock().server.channels.contains_key(&channel) {
+            return Err(ChatError::Gone(String::new()));
+        }
+        let failure = self.0.lock().post_failures.pop_front();
+        if failure.as_ref().is_none_or(|(_, delivered)| *delivered)
+            && !self.0.lock().nonces.contains_key(nonce)
+        {
+            let message = self.write(channel, fixtures::bot(), &post.text);
+            let mut state = self.0.lock();
+            state.nonces.insert(nonce.to_owned(), message.id);
+            state.posts.push((message, post.clone()));
+        }
+        failure.map_or_else(|| Ok(self.0.lock().nonces[nonce]), |(error, _)| Err(error))
+    }
+
+    async fn edit(&self, _: ChannelId, id: MessageId, text: &str) -> Result<(), ChatError> {
+        self.change(id, |state| state.messages.get_mut(&id).unwrap().body.text = text.to_owned())
+    }
+
+    async fn delete(&self, _: ChannelId, id: MessageId) -> Result<(), ChatError> {
+        self.change(id, |state| drop(state.messages.remove(&id)))
+    }
+
+    async fn react(&self, _: ChannelId, id: MessageId, emoji: &str) -> Result<(), ChatError> {
+        self.change(id, |state| state.reactions.push(emoji.to_owned()))
+    }
+
+    /// Always refused, which must not matter.
+    async fn show_typing(&self, _: ChannelId) -> Result<(), ChatError> {
+        self.0.lock().typing.push(Instant::now());
+        Err(ChatError::Refused(String::new()))
+    }
+
+    fn show_status(&self, _: StatusLine) {}
+}

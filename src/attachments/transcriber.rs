@@ -1,0 +1,20 @@
+//! What turns the sound of a file or of a call into words.
+
+use async_trait::async_trait;
+
+use crate::util::UserId;
+
+/// A transcription service.
+#[async_trait]
+pub trait Transcriber: Send + Sync {
+    /// `speaker` pays for it. The text is empty when no words can be made out.
+    async fn transcribe(&self, recording: Recording, speaker: UserId) -> anyhow::Result<String>;
+}
+
+/// A sound file, and its length.
+pub struct Recording {
+    pub bytes: Vec<u8>,
+    /// Services tell the format by it.
+    pub extension: String,
+    pub seconds: f64,
+}

@@ -1,0 +1,71 @@
+//! Slash commands as they are declared, and as they are used.
+
+use std::fmt;
+
+use super::Member;
+use crate::util::ChannelId;
+
+/// A slash command, as members see it in their list.
+#[derive(Debug, Clone)]
+pub struct SlashCommand {
+    pub label: Label,
+    pub options: Vec<CommandOption>,
+}
+
+/// The name and the description of a command or of an option.
+#[derive(Debug, Clone, Copy)]
+pub struct Label {
+    /// The French name, which is the one that comes back.
+    pub name: &'static str,
+    /// Keys in the translations.
+    pub name_key: &'static str,
+    pub description_key: &'static str,
+}
+
+/// A value that a member may give to a command.
+#[derive(Debug, Clone)]
+pub enum CommandOption {
+    Member(Label),
+}
+
+/// One use of a command, of a button or of a form.
+pub struct Invocation {
+    #[cfg_attr(not(feature = "voice"), expect(dead_code, reason = "only calls use it"))]
+    pub channel: ChannelId,
+    pub member: Member,
+    pub is_admin: bool,
+    pub input: Input,
+}
+
+/// What the member did.
+pub enum Input {
+    /// `member` is the value of its option of that kind, if it has one.
+    Command {
+        name: String,
+        member: Option<Member>,
+    },
+    Click {
+        id: String,
+    },
+    /// With each field's id and text.
+    Form {
+        id: String,
+        fields: Vec<(String, String)>,
+    },
+}
+
+impl SlashCommand {
+    pub fn new(name: &'static str, name_key: &'static str, description_key: &'static str) -> Self {
+        Self { label: Label { name, name_key, description_key }, options: Vec::new() }
+    }
+}
+
+/// For the log, so it holds nothing that a member typed.
+impl fmt::Display for Input {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Command { name, .. } => write!(f, "/{name}"),
+            Self::Click { id } | Self::Form { id, .. } => write!(f, "{id:?}"),
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! What a command shows: a message with its cards and buttons, or a form.
+
+/// The longest text of a card, and of a field of a form.
+pub const CARD_WIDTH: usize = 4000;
+pub const MOST_FIELDS: usize = 5;
+
+/// A message that answers a command.
+#[derive(Debug, Default)]
+pub struct Screen {
+    pub audience: Audience,
+    pub text: String,
+    /// 6,000 characters together at most.
+    pub cards: Vec<Card>,
+    pub buttons: Vec<Button>,
+    pub files: Vec<(String, Vec<u8>)>,
+}
+
+/// Who sees a screen.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum Audience {
+    #[default]
+    Caller,
+    Channel,
+}
+
+/// A framed text under a message, which Discord calls an embed.
+#[derive(Debug)]
+pub struct Card {
+    pub title: String,
+    pub text: String,
+}
+
+/// A button under a message. Its id holds all that a click needs, so it still works after a restart.
+#[derive(Debug)]
+pub struct Button {
+    pub id: String,
+    pub label: String,
+    pub style: Style,
+}
+
+/// The colour of a button.
+#[derive(Debug, Clone, Copy)]
+pub enum Style {
+    Main,
+    Plain,
+    Danger,
+}
+
+/// A window in which a member types, which Discord calls a modal.
+#[derive(Debug)]
+pub struct Form {
+    pub id: String,
+    pub title: String,
+    pub fields: Vec<Field>,
+}
+
+/// One text box of a form.
+#[derive(Debug, Default)]
+pub struct Field {
+    pub id: String,
+    pub label: String,
+    pub text: String,
+    pub max_length: usize,
+}
+
+impl Screen {
+    pub fn private(text: String) -> Self {
+        Self { text, ..Self::default() }
+    }
+
+    pub fn public(text: String) -> Self {
+        Self { audience: Audience::Channel, text, ..Self::default() }
+    }
+}

@@ -1,0 +1,65 @@
+//! What sets the bot to work: events from the chat, and requests from its own features.
+
+use serde::{Deserialize, Serialize};
+use tokio::sync::oneshot;
+
+use super::Message;
+use crate::util::{ChannelId, MessageId, UserId};
+
+/// Something that the conversation reacts to.
+#[derive(Debug)]
+pub enum Trigger {
+    /// Events may have been lost since the last one. `Connected` follows when the server is back.
+    Interrupted,
+    Connected,
+    /// The bot has been built again, so what was waiting may now be due.
+    SettingsChanged,
+    Message(Box<Message>),
+    Edited(Box<Message>),
+    Deleted {
+        channel: ChannelId,
+        ids: Vec<MessageId>,
+    },
+    /// A reason to speak that is not a message. The sender gets the id of the last post, if there
+    /// is one. Dropping the receiver calls it off.
+    SpeakRequest(SpeakRequest, oneshot::Sender<MessageId>),
+    /// Something that has to be said exactly once. The sender is told when it is on disk.
+    Notification(ChannelId, Notification, oneshot::Sender<()>),
+    /// Forget the dedicated channel's history, then confirm.
+    Reset(oneshot::Sender<()>),
+}
+
+/// A request that the bot say something unasked. It is not stored, so a crash drops it.
+#[derive(Debug, Clone)]
+pub struct SpeakRequest {
+    pub channel: ChannelId,
+    pub reason: SpeakReason,
+    /// For the model.
+    pub situation: String,
+}
+
+/// Why the bot speaks when nobody has written.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum SpeakReason {
+    /// Said only in the middle of a conversation.
+    Goodbye,
+    /// The model may find that it has nothing to say.
+    Opening,
+    /// With the member for whom it is run.
+    Notification(Option<UserId>),
+}
+
+/// Something that must be said exactly once, such as a reminder. It is stored until it has been.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Notification {
+    /// The same notification may be sent twice after a crash. This tells.
+    pub key: String,
+    /// The same for all the repeats of one notification.
+    pub subject: String,
+    pub member: Option<UserId>,
+    /// For the model.
+    pub situation: String,
+    /// What is posted if the model cannot be asked.
+    #[serde(rename = "plain")]
+    pub fallback_text: String,
+}

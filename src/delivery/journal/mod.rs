@@ -1,0 +1,105 @@
+//! Where every accepted message stands, in one file.
+//!
+//! A message leaves its queue in the same write that puts its answer in the outbox, so a crash
+//! finds it in exactly one of the two.
+
+mod budget_notices;
+mod pending_reply;
+mod queue;
+mod seen;
+
+use std::collections::{BTreeMap, VecDeque};
+
+pub use pending_reply::{Exchange, PendingReply};
+pub use queue::{Absence, CurrentTurn, Progress, Queue, Waiting};
+pub use seen::Seen;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    chat::Notification,
+    storage::{Document, Format},
+    util::{ChannelId, MessageId},
+};
+
+const NOTIFICATION_KEYS_KEPT: usize = 20;
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Journal {
+    pub seen: Seen,
+    /// The keys of the last notifications that were taken.
+    #[serde(default, rename = "errand_keys")]
+    notification_keys: VecDeque<String>,
+    #[serde(default)]
+    pub budget_notices: budget_notices::BudgetNotices,
+    /// Only the channels that have something going on.
+    pub queues: BTreeMap<ChannelId, Queue>,
+}
+
+/// The waiting messages in the Python bot's format, so that either bot can take over from the other.
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct WaitingList(pub Vec<(ChannelId, MessageId)>);
+
+impl Journal {
+    pub fn with_queue<R>(&mut self, channel: ChannelId, change: impl FnOnce(&mut Queue) -> R) -> R {
+        let queue = self.queues.entry(channel).or_default();
+        let result = change(queue);
+        if queue.waiting.is_empty() {
+            queue.absence = None;
+        }
+        if queue.current_turn.is_none() {
+            for (is_own, is_over) in
+                [(false, queue.waiting.is_empty()), (true, queue.notifications.is_empty())]
+            {
+                if is_over {
+                    *queue.progress(is_own) = Progress::default();
+                }
+            }
+        }
+        if queue.is_blank() {
+            self.queues.remove(&channel);
+        }
+        result
+    }
+
+    /// A notification that was taken before is not taken again, nor one whose last repeat is waiting.
+    pub fn accept_notification(&mut self, channel: ChannelId, notification: Notification) {
+        if !self.notification_keys.contains(&notification.key) {
+            self.notification_keys.push_front(notification.key.clone());
+            self.notification_keys.truncate(NOTIFICATION_KEYS_KEPT);
+            self.with_queue(channel, |queue| {
+                if queue
+                    .notifications
+                    .iter()
+                    .all(|(other, _)| other.subject != notification.subject)
+                {
+                    queue.notifications.push_back((notification, 0));
+                }
+            });
+        }
+    }
+
+    pub fn busy_channels(&self) -> Vec<ChannelId> {
+        self.queues
+            .iter()
+            .filter(|(_, queue)| queue.has_work())
+            .map(|(channel, _)| *channel)
+            .collect()
+    }
+
+    pub fn waiting_list(&self) -> WaitingList {
+        let pairs = self
+            .queues
+            .iter()
+            .flat_map(|(channel, queue)| queue.waiting.iter().map(|it| (*channel, it.id)));
+        WaitingList(pairs.collect())
+    }
+}
+
+impl Document for Journal {
+    const FILE: &'static str = "delivery.json";
+}
+
+impl Document for WaitingList {
+    const FILE: &'static str = "waiting_messages.json";
+    const FORMAT: Format = Format::Unversioned;
+}

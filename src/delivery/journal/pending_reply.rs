@@ -1,0 +1,64 @@
+//! An answer or a notice, from the moment it is written until it is posted.
+
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use crate::{
+    agent::history::Line,
+    chat::Post,
+    util::{MessageId, clock},
+};
+
+/// Discord takes 25 characters at most.
+const NONCE_LENGTH: usize = 24;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct PendingReply {
+    id: String,
+    pub created: DateTime<Utc>,
+    pub posts: Vec<Post>,
+    /// The ids of the first posts, which are out.
+    pub posted: Vec<MessageId>,
+    /// The next post, if it went out unnoticed, has a higher id than this.
+    pub after: MessageId,
+    /// The messages that it ends, less those deleted since.
+    pub answers: Vec<MessageId>,
+    /// What joins the history once the answer is out.
+    pub exchange: Option<Exchange>,
+    /// All the messages that it answers were deleted before it went out.
+    pub withdrawn: bool,
+    /// False when it was read from disk: the last run may have posted more than it recorded.
+    #[serde(skip)]
+    pub is_untried: bool,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Exchange {
+    pub lines: Vec<Line>,
+    pub web: bool,
+}
+
+impl PendingReply {
+    pub fn new(posts: Vec<Post>, after: MessageId) -> Self {
+        Self {
+            id: format!("{:032x}", rand::random::<u128>()),
+            created: clock::now(),
+            posts,
+            posted: Vec::new(),
+            after,
+            answers: Vec::new(),
+            exchange: None,
+            withdrawn: false,
+            is_untried: true,
+        }
+    }
+
+    /// The next post and its nonce, which is the same on every try and after a restart.
+    pub fn next_post(&self) -> Option<(&Post, String)> {
+        let index = self.posted.len();
+        let hash = format!("{:x}", Sha256::digest(format!("{}/{index}", self.id)));
+        let post = self.posts.get(index).filter(|_| !self.withdrawn)?;
+        Some((post, hash.chars().take(NONCE_LENGTH).collect()))
+    }
+}

@@ -1,0 +1,207 @@
+//! One channel's waiting messages, its turn in progress and its outbox.
+
+use std::{collections::VecDeque, sync::Arc};
+
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+use tokio::{sync::oneshot, time::Instant};
+
+use super::PendingReply;
+use crate::{
+    agent::{
+        history::{Change, Line},
+        tools::RecordedCall,
+    },
+    chat::{Message, Notification, Picture, Post, Quote, SpeakRequest},
+    presence::Status,
+    util::MessageId,
+};
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Queue {
+    /// Oldest first. A message stays here during its turn.
+    pub waiting: Vec<Waiting>,
+    pub outbox: VecDeque<PendingReply>,
+    /// The messages from bots that were taken since a human last spoke.
+    pub bot_streak: Vec<MessageId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub absence: Option<Absence>,
+    /// Each with the number of turns that began for it.
+    #[serde(rename = "errands", skip_serializing_if = "VecDeque::is_empty")]
+    pub notifications: VecDeque<(Notification, u8)>,
+    #[serde(skip_serializing_if = "Progress::is_blank")]
+    pub progress: Progress,
+    /// The same for a request to speak or a notification, which can come while messages wait.
+    #[serde(skip_serializing_if = "Progress::is_blank")]
+    pub own_progress: Progress,
+    #[serde(skip)]
+    pub speak_requests: VecDeque<(SpeakRequest, oneshot::Sender<MessageId>)>,
+    #[serde(skip)]
+    pub current_turn: Option<CurrentTurn>,
+    /// Whether the channel was told that its queue is full.
+    #[serde(skip)]
+    pub overflowed: bool,
+}
+
+/// Only the id is stored: the text is Discord's to keep, and its links expire.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Waiting {
+    pub id: MessageId,
+    /// Turns that began for it and never ended.
+    pub broken_turns: u8,
+    /// It is waiting for the end of an outage, of which the channel has been told.
+    pub held: bool,
+    /// Nobody addressed the bot, so it is owed no answer.
+    #[serde(default)]
+    pub is_unasked: bool,
+    /// `None` until it is fetched again, after a restart or a gap.
+    #[serde(skip)]
+    pub message: Option<Arc<Message>>,
+    /// `None` for a message that is being answered late.
+    #[serde(skip)]
+    pub arrived: Option<Instant>,
+}
+
+/// What tools have done for the answer in progress. If its turn is repeated, this still stands.
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Progress {
+    #[serde(rename = "deeds")]
+    pub recorded_calls: Vec<RecordedCall>,
+    pub pictures: Vec<Picture>,
+    /// Goes after the answer.
+    pub appendix: Vec<String>,
+    pub follow_ups: Vec<Post>,
+    pub checklist: Option<MessageId>,
+}
+
+impl Progress {
+    fn is_blank(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+/// Why the messages are waiting.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Absence {
+    /// The one that the wait began with.
+    pub status: Status,
+    /// Set on do-not-disturb.
+    pub until: Option<DateTime<Utc>>,
+}
+
+/// The messages of the turn in progress. They follow edits and deletions like the history.
+#[derive(Debug)]
+pub struct CurrentTurn {
+    pub lines: Vec<Line>,
+    pub joins_history: bool,
+}
+
+impl Waiting {
+    pub fn unloaded(id: MessageId) -> Self {
+        Self { id, broken_turns: 0, held: false, is_unasked: false, message: None, arrived: None }
+    }
+}
+
+impl Queue {
+    pub fn progress(&mut self, is_own: bool) -> &mut Progress {
+        if is_own { &mut self.own_progress } else { &mut self.progress }
+    }
+
+    pub fn has_work(&self) -> bool {
+        !self.waiting.is_empty()
+            || !self.outbox.is_empty()
+            || !self.speak_requests.is_empty()
+            || !self.notifications.is_empty()
+    }
+
+    pub(super) fn is_blank(&self) -> bool {
+        !self.has_work() && self.bot_streak.is_empty() && self.current_turn.is_none()
+    }
+
+    pub fn insert(&mut self, waiting: Waiting) {
+        if let Err(place) = self.waiting.binary_search_by_key(&waiting.id, |other| other.id) {
+            self.waiting.insert(place, waiting);
+        }
+    }
+
+    /// Removes those of `ids` that are still waiting, and returns them.
+    pub fn remove(&mut self, ids: &[MessageId]) -> Vec<MessageId> {
+        self.waiting
+            .extract_if(.., |waiting| ids.contains(&waiting.id))
+            .map(|waiting| waiting.id)
+            .collect()
+    }
+
+    pub fn each_of<'a>(
+        &'a mut self,
+        ids: &'a [MessageId],
+    ) -> impl Iterator<Item = &'a mut Waiting> {
+        self.waiting.iter_mut().filter(|waiting| ids.contains(&waiting.id))
+    }
+
+    /// Gives a waiting message its latest form, wherever it appears.
+    pub fn refresh(&mut self, latest: &Message) {
+        for waiting in self.waiting.iter_mut().filter(|waiting| waiting.id == latest.id) {
+            waiting.message = Some(Arc::new(latest.replacing(waiting.message.as_deref())));
+        }
+        self.requote(latest.id, &Quote::Loaded(Box::new(latest.clone())));
+    }
+
+    /// Follows a change in all that is already written down.
+    pub fn apply(&mut self, change: &Change) {
+        if let Change::Deleted(id) = change {
+            self.remove(&[*id]);
+            self.requote(*id, &Quote::Deleted);
+            for pending_reply in
+                self.outbox.iter_mut().filter(|pending_reply| pending_reply.answers.contains(id))
+            {
+                pending_reply.answers.retain(|answered| answered != id);
+                pending_reply.withdrawn =
+                    pending_reply.answers.is_empty() && pending_reply.posted.is_empty();
+            }
+        }
+        let in_turn = self.current_turn.iter_mut().flat_map(|current_turn| &mut current_turn.lines);
+        let in_outbox = self
+            .outbox
+            .iter_mut()
+            .flat_map(|pending_reply| &mut pending_reply.exchange)
+            .flat_map(|it| &mut it.lines);
+        for line in in_turn.chain(in_outbox) {
+            line.apply(change);
+        }
+    }
+
+    /// After `/reset`, the exchanges under way must not start the new history.
+    pub fn keep_out_of_history(&mut self) {
+        self.current_turn.iter_mut().for_each(|current_turn| current_turn.joins_history = false);
+        self.outbox.iter_mut().for_each(|pending_reply| pending_reply.exchange = None);
+    }
+
+    /// The messages that are being answered, or whose text is held for the history.
+    pub fn written_ids(&self) -> impl Iterator<Item = MessageId> {
+        let in_turn = self.current_turn.iter().flat_map(|current_turn| &current_turn.lines);
+        let in_outbox = self
+            .outbox
+            .iter()
+            .flat_map(|pending_reply| &pending_reply.exchange)
+            .flat_map(|it| &it.lines);
+        let answered = self.outbox.iter().flat_map(|pending_reply| &pending_reply.answers).copied();
+        in_turn.chain(in_outbox).flat_map(Line::ids).chain(answered)
+    }
+
+    /// Replaces the quote in each waiting message that replies to `quoted`.
+    pub fn requote(&mut self, quoted: MessageId, quote: &Quote) {
+        for message in self.waiting.iter_mut().filter_map(|waiting| waiting.message.as_mut()) {
+            if message.quoted_id() == Some(quoted) {
+                Arc::make_mut(message).quote = Some(match quote {
+                    Quote::Loaded(latest) => {
+                        Quote::Loaded(Box::new(latest.replacing(message.quoted())))
+                    }
+                    other => other.clone(),
+                });
+            }
+        }
+    }
+}

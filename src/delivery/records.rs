@@ -1,0 +1,276 @@
+//! The history and the journal, changed together as messages come, change and go.
+
+use std::{collections::VecDeque, path::Path, sync::Arc};
+
+use parking_lot::Mutex;
+use tokio::time::Instant;
+use tracing::{info, warn};
+
+use super::{
+    journal::{Journal, PendingReply, Queue, Waiting, WaitingList},
+    layout,
+    rate_limit::{RateLimiter, RateVerdict},
+    route,
+    route::ANSWERS_TO_BOTS_IN_A_ROW,
+};
+use crate::{
+    agent::{
+        Agent,
+        history::{Change, Entry, History, LineWriter, Part},
+        web,
+    },
+    chat::{Kind, Message, Post, Server, markup},
+    config::{ConversationSettings, Settings},
+    locale::text,
+    storage::{self, DataFolder, FileError, Store},
+    util::{ChannelId, Current, MessageId},
+};
+
+const WAITING_PER_CHANNEL: usize = 1000;
+/// A deletion can overtake the read that returns its message, or the post that creates it.
+const DELETIONS_KEPT: usize = 1000;
+
+pub struct Records {
+    pub history: Store<History>,
+    pub journal: Arc<Store<Journal>>,
+    waiting_list: Arc<Store<WaitingList>>,
+    deleted: Mutex<VecDeque<MessageId>>,
+    rate_limit: Mutex<RateLimiter>,
+    agent: Current<Agent>,
+}
+
+/// How a message reached the bot.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Arrival {
+    Live,
+    Missed,
+}
+
+impl Records {
+    pub fn open(
+        folder: &DataFolder,
+        history_file: &Path,
+        agent: Current<Agent>,
+    ) -> Result<Self, FileError> {
+        let records = Self {
+            history: Store::open(history_file)?,
+            journal: folder.store()?,
+            waiting_list: folder.store()?,
+            deleted: Mutex::default(),
+            rate_limit: Mutex::default(),
+            agent,
+        };
+        records.import_waiting_list();
+        let settings = records.settings();
+        records.history.update_if(|history| history.trim(settings.home, settings.history_length));
+        Ok(records)
+    }
+
+    /// Takes over the messages that the Python bot left waiting. Anything else in the list was
+    /// written by us, and the journal knows better.
+    fn import_waiting_list(&self) {
+        for (channel, id) in self.waiting_list.read(|list| list.0.clone()) {
+            let is_answered = self.history.read(|history| history.has_answered(channel, id));
+            self.journal.update_if(|journal| {
+                let is_new = !is_answered && journal.seen.is_missed(id) && journal.seen.take(id);
+                if is_new {
+                    journal.with_queue(channel, |queue| queue.insert(Waiting::unloaded(id)));
+                }
+                is_new
+            });
+        }
+    }
+
+    fn settings(&self) -> Arc<ConversationSettings> {
+        Arc::clone(&self.agent.get().settings)
+    }
+
+    /// The files that cannot be read. It changes nothing.
+    pub fn inspect(settings: &Settings) -> Vec<FileError> {
+        let faults = [
+            storage::inspect_at::<History>(&settings.history_file),
+            storage::inspect_in::<Journal>(settings.data_folder()),
+            storage::inspect_in::<WaitingList>(settings.data_folder()),
+        ];
+        faults.into_iter().flatten().collect()
+    }
+
+    pub async fn save(&self) {
+        // The watermark moves without a write of its own.
+        self.journal.update(|_| ());
+        tokio::join!(self.history.save(), self.journal.save(), self.waiting_list.save());
+    }
+
+    pub fn line_writer<'a>(&self, server: &'a Server) -> LineWriter<'a> {
+        LineWriter { server, timezone: self.settings().timezone }
+    }
+
+    pub fn queue<R: Default>(&self, channel: ChannelId, read: impl FnOnce(&Queue) -> R) -> R {
+        self.journal.read(|journal| journal.queues.get(&channel).map(read).unwrap_or_default())
+    }
+
+    pub fn update_queue<R>(&self, channel: ChannelId, change: impl FnOnce(&mut Queue) -> R) -> R {
+        let result = self.journal.update(|journal| journal.with_queue(channel, change));
+        let list = self.journal.read(Journal::waiting_list);
+        if self.waiting_list.read(|saved| *saved != list) {
+            self.waiting_list.update(|saved| *saved = list);
+        }
+        result
+    }
+
+    /// Queues a message if it calls for an answer, and says whether the channel has new work.
+    pub fn accept(&self, message: &Message, server: &Server, arrival: Arrival) -> bool {
+        let (id, channel) = (message.id, message.channel);
+        let wanted = route::is_for_bot(message, server, self.settings().home)
+            && !self.is_deleted(id)
+            && !self.history.read(|history| history.has_answered(channel, id));
+        let taken = self.journal.update_if(|journal| {
+            let taken = wanted && journal.seen.take(id);
+            journal.seen.observe(id);
+            taken
+        });
+        let is_human = message.kind == Kind::Talk && !message.author.is_bot;
+        if is_human
+            && self
+                .queue(channel, |queue| queue.bot_streak.first().is_some_and(|first| *first < id))
+        {
+            self.update_queue(channel, |queue| queue.bot_streak.retain(|taken| *taken > id));
+        }
+        taken && self.update_queue(channel, |queue| self.enqueue(queue, message, arrival))
+    }
+
+    /// Queues a message that the bot may or may not answer, and says whether it did.
+    pub fn accept_unaddressed(&self, message: &Message) -> bool {
+        let within = |limit| self.rate_limit.lock().has_room(message, limit);
+        let waiting = Waiting {
+            message: Some(Arc::new(message.clone())),
+            arrived: Some(Instant::now()),
+            is_unasked: true,
+            ..Waiting::unloaded(message.id)
+        };
+        let is_taken = self.queue(message.channel, |queue| queue.waiting.len())
+            < WAITING_PER_CHANNEL
+            && self.settings().messages_per_minute.is_none_or(within)
+            && self.journal.update(|journal| journal.seen.take(message.id));
+        if is_taken {
+            self.update_queue(message.channel, |queue| queue.insert(waiting));
+        }
+        is_taken
+    }
+
+    /// Takes note of a message as it is now, whether or not it has changed.
+    pub fn refresh(&self, message: &Message, server: &Server) {
+        if self.queue(message.channel, Queue::has_work) && !self.is_deleted(message.id) {
+            self.update_queue(message.channel, |queue| queue.refresh(message));
+        }
+        if message.edited {
+            self.apply(message.channel, &self.line_writer(server).edit(message));
+        }
+    }
+
+    pub fn delete(&self, channel: ChannelId, id: MessageId) {
+        let mut deleted = self.deleted.lock();
+        if deleted.len() >= DELETIONS_KEPT {
+            deleted.pop_front();
+        }
+        deleted.push_back(id);
+        drop(deleted);
+        self.apply(channel, &Change::Deleted(id));
+    }
+
+    pub fn is_deleted(&self, id: MessageId) -> bool {
+        self.deleted.lock().contains(&id)
+    }
+
+    pub fn reset(&self) {
+        self.history.update(|history| history.clear(self.settings().home));
+        self.update_queue(self.settings().home, Queue::keep_out_of_history);
+    }
+
+    /// Adds what was posted of a pending reply to the history. After a crash, doing it again is harmless.
+    pub fn record(&self, channel: ChannelId, pending_reply: PendingReply) {
+        let (Some(exchange), Some(first)) = (pending_reply.exchange, pending_reply.posted.first())
+        else {
+            return;
+        };
+        let parts = (pending_reply.posted.iter().zip(&pending_reply.posts))
+            .map(|(id, post)| Part { ids: vec![*id], text: as_remembered(post, exchange.web) });
+        self.history.update(|history| {
+            let mut answered = exchange.lines.iter().filter_map(|line| line.id);
+            if history.ids(channel).contains(first)
+                || answered.any(|id| history.has_answered(channel, id))
+            {
+                return;
+            }
+            history.record(
+                channel,
+                Entry::User { lines: exchange.lines, web: exchange.web },
+                parts.collect(),
+            );
+            for id in pending_reply.posted.iter().filter(|id| self.is_deleted(**id)) {
+                history.apply(&Change::Deleted(*id));
+            }
+            history.trim(channel, self.settings().history_length);
+        });
+    }
+
+    fn enqueue(&self, queue: &mut Queue, message: &Message, arrival: Arrival) -> bool {
+        let (id, channel) = (message.id, message.channel);
+        if message.author.is_bot {
+            if queue.bot_streak.len() >= ANSWERS_TO_BOTS_IN_A_ROW {
+                info!(
+                    "message {id} from a bot is ignored until a human speaks in channel {channel}"
+                );
+                return false;
+            }
+            queue.bot_streak.push(id);
+        }
+        let limit = self.settings().messages_per_minute;
+        match limit
+            .map_or(RateVerdict::Within, |limit| self.rate_limit.lock().count(message, limit))
+        {
+            RateVerdict::Within => {}
+            RateVerdict::JustOver => {
+                warn!(
+                    "member {} is over MEMBER_MESSAGES_PER_MINUTE, and is ignored until the minute ends",
+                    message.author.id
+                );
+                let notice = Post {
+                    reply_to: Some(id),
+                    ..Post::text(text!(self.settings().language, "notice-too-fast"))
+                };
+                queue.outbox.push_back(PendingReply::new(vec![notice], id));
+                return true;
+            }
+            RateVerdict::Over => return false,
+        }
+        if queue.waiting.len() >= WAITING_PER_CHANNEL {
+            warn!("message {id} is declined: too many are waiting in channel {channel}");
+            if !std::mem::replace(&mut queue.overflowed, true) {
+                let notice = Post::text(text!(self.settings().language, "notice-queue-full"));
+                queue.outbox.push_back(PendingReply::new(vec![notice], id));
+            }
+            return true;
+        }
+        queue.overflowed = false;
+        let arrived = (arrival == Arrival::Live).then(Instant::now);
+        queue.insert(Waiting {
+            message: Some(Arc::new(message.clone())),
+            arrived,
+            ..Waiting::unloaded(id)
+        });
+        true
+    }
+
+    fn apply(&self, channel: ChannelId, change: &Change) {
+        self.history.update_if(|history| history.apply(change));
+        if self.queue(channel, |queue| queue.has_work() || queue.current_turn.is_some()) {
+            self.update_queue(channel, |queue| queue.apply(change));
+        }
+    }
+}
+
+fn as_remembered(post: &Post, used_web: bool) -> String {
+    let text = if used_web { web::without_sources(&post.text) } else { &post.text };
+    layout::full_text(&Post { text: markup::emojis_by_name(text), ..post.clone() })
+}

@@ -1,0 +1,38 @@
+//! Keeps a channel's messages waiting while the bot is away, asleep or busy.
+
+use chrono::{DateTime, Utc};
+
+use super::Worker;
+use crate::{config::StatusKind, delivery::journal::Absence, util::clock};
+
+impl Worker {
+    /// `None` if messages may be answered now. Otherwise, what to await before asking again.
+    pub(super) fn absence(&self) -> Option<impl Future<Output = ()> + use<>> {
+        let agent = self.delivery.agent.get();
+        let presence = agent.presence.as_ref()?;
+        let mut current = presence.current();
+        let status = current.borrow().clone();
+        if status.is_available() {
+            return None;
+        }
+        let now = clock::now();
+        let until = self.update(|queue| {
+            let absence =
+                queue.absence.get_or_insert(Absence { status: status.clone(), until: None });
+            // The reason comes a moment after the status.
+            if absence.status.kind == status.kind && absence.status.title.is_none() {
+                absence.status = status.clone();
+            }
+            let delayed = || now + presence.busy_delay(&mut rand::rng());
+            absence.until =
+                (status.kind == StatusKind::Busy).then(|| absence.until.unwrap_or_else(delayed));
+            absence.until.unwrap_or(DateTime::<Utc>::MAX_UTC)
+        });
+        (until > now).then_some(async move {
+            tokio::select! {
+                Ok(()) = current.changed() => {}
+                () = clock::sleep_until(until) => {}
+            }
+        })
+    }
+}

@@ -1,0 +1,103 @@
+//! What a feature is given, and what it adds to the bot.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use futures::{FutureExt, future::BoxFuture};
+use rand::rngs::StdRng;
+use tokio::sync::mpsc;
+
+use super::{CheckContext, Command, Finding};
+use crate::{
+    agent::tools::{Tool, ToolSet},
+    attachments::Transcriber,
+    chat::{ChatReader, ChatWriter, OptionalPermission, Trigger, VoiceLink},
+    claude::Model,
+    config::{Personality, Settings},
+    memory::Availability,
+    presence::{Mood, Presence},
+    spending::Ledger,
+    storage::{DataFolder, FileError},
+    util::Instances,
+};
+
+/// An ability that is on, with its settings.
+#[async_trait]
+pub trait Feature: Send + Sync {
+    /// Opens its files, and makes its tools, commands and tasks. It runs again on a change of settings.
+    fn build(&self, context: &BuildContext) -> Result<Parts, FileError>;
+
+    /// What it lets the bot do, in a few words for the model. `None` if that is not worth telling.
+    fn summary(&self) -> Option<String> {
+        None
+    }
+
+    /// Those that the invite link asks for, and that `doctor` looks for.
+    fn permissions(&self) -> Vec<OptionalPermission> {
+        Vec::new()
+    }
+
+    /// For `doctor`. It posts, spends and changes nothing.
+    async fn check(&self, _context: &CheckContext) -> Vec<Finding> {
+        Vec::new()
+    }
+}
+
+/// All that a feature may build on.
+pub struct BuildContext<'a> {
+    pub settings: &'a Settings,
+    /// Those that are on.
+    pub features: &'a [Box<dyn Feature>],
+    pub folder: &'a DataFolder,
+    /// For what must go on through a change of settings, such as a call.
+    pub instances: &'a Instances,
+    pub http: reqwest::Client,
+    pub ledger: Ledger,
+    pub model: Arc<dyn Model>,
+    pub personality: Arc<Personality>,
+    pub reader: Arc<dyn ChatReader>,
+    pub writer: Arc<dyn ChatWriter>,
+    #[cfg_attr(not(feature = "voice"), expect(dead_code, reason = "only calls use it"))]
+    pub voice_link: VoiceLink,
+    pub triggers: mpsc::Sender<Trigger>,
+    pub memory: Availability,
+    pub mood: Option<Mood>,
+    pub random: fn() -> StdRng,
+}
+
+/// What a feature adds to the bot.
+#[derive(Default)]
+pub struct Parts {
+    pub tools: ToolSet,
+    pub commands: Vec<Arc<dyn Command>>,
+    /// They run until the bot stops or is built again, and may be dropped at any point.
+    pub tasks: Vec<BoxFuture<'static, ()>>,
+    pub transcriber: Option<Arc<dyn Transcriber>>,
+    pub presence: Option<Presence>,
+}
+
+impl Parts {
+    pub fn tool(mut self, tool: impl Tool + 'static) -> Self {
+        self.tools.own.push(Arc::new(tool));
+        self
+    }
+
+    pub fn command(mut self, command: impl Command + 'static) -> Self {
+        self.commands.push(Arc::new(command));
+        self
+    }
+
+    pub fn task(mut self, task: impl Future<Output = ()> + Send + 'static) -> Self {
+        self.tasks.push(task.boxed());
+        self
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        self.tools.own.extend(other.tools.own);
+        self.tools.sources.extend(other.tools.sources);
+        self.commands.extend(other.commands);
+        self.tasks.extend(other.tasks);
+        self.transcriber = self.transcriber.take().or(other.transcriber);
+        self.presence = self.presence.take().or(other.presence);
+    }
+}

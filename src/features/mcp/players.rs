@@ -1,0 +1,67 @@
+//! Answers those who speak to the bot through an MCP server, such as the players of a game.
+
+use std::sync::Arc;
+
+use tracing::warn;
+
+use super::server::{REMARKS_BUFFERED, Remark, RunningServer, ServerTools};
+use crate::{
+    agent::{Agent, Dialogue, tools::ToolSet},
+    attachments::FileReader,
+    chat::{ChatReader, Member, Message},
+    config::ConversationSettings,
+    delivery::RateLimiter,
+    features::BuildContext,
+    spending::Purpose,
+    util::{ChannelId, clock},
+};
+
+const SETTING: &str = "This is said to you inside a game that you are playing, where your tools act. \
+    Your reply is posted in its chat: one or two short sentences of plain text.";
+
+/// Players may be strangers, so this agent has no memory, and no tools but the server's.
+pub fn agent(context: &BuildContext, running: Arc<RunningServer>) -> Agent {
+    let tools = Arc::new(ServerTools { running, is_answering_here: true });
+    Agent {
+        settings: Arc::new(ConversationSettings {
+            web_uses: None,
+            ..context.settings.conversation.clone()
+        }),
+        personality: context.personality.clone(),
+        model: context.model.clone(),
+        files: FileReader::new(context.settings.files, None),
+        tools: ToolSet { own: Vec::new(), sources: vec![tools] },
+        memory: None,
+        presence: None,
+        mood: context.mood.clone(),
+    }
+}
+
+pub async fn answer(agent: Agent, running: Arc<RunningServer>, reader: Arc<dyn ChatReader>) {
+    let mut remarks = running.remarks.lock().await;
+    let mut dialogue = Dialogue::new(ChannelId::default(), Purpose::Game, SETTING);
+    let mut rate_limiter = RateLimiter::default();
+    let mut last_notice = None;
+    let mut batch = Vec::new();
+    while remarks.recv_many(&mut batch, REMARKS_BUFFERED).await > 0 {
+        for Remark { speaker, text } in batch.drain(..) {
+            dialogue.hear(Member { username: speaker, ..Member::default() }, text);
+        }
+        // They have no id, so together they have the rate limit and the budget of one member.
+        let turn = Message { sent_at: clock::now(), ..Message::default() };
+        if agent
+            .settings
+            .messages_per_minute
+            .is_some_and(|limit| !rate_limiter.has_room(&turn, limit))
+        {
+            continue;
+        }
+        let outcome = dialogue.reply(&agent, reader.server(), None, None).await;
+        let is_repeat = outcome.is_err() && outcome.as_ref().err() == last_notice.as_ref();
+        last_notice = outcome.clone().err();
+        let (Ok(words) | Err(words)) = outcome;
+        if !is_repeat && let Err(cause) = running.server.say(&words).await {
+            warn!("an answer could not be given through {}: {cause}", running.server.name);
+        }
+    }
+}

@@ -1,0 +1,192 @@
+//! `/memoire` and `/memoire-serveur`, with their buttons and forms. Rights are checked at each step.
+
+use async_trait::async_trait;
+use tracing::info;
+
+use super::{
+    editor,
+    screens::{Screens, Viewer},
+    step::{Request, Step},
+};
+use crate::{
+    chat::{CommandOption, Input, Invocation, Label, SlashCommand, screen::Screen},
+    features::{Command, CommandContext, CommandSpec, Reply},
+    locale::text,
+    memory::{Availability, Memory, Part, Rewrite, Subject},
+};
+
+/// `/memoire`, which also takes the clicks of both, or `/memoire-serveur`.
+pub struct MemoryCommand {
+    pub memory: Availability,
+    pub is_about_server: bool,
+}
+
+/// One step, taken by someone who may open the subject's memory.
+struct Visit<'a> {
+    context: &'a CommandContext,
+    invocation: &'a Invocation,
+    memory: &'a Memory,
+    subject: Subject,
+}
+
+#[async_trait]
+impl Command for MemoryCommand {
+    fn spec(&self) -> CommandSpec {
+        if self.is_about_server {
+            return CommandSpec::for_administrators(SlashCommand::new(
+                "memoire-serveur",
+                "memory-server-name",
+                "memory-server-description",
+            ));
+        }
+        let member = Label {
+            name: "membre",
+            name_key: "memory-option-name",
+            description_key: "memory-option-description",
+        };
+        let slash = SlashCommand {
+            options: vec![CommandOption::Member(member)],
+            ..SlashCommand::new("memoire", "memory-name", "memory-description")
+        };
+        CommandSpec { id_prefix: Some("memory:"), ..CommandSpec::for_everyone(slash) }
+    }
+
+    async fn run(
+        &self,
+        invocation: &Invocation,
+        context: &CommandContext,
+    ) -> anyhow::Result<Reply> {
+        let memory = match &self.memory {
+            Availability::On(memory) => memory,
+            Availability::Off => return Ok(context.notice("memory-off")),
+            Availability::Damaged => return Ok(context.notice("memory-damaged")),
+        };
+        let caller = &invocation.member;
+        let (request, chosen) = match &invocation.input {
+            Input::Command { member, .. } => {
+                let subject = Subject::Member(member.as_ref().unwrap_or(caller).id);
+                let subject = if self.is_about_server { Subject::Server } else { subject };
+                (Some(Request { subject, step: Step::Notes(0) }), member.as_ref())
+            }
+            Input::Click { id } | Input::Form { id, .. } => (Request::parse(id), None),
+        };
+        let Some(Request { subject, step }) = request else {
+            return Ok(context.notice("command-unknown"));
+        };
+        if subject != Subject::Member(caller.id) {
+            if !invocation.is_admin {
+                return Ok(context.refuse(invocation));
+            }
+            info!("administrator {} opened the memory of {subject}: {step:?}", caller.id);
+        }
+        if chosen.is_some_and(|member| member.is_bot) {
+            return Ok(context.notice("memory-bot"));
+        }
+        chosen.into_iter().chain([caller]).for_each(|member| memory.enrol(member));
+
+        let visit = Visit { context, invocation, memory, subject };
+        if let Step::Edit(part) = step
+            && let Some(form) = visit.screens(Viewer::Owner).await?.form(part)
+        {
+            return Ok(Reply::Form(form));
+        }
+        Ok(visit.take(step).await?.into())
+    }
+}
+
+impl Visit<'_> {
+    async fn take(&self, step: Step) -> anyhow::Result<Screen> {
+        let (viewer, language) = (self.viewer().await, self.context.language);
+        if !viewer.may(step) {
+            return Ok(Screen::private(text!(self.context.language, "memory-only-its-member")));
+        }
+        let screens = || self.screens(viewer);
+        Ok(match (step, self.subject) {
+            (Step::Notes(page), _) => screens().await?.notes(page),
+            (Step::Episodes(page), _) => screens().await?.episodes(page),
+            (Step::Export, _) => screens().await?.export(),
+            (Step::Edit(_), _) => {
+                headed(&text!(language, "memory-not-editable"), screens().await?.export())
+            }
+            (Step::Save(part, version), _) => self.save(viewer, part, version).await?,
+            (Step::AskErase, _) => screens().await?.confirm(Step::Erase),
+            (Step::Erase, _) => {
+                let key = self
+                    .memory
+                    .erase(self.subject)
+                    .await
+                    .map_or("memory-unsaved", |()| "memory-erased");
+                headed(&text!(language, key), screens().await?.notes(0))
+            }
+            (Step::Enable, Subject::Member(id)) => {
+                let key = if self.memory.opt_in(id).await? {
+                    "memory-enabled"
+                } else {
+                    "memory-enabled-unsaved"
+                };
+                info!("member {id} turned memory on");
+                headed(&text!(language, key), screens().await?.notes(0))
+            }
+            (Step::AskDisable, Subject::Member(_)) => screens().await?.confirm(Step::Disable),
+            (Step::Disable, Subject::Member(id)) => {
+                let remains = self.memory.opt_out(id).await?;
+                info!("memory was turned off for member {id}");
+                screens().await?.disabled(&remains)
+            }
+            (_, Subject::Server) => {
+                Screen::private(text!(self.context.language, "command-unknown"))
+            }
+        })
+    }
+
+    /// Text that is not saved comes back as a file, so that it need not be typed again.
+    async fn save(&self, viewer: Viewer, part: Part, version: u64) -> anyhow::Result<Screen> {
+        let Input::Form { fields, .. } = &self.invocation.input else {
+            return Ok(Screen::private(text!(self.context.language, "command-unknown")));
+        };
+        let (typed, language) = (editor::typed(fields), self.context.language);
+        let outcome = self.memory.rewrite(self.subject, part, version, typed.clone()).await;
+        let screens = self.screens(viewer).await?;
+        let screen = match part {
+            Part::Notes => screens.notes(0),
+            Part::Episodes(page) => screens.episodes(page),
+        };
+        let cause = match outcome {
+            Rewrite::Saved => return Ok(headed(&text!(language, "memory-saved"), screen)),
+            Rewrite::Stale => text!(language, "memory-stale"),
+            Rewrite::TooLong { size, limit } => {
+                text!(language, "memory-too-long", size = size, limit = limit)
+            }
+            Rewrite::Off => text!(language, "memory-turned-off"),
+            Rewrite::Damaged | Rewrite::Unsaved => text!(language, "memory-unsaved"),
+        };
+        let heading = format!("{cause} {}", text!(language, "memory-text-attached"));
+        Ok(screens.with_file(headed(&heading, screen), &typed))
+    }
+
+    /// If Discord cannot say whether the member has left, they have not.
+    async fn viewer(&self) -> Viewer {
+        match self.subject {
+            Subject::Member(id) if id == self.invocation.member.id => Viewer::Owner,
+            Subject::Member(id) => Viewer::Administrator {
+                for_absent: matches!(self.context.reader.member(id).await, Ok(None)),
+            },
+            Subject::Server => Viewer::Administrator { for_absent: false },
+        }
+    }
+
+    async fn screens(&self, viewer: Viewer) -> anyhow::Result<Screens> {
+        let view = self.memory.view(self.subject).await?;
+        Ok(Screens {
+            language: self.context.language,
+            subject: self.subject,
+            viewer,
+            view,
+            keeps_affinity: self.memory.keeps_affinity(),
+        })
+    }
+}
+
+fn headed(heading: &str, screen: Screen) -> Screen {
+    Screen { text: format!("**{heading}**\n\n{}", screen.text), ..screen }
+}

@@ -1,0 +1,266 @@
+//! What `/memoire` and `/memoire-serveur` show, from a snapshot of the memory.
+
+use super::{
+    editor,
+    step::{Request, Step},
+};
+use crate::{
+    chat::screen::{Button, Card, Form, Screen, Style},
+    locale::{Language, text},
+    memory::{OptOutReport, Part, Subject, View},
+    util::text::shorten,
+};
+
+const LATEST_EPISODES: usize = 5;
+const LONGEST_PREVIEW: usize = 250;
+const PREVIOUS: &str = "◀";
+const NEXT: &str = "▶";
+
+/// Who is looking.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Viewer {
+    Owner,
+    /// `for_absent` is set when the member has left, and so cannot opt out for themselves.
+    Administrator {
+        for_absent: bool,
+    },
+}
+
+pub struct Screens {
+    pub language: Language,
+    pub subject: Subject,
+    pub viewer: Viewer,
+    pub view: View,
+    pub keeps_affinity: bool,
+}
+
+impl Viewer {
+    pub fn may(self, step: Step) -> bool {
+        match step {
+            Step::Enable => self == Self::Owner,
+            Step::AskDisable | Step::Disable => self != Self::Administrator { for_absent: false },
+            _ => true,
+        }
+    }
+}
+
+impl Screens {
+    pub fn notes(&self, page: usize) -> Screen {
+        let (language, view) = (self.language, &self.view);
+        let mut text = match (self.subject, self.viewer, view.is_on) {
+            (Subject::Server, ..) => text!(language, "memory-server-intro"),
+            (_, Viewer::Owner, true) => text!(language, "memory-own-on"),
+            (_, Viewer::Owner, false) => text!(language, "memory-explanation"),
+            (_, _, true) => text!(language, "memory-other-on", name = view.name),
+            (_, _, false) => text!(language, "memory-other-off", name = view.name),
+        };
+        let is_damaged = view.notes.is_damaged || view.episodes.iter().any(|page| page.is_damaged);
+        for (applies, key) in [
+            (!view.is_on && !view.is_empty(), "memory-leftover"),
+            (is_damaged, "memory-damaged-file"),
+            (
+                self.keeps_affinity && !view.is_on && self.viewer == Viewer::Owner,
+                "memory-explanation-affinity",
+            ),
+        ] {
+            if applies {
+                text += &format!("\n\n{}", text!(language, key));
+            }
+        }
+        text.extend(self.affinity().map(|line| format!("\n\n{line}")));
+        let pieces = editor::pieces(&view.notes.text);
+        let page = page.min(pieces.len().saturating_sub(1));
+        let key = if self.subject == Subject::Server {
+            "memory-server-title"
+        } else {
+            "memory-sheet-title"
+        };
+        let notes = (view.is_on || !view.is_empty()).then(|| Card {
+            title: text!(language, key, size = view.size, limit = view.notes.limit),
+            text: pieces
+                .get(page)
+                .map_or_else(|| text!(language, "memory-empty"), |(piece, _)| piece.clone()),
+        });
+        let (has_any, last_page) = (!view.is_empty(), view.episodes.len().checked_sub(1));
+        let buttons = [
+            (!view.is_on, "button-enable", Style::Main, Step::Enable),
+            (
+                view.is_on && !view.notes.is_damaged,
+                "button-edit",
+                Style::Main,
+                Step::Edit(Part::Notes),
+            ),
+            (
+                last_page.is_some(),
+                "button-episodes",
+                Style::Plain,
+                Step::Episodes(last_page.unwrap_or(0)),
+            ),
+            (has_any, "button-export", Style::Plain, Step::Export),
+            (has_any, "button-erase", Style::Danger, Step::AskErase),
+            (
+                view.is_on && self.subject != Subject::Server,
+                "button-disable",
+                Style::Danger,
+                Step::AskDisable,
+            ),
+        ];
+        Screen {
+            text,
+            cards: notes.into_iter().chain(self.latest_episodes()).collect(),
+            buttons: self
+                .buttons(buttons)
+                .chain(self.arrows(page, pieces.len(), Step::Notes))
+                .collect(),
+            ..Screen::default()
+        }
+    }
+
+    pub fn episodes(&self, page: usize) -> Screen {
+        let pages = &self.view.episodes;
+        let page = page.min(pages.len().saturating_sub(1));
+        let Some(shown) = pages.get(page) else { return self.notes(0) };
+        let buttons = [
+            (
+                self.view.is_on && !shown.is_damaged,
+                "button-edit",
+                Style::Main,
+                Step::Edit(Part::Episodes(page)),
+            ),
+            (true, "button-back", Style::Plain, Step::Notes(0)),
+        ];
+        let title =
+            text!(self.language, "memory-episodes-page", page = page + 1, pages = pages.len());
+        Screen {
+            text: text!(self.language, "memory-episodes-intro", name = self.view.name),
+            cards: vec![Card { title, text: shown.text.clone() }],
+            buttons: self
+                .buttons(buttons)
+                .chain(self.arrows(page, pages.len(), Step::Episodes))
+                .collect(),
+            ..Screen::default()
+        }
+    }
+
+    pub fn confirm(&self, step: Step) -> Screen {
+        let key = match (step, self.subject) {
+            (Step::Disable, _) => "memory-confirm-disable",
+            (_, Subject::Server) => "memory-confirm-erase-server",
+            _ => "memory-confirm-erase",
+        };
+        let buttons = [
+            (true, "button-confirm", Style::Danger, step),
+            (true, "button-cancel", Style::Plain, Step::Notes(0)),
+        ];
+        Screen {
+            buttons: self.buttons(buttons).collect(),
+            ..Screen::private(text!(self.language, key, name = self.view.name))
+        }
+    }
+
+    pub fn disabled(&self, remains: &OptOutReport) -> Screen {
+        let lines = [
+            (!remains.is_unfinished, "memory-disabled"),
+            (remains.is_unfinished, "memory-disabled-unfinished"),
+            (true, "memory-remains"),
+            (remains.server_lines > 0, "memory-remains-server"),
+            (remains.has_shared_name, "memory-remains-shared-name"),
+            (remains.is_in_damaged_file, "memory-remains-damaged"),
+        ];
+        let said = lines.into_iter().filter(|(applies, _)| *applies);
+        let said: Vec<_> =
+            said.map(|(_, key)| text!(self.language, key, lines = remains.server_lines)).collect();
+        Screen::private(said.join("\n"))
+    }
+
+    /// The first screen, with all that is kept attached as a file.
+    pub fn export(&self) -> Screen {
+        let episodes = self.view.episodes.iter().map(|page| page.text.as_str());
+        let affinity = self.affinity();
+        let heading = (self.view.episode_count > 0)
+            .then(|| format!("\n## {}\n", text!(self.language, "button-episodes")));
+        let parts: Vec<&str> = [self.view.notes.text.as_str()]
+            .into_iter()
+            .chain(affinity.as_deref())
+            .chain(heading.as_deref())
+            .chain(episodes)
+            .collect();
+        self.with_file(self.notes(0), &parts.join("\n"))
+    }
+
+    pub fn with_file(&self, screen: Screen, text: &str) -> Screen {
+        Screen {
+            files: vec![(
+                format!("memoire-{}.txt", self.subject),
+                format!("{text}\n").into_bytes(),
+            )],
+            ..screen
+        }
+    }
+
+    /// `None` when the text is too long for one, or cannot be edited.
+    pub fn form(&self, part: Part) -> Option<Form> {
+        let page = self.view.part(part).filter(|page| self.view.is_on && !page.is_damaged)?;
+        let mut fields = editor::fields(&page.text, page.limit)?;
+        let first = if self.subject == Subject::Server {
+            "memory-field-server"
+        } else {
+            "memory-field-first"
+        };
+        for (number, field) in fields.iter_mut().enumerate() {
+            field.label =
+                text!(self.language, if number == 0 { first } else { "memory-field-next" });
+        }
+        let id = self.id(Step::Save(part, page.version()));
+        Some(Form { id, title: text!(self.language, "button-edit"), fields })
+    }
+
+    fn affinity(&self) -> Option<String> {
+        let affinity = self.view.affinity.as_ref()?;
+        Some(text!(
+            self.language,
+            "memory-affinity",
+            score = format!("{:+}", affinity.score),
+            reason = affinity.reason
+        ))
+    }
+
+    fn latest_episodes(&self) -> Option<Card> {
+        let lines = self.view.episodes.iter().flat_map(|page| page.text.lines());
+        let latest: Vec<_> =
+            lines.rev().take(LATEST_EPISODES).map(|line| shorten(line, LONGEST_PREVIEW)).collect();
+        let title = text!(self.language, "memory-episodes-title", count = self.view.episode_count);
+        (!latest.is_empty()).then(|| Card { title, text: latest.join("\n") })
+    }
+
+    /// Those that apply, and that the viewer may use.
+    fn buttons(
+        &self,
+        buttons: impl IntoIterator<Item = (bool, &'static str, Style, Step)>,
+    ) -> impl Iterator<Item = Button> {
+        let offered =
+            buttons.into_iter().filter(|(applies, .., step)| *applies && self.viewer.may(*step));
+        offered.map(|(_, key, style, step)| Button {
+            id: self.id(step),
+            label: text!(self.language, key),
+            style,
+        })
+    }
+
+    fn arrows(
+        &self,
+        page: usize,
+        pages: usize,
+        step: fn(usize) -> Step,
+    ) -> impl Iterator<Item = Button> {
+        let targets =
+            [(PREVIOUS, page.checked_sub(1)), (NEXT, Some(page + 1).filter(|next| *next < pages))];
+        targets.into_iter().filter_map(move |(label, page)| {
+            Some(Button { id: self.id(step(page?)), label: label.to_owned(), style: Style::Plain })
+        })
+    }
+
+    fn id(&self, step: Step) -> String {
+        Request { subject: self.subject, step }.to_string()
+    }
+}

@@ -1,0 +1,43 @@
+//! `MINECRAFT_ADDRESS`: the `minecraft` tool, which watches, starts and stops a Java server.
+
+mod server;
+mod settings;
+mod tool;
+
+use async_trait::async_trait;
+use settings::MinecraftSettings;
+
+use super::{BuildContext, CheckContext, Feature, Finding, Parts};
+use crate::{
+    config::{Reader, Settings},
+    storage::FileError,
+};
+
+struct Minecraft {
+    server: MinecraftSettings,
+}
+
+pub fn read(reader: &mut Reader, _: &Settings) -> Option<Box<dyn Feature>> {
+    Some(Box::new(Minecraft { server: MinecraftSettings::read(reader)? }))
+}
+
+#[async_trait]
+impl Feature for Minecraft {
+    fn build(&self, context: &BuildContext) -> Result<Parts, FileError> {
+        Ok(Parts::default().tool(tool::MinecraftTool {
+            server: self.server.clone(),
+            language: context.settings.conversation.language,
+            reader: context.reader.clone(),
+            triggers: context.triggers.clone(),
+            starting: context.instances.get_or_open(self.server.clone(), Default::default),
+        }))
+    }
+
+    fn summary(&self) -> Option<String> {
+        Some("starts and stops the group's Minecraft server".to_owned())
+    }
+
+    async fn check(&self, context: &CheckContext) -> Vec<Finding> {
+        vec![context.service("Minecraft", "MINECRAFT_*", server::check(&self.server).await)]
+    }
+}

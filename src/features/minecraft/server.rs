@@ -1,0 +1,91 @@
+//! A Minecraft Java server: its status, and the owner's commands for it.
+
+use std::{process::Stdio, time::Duration};
+
+use anyhow::{Context, bail, ensure};
+use tokio::{net::TcpStream, process::Child, time};
+
+use super::MinecraftSettings;
+use crate::util::{Secret, child, text::shorten};
+
+const DEADLINE: Duration = Duration::from_secs(5);
+const STOP_DEADLINE: Duration = Duration::from_secs(20);
+const NAMES_SHOWN: usize = 30;
+
+pub struct Status {
+    pub version: String,
+    pub online: usize,
+    /// A server may give only some.
+    pub names: Vec<String>,
+}
+
+pub async fn status(server: &MinecraftSettings) -> anyhow::Result<Status> {
+    let ping = async {
+        let mut stream = TcpStream::connect((server.host.as_str(), server.port)).await?;
+        anyhow::Ok(craftping::tokio::ping(&mut stream, &server.host, server.port, -1).await?)
+    };
+    let answer = time::timeout(DEADLINE, ping).await??;
+    let names = answer
+        .sample
+        .into_iter()
+        .flatten()
+        .take(NAMES_SHOWN)
+        .map(|player| shorten(&player.name, 32));
+    Ok(Status {
+        version: shorten(&answer.version, 60),
+        online: answer.online_players,
+        names: names.collect(),
+    })
+}
+
+/// The process is left to run, even after the bot has stopped.
+pub fn launch(server: &MinecraftSettings, words: &[String]) -> std::io::Result<Child> {
+    let (program, arguments) = words.split_first().ok_or(std::io::ErrorKind::InvalidInput)?;
+    child::program([child::find_from(&server.folder, program)?])
+        .args(arguments)
+        .current_dir(&server.folder)
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn()
+}
+
+pub async fn stop(server: &MinecraftSettings) -> anyhow::Result<()> {
+    match (&server.rcon, &server.stop) {
+        (Some(rcon), _) => {
+            let mut connection = log_in(server, rcon).await?;
+            // The server often closes the connection before it answers.
+            let _ = time::timeout(DEADLINE, connection.cmd("stop")).await;
+        }
+        // A command that is still running by then is waiting for the world to be saved.
+        (_, Some(words)) => {
+            if let Ok(status) = time::timeout(STOP_DEADLINE, launch(server, words)?.wait()).await {
+                ensure!(status?.success(), "the stop command failed");
+            }
+        }
+        _ => bail!("the owner has set no way to stop it"),
+    }
+    Ok(())
+}
+
+/// A server that is off is in order if the bot can start it.
+pub async fn check(server: &MinecraftSettings) -> anyhow::Result<()> {
+    ensure!(server.folder.is_dir(), "{} is not a folder", server.folder.display());
+    for program in server.start.iter().chain(&server.stop).filter_map(|words| words.first()) {
+        child::find_from(&server.folder, program)?;
+    }
+    match (status(server).await, &server.rcon) {
+        (Ok(_), Some(rcon)) => log_in(server, rcon).await.map(drop),
+        (Err(cause), _) if server.start.is_none() => Err(cause),
+        _ => Ok(()),
+    }
+}
+
+async fn log_in(
+    server: &MinecraftSettings,
+    (port, password): &(u16, Secret),
+) -> anyhow::Result<rcon::Connection<TcpStream>> {
+    let connecting =
+        rcon::Connection::<TcpStream>::connect((server.host.as_str(), *port), password.expose());
+    time::timeout(DEADLINE, connecting).await?.context("RCON")
+}

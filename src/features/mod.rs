@@ -1,0 +1,65 @@
+//! The bot's abilities, one to a file or folder. `docs/architecture.md` shows how to add one.
+
+mod about;
+mod ambient;
+mod charts;
+mod costs;
+mod emotions;
+mod history;
+mod images;
+mod mcp;
+mod memory;
+mod minecraft;
+mod plans;
+mod presence;
+mod reactions;
+mod reminders;
+mod reset;
+mod revise;
+pub mod skills;
+mod voice;
+mod x;
+
+use crate::config::{Reader, Settings};
+
+// What features are made of.
+mod check;
+mod command;
+mod feature;
+mod openai;
+
+pub use check::{CheckContext, Finding};
+pub use command::{Command, CommandContext, CommandSpec, Reply};
+pub use feature::{BuildContext, Feature, Parts};
+
+/// Reads a feature's settings, and gives `None` if they leave it off.
+type Read = fn(&mut Reader, &Settings) -> Option<Box<dyn Feature>>;
+
+/// The model sees their tools in this order.
+const FEATURES: &[Read] = &[
+    memory::read,
+    ambient::read,
+    emotions::read,
+    reactions::read,
+    revise::read,
+    history::read,
+    charts::read,
+    reminders::read,
+    plans::read,
+    skills::read,
+    images::read,
+    about::read,
+    minecraft::read,
+    x::read,
+    costs::read,
+    reset::read,
+    presence::read,
+    voice::read,
+    // Last: its file may name any variable that no other feature has read.
+    mcp::read,
+];
+
+/// Those that are on.
+pub fn read_all(reader: &mut Reader, settings: &Settings) -> Vec<Box<dyn Feature>> {
+    FEATURES.iter().filter_map(|read| read(reader, settings)).collect()
+}

@@ -1,0 +1,84 @@
+//! `TOOLS=reactions`: the `react` tool.
+
+use async_trait::async_trait;
+use serde_json::{Value, json};
+
+use super::{BuildContext, Feature, Parts};
+use crate::{
+    agent::{
+        TurnContext,
+        tools::{Effect, Tool, ToolOutput, ToolResult, ToolSpec, input},
+    },
+    chat::{OptionalPermission, markup::emojis_by_name},
+    config::{Reader, Settings},
+    storage::FileError,
+    util::MessageId,
+};
+
+struct Reactions;
+
+pub fn read(reader: &mut Reader, _: &Settings) -> Option<Box<dyn Feature>> {
+    reader.has_tool("reactions").then_some(Box::new(Reactions))
+}
+
+impl Feature for Reactions {
+    fn build(&self, _: &BuildContext) -> Result<Parts, FileError> {
+        Ok(Parts::default().tool(React))
+    }
+
+    fn summary(&self) -> Option<String> {
+        Some("reacts to messages".to_owned())
+    }
+
+    fn permissions(&self) -> Vec<OptionalPermission> {
+        vec![OptionalPermission::REACT]
+    }
+}
+
+struct React;
+
+#[async_trait]
+impl Tool for React {
+    fn spec(&self) -> ToolSpec {
+        let description = "Adds a reaction: a Unicode emoji or a server emoji's name. message: an id in this channel; by default, the one you are answering.";
+        ToolSpec::new(
+            "react",
+            description,
+            &["emoji"],
+            json!({"emoji": input::string_schema(), "message": input::string_schema()}),
+        )
+        .calls(5)
+    }
+
+    async fn call(&self, input: &Value, context: &TurnContext) -> ToolResult {
+        let message = input::as_text(&input["message"])
+            .map(|id| id.rsplit('/').next().unwrap_or_default().parse());
+        let message = message.transpose().map_err(|_| "`message` must be a message's id.")?;
+        Ok(ToolOutput::from("Done.").with(reaction(
+            &input::required_text(input, "emoji", 100)?,
+            message,
+            context,
+        )?))
+    }
+}
+
+/// `message` is the last one being answered, unless it is given.
+pub(super) fn reaction(
+    emoji: &str,
+    message: Option<MessageId>,
+    context: &TurnContext,
+) -> Result<Effect, String> {
+    let (name, usable) = (emojis_by_name(emoji), context.server.usable_emojis());
+    let name = name.trim_matches(':');
+    let custom = usable
+        .iter()
+        .find(|it| it.name == name)
+        .or(usable.iter().find(|it| it.name.eq_ignore_ascii_case(name)));
+    let emoji = (custom.map(|it| format!("{}:{}", it.name, it.id)))
+        .or_else(|| emojis::get(name).or(emojis::get_by_shortcode(name)).map(ToString::to_string))
+        .ok_or("That is neither one Unicode emoji nor an emoji of this server.")?;
+    Ok(Effect::React {
+        message: message.or(context.last_message()).ok_or("There is no message to react to.")?,
+        emoji,
+    })
+}

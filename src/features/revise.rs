@@ -1,0 +1,82 @@
+//! `revise`: edits or deletes one of the bot's own recent messages.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use serde_json::{Value, json};
+
+use super::{BuildContext, Feature, Parts};
+use crate::{
+    agent::{
+        TurnContext,
+        tools::{Effect, Tool, ToolOutput, ToolResult, ToolSpec, input},
+    },
+    chat::{ChatReader, Kind, MESSAGE_WIDTH, markup::emojis_by_name},
+    claude::without_reasoning,
+    config::{Reader, Settings},
+    storage::FileError,
+};
+
+const MESSAGES_SEARCHED: usize = 50;
+
+struct Revising;
+
+pub fn read(reader: &mut Reader, _: &Settings) -> Option<Box<dyn Feature>> {
+    reader.has_tool("revise").then_some(Box::new(Revising))
+}
+
+impl Feature for Revising {
+    fn build(&self, context: &BuildContext) -> Result<Parts, FileError> {
+        Ok(Parts::default().tool(Revise { reader: context.reader.clone() }))
+    }
+
+    fn summary(&self) -> Option<String> {
+        Some("edits or deletes its own messages".to_owned())
+    }
+}
+
+struct Revise {
+    reader: Arc<dyn ChatReader>,
+}
+
+#[async_trait]
+impl Tool for Revise {
+    fn spec(&self) -> ToolSpec {
+        let description = "Changes one of your own recent messages here. passage: words found in it alone. text: the whole new text; empty deletes it.";
+        ToolSpec::new(
+            "revise",
+            description,
+            &["passage", "text"],
+            json!({"passage": input::string_schema(), "text": input::string_schema()}),
+        )
+    }
+
+    fn has_side_effect(&self, _: &Value) -> bool {
+        true
+    }
+
+    async fn call(&self, input: &Value, context: &TurnContext) -> ToolResult {
+        let passage = emojis_by_name(&input::required_text(input, "passage", MESSAGE_WIDTH)?);
+        let text = input["text"].as_str().map(without_reasoning).ok_or("`text` is missing.")?;
+        let latest = self
+            .reader
+            .messages(context.channel, None, MESSAGES_SEARCHED)
+            .await
+            .map_err(|_| "The channel could not be read.")?;
+        let own = latest
+            .iter()
+            .filter(|it| it.author.id == context.server.bot.id && it.kind == Kind::Talk);
+        match own.filter(|it| emojis_by_name(&it.body.text).contains(&passage)).collect::<Vec<_>>()
+            [..]
+        {
+            // A click would then approve something other than what is shown.
+            [found] if found.has_buttons => {
+                Err("A message with buttons cannot be changed. Make a new one.".to_owned())
+            }
+            [found] => Ok(ToolOutput::from("Done.")
+                .with(Effect::Revise { message: found.id, text: text.to_owned() })),
+            [] => Err("None of your recent messages here holds that passage.".to_owned()),
+            _ => Err("Several of your messages hold that passage. Give a longer one.".to_owned()),
+        }
+    }
+}

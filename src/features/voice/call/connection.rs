@@ -1,0 +1,174 @@
+//! The connection to a voice channel: sound in, sound out.
+
+use std::{
+    num::{NonZeroU8, NonZeroU64},
+    time::Duration,
+};
+
+use anyhow::Context;
+use async_trait::async_trait;
+use parking_lot::Mutex;
+use songbird::{
+    Config, ConnectionInfo, CoreEvent, Driver, Event, EventContext, EventHandler, TrackEvent,
+    driver::{Channels, DecodeConfig, DecodeMode, SampleRate},
+    events::context_data::{DisconnectKind, DisconnectReason},
+    tracks::{Track, TrackHandle},
+};
+use tokio::{sync::mpsc, time};
+
+use super::CallServices;
+use crate::{
+    chat::VoiceCredentials,
+    util::{ChannelId, UserId},
+};
+
+const JOIN_DEADLINE: Duration = Duration::from_secs(15);
+const LEAVE_DEADLINE: Duration = Duration::from_secs(2);
+const LONGEST_SOUND: Duration = Duration::from_secs(120);
+/// Five seconds of ticks. Past that, sound is dropped rather than answered late.
+const SIGNALS_BUFFERED: usize = 250;
+/// Packets held back to put them in order. Each one delays the answer by 20 ms.
+const JITTER_PACKETS: NonZeroU8 = NonZeroU8::new(3).expect("it is not zero");
+
+pub enum Signal {
+    /// Every 20 ms, the samples of each source that is sending.
+    Tick(Vec<(u32, Vec<i16>)>),
+    Source(u32, UserId),
+    Dropped,
+}
+
+/// Dropping it leaves the channel.
+pub struct VoiceConnection<'a> {
+    services: &'a CallServices,
+    channel: ChannelId,
+    driver: Mutex<Driver>,
+}
+
+struct SignalForwarder(mpsc::Sender<Signal>);
+
+struct Ended(mpsc::Sender<()>);
+
+/// Dropping it stops the sound.
+struct Playing(TrackHandle);
+
+impl<'a> VoiceConnection<'a> {
+    pub fn new(services: &'a CallServices, channel: ChannelId) -> (Self, mpsc::Receiver<Signal>) {
+        let decoded = DecodeMode::Decode(DecodeConfig::new(Channels::Mono, SampleRate::Hz16000));
+        let mut driver = Driver::new(
+            Config::default().decode_mode(decoded).playout_buffer_length(JITTER_PACKETS),
+        );
+        let (sender, signals) = mpsc::channel(SIGNALS_BUFFERED);
+        // Before connecting: Discord names the sources at once.
+        for event in
+            [CoreEvent::VoiceTick, CoreEvent::SpeakingStateUpdate, CoreEvent::DriverDisconnect]
+        {
+            driver.add_global_event(event.into(), SignalForwarder(sender.clone()));
+        }
+        (Self { services, channel, driver: Mutex::new(driver) }, signals)
+    }
+
+    pub async fn join(&self) -> anyhow::Result<()> {
+        let mut credentials = self.services.link.credentials.subscribe();
+        // Discord gives new credentials only to someone who arrives.
+        if credentials.borrow().channel.is_some() {
+            self.ask_for(None);
+            let _ = time::timeout(LEAVE_DEADLINE, credentials.wait_for(|it| it.channel.is_none()))
+                .await;
+        }
+        self.services.link.credentials.send_replace(VoiceCredentials::default());
+        self.ask_for(Some(self.channel));
+        let given =
+            credentials.wait_for(|it| it.channel == Some(self.channel) && it.server.is_some());
+        time::timeout(JOIN_DEADLINE, given)
+            .await
+            .context("Discord did not let the bot in")?
+            .map(drop)?;
+        self.connect().await
+    }
+
+    /// With the latest credentials.
+    pub async fn connect(&self) -> anyhow::Result<()> {
+        let (server, VoiceCredentials { session, server: address, .. }) =
+            (self.services.reader.server(), self.services.link.credentials.borrow().clone());
+        let (id, (endpoint, token)) = (
+            |id| NonZeroU64::new(id).context("an id is missing"),
+            address.context("there is no voice server")?,
+        );
+        let info = ConnectionInfo {
+            channel_id: id(self.channel.get())?.into(),
+            guild_id: id(server.id.get())?.into(),
+            user_id: id(server.bot.id.get())?.into(),
+            session_id: session.unwrap_or_default(),
+            token: token.expose().to_owned(),
+            endpoint,
+        };
+        let connecting = self.driver.lock().connect(info);
+        Ok(time::timeout(JOIN_DEADLINE, connecting).await??)
+    }
+
+    /// Returns when the sound has been played.
+    pub async fn play(&self, wav: Vec<u8>) {
+        let (mut track, (sender, mut ended)) = (Track::from(wav), mpsc::channel(1));
+        for event in [TrackEvent::End, TrackEvent::Error] {
+            track.events.add_event(
+                songbird::events::EventData::new(Event::Track(event), Ended(sender.clone())),
+                Duration::ZERO,
+            );
+        }
+        let _playing = Playing(self.driver.lock().play(track));
+        let _ = time::timeout(LONGEST_SOUND, ended.recv()).await;
+    }
+
+    fn ask_for(&self, channel: Option<ChannelId>) {
+        let _ = self.services.link.moves.send(channel);
+    }
+}
+
+impl Drop for VoiceConnection<'_> {
+    fn drop(&mut self) {
+        self.driver.lock().leave();
+        self.ask_for(None);
+    }
+}
+
+impl Drop for Playing {
+    fn drop(&mut self) {
+        let _ = self.0.stop();
+    }
+}
+
+#[async_trait]
+impl EventHandler for SignalForwarder {
+    async fn act(&self, context: &EventContext<'_>) -> Option<Event> {
+        let signal = match context {
+            EventContext::VoiceTick(tick) => {
+                let sounds = tick
+                    .speaking
+                    .iter()
+                    .filter_map(|(source, data)| Some((*source, data.decoded_voice.clone()?)));
+                let _ = self.0.try_send(Signal::Tick(sounds.collect()));
+                return None;
+            }
+            EventContext::SpeakingStateUpdate(state) => {
+                Signal::Source(state.ssrc, UserId::new(state.user_id?.0))
+            }
+            EventContext::DriverDisconnect(data)
+                if data.kind != DisconnectKind::Connect
+                    && data.reason != Some(DisconnectReason::Requested) =>
+            {
+                Signal::Dropped
+            }
+            _ => return None,
+        };
+        let _ = self.0.send(signal).await;
+        None
+    }
+}
+
+#[async_trait]
+impl EventHandler for Ended {
+    async fn act(&self, _: &EventContext<'_>) -> Option<Event> {
+        let _ = self.0.try_send(());
+        None
+    }
+}

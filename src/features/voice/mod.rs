@@ -1,0 +1,134 @@
+//! Hearing and speaking: transcripts of members' files, and `/vocal` when the bot can speak too.
+
+#[cfg(feature = "voice")]
+mod call;
+mod speech;
+mod transcript;
+
+use std::{sync::Arc, time::Duration};
+
+use async_trait::async_trait;
+use speech::{SynthesisSettings, Synthesiser, TranscriptionApi};
+
+use super::{
+    BuildContext, CheckContext, Feature, Finding, Parts,
+    openai::{Api, ApiNames, ApiSettings},
+};
+use crate::{
+    attachments::Transcriber,
+    chat::OptionalPermission,
+    config::{Reader, Settings},
+    storage::FileError,
+    util::Usd,
+};
+
+const TRANSCRIPTION: ApiNames = ApiNames {
+    url: "STT_API_URL",
+    key: "STT_API_KEY",
+    model: "STT_MODEL",
+    price: "STT_PRICE_PER_MINUTE",
+    usual_model: "gpt-transcribe",
+    usual_price: Usd::cents(1),
+};
+const SYNTHESIS: ApiNames = ApiNames {
+    url: "TTS_API_URL",
+    key: "TTS_API_KEY",
+    model: "TTS_MODEL",
+    price: "TTS_PRICE_PER_1000_CHARACTERS",
+    usual_model: "",
+    usual_price: Usd::cents(3),
+};
+
+#[derive(Clone, PartialEq)]
+struct Voice {
+    transcription: Option<ApiSettings>,
+    synthesis: Option<SynthesisSettings>,
+    longest_call: Duration,
+}
+
+pub fn read(reader: &mut Reader, _: &Settings) -> Option<Box<dyn Feature>> {
+    let transcription = ApiSettings::read(reader, &TRANSCRIPTION);
+    let synthesis = read_synthesis(reader);
+    let minutes = reader.integer("VOICE_MAX_MINUTES", 1..=1440).unwrap_or(60);
+    if synthesis.is_some() && transcription.is_none() {
+        reader.warn_needs("TTS_*", "STT_API_URL");
+    } else if synthesis.is_some() && !cfg!(feature = "voice") {
+        reader.warn_needs("TTS_*", "cargo build --features voice");
+    }
+    let is_on = transcription.is_some() || synthesis.is_some();
+    let longest_call = Duration::from_secs(60 * minutes as u64);
+    is_on.then_some(Box::new(Voice { transcription, synthesis, longest_call }))
+}
+
+fn read_synthesis(reader: &mut Reader) -> Option<SynthesisSettings> {
+    let api = ApiSettings::read(reader, &SYNTHESIS);
+    let voice = reader.text("TTS_VOICE");
+    match reader.command("TTS_COMMAND") {
+        Some(words) => Some(SynthesisSettings::Command(words)),
+        None => Some(SynthesisSettings::Api { api: api?, voice }),
+    }
+}
+
+impl Voice {
+    fn joins_calls(&self) -> bool {
+        cfg!(feature = "voice") && self.transcription.is_some() && self.synthesis.is_some()
+    }
+}
+
+#[async_trait]
+impl Feature for Voice {
+    fn build(&self, context: &BuildContext) -> Result<Parts, FileError> {
+        let Some(settings) = &self.transcription else { return Ok(Parts::default()) };
+        let transcriber: Arc<dyn Transcriber> = Arc::new(TranscriptionApi {
+            api: Api::new(settings, &context.http, &context.ledger),
+            language: context.settings.conversation.language,
+        });
+        let parts = Parts { transcriber: Some(Arc::clone(&transcriber)), ..Parts::default() };
+        #[cfg(feature = "voice")]
+        if let Some(synthesis) = &self.synthesis {
+            let services = call::CallServices {
+                reader: context.reader.clone(),
+                writer: context.writer.clone(),
+                transcriber,
+                synthesiser: Synthesiser::new(synthesis, &context.http, &context.ledger),
+                link: context.voice_link.clone(),
+                longest: self.longest_call,
+            };
+            // A call goes on as long as these settings stay the same.
+            let slot = context.instances.get_or_open(self.clone(), call::CallSlot::default);
+            return Ok(parts.command(call::VoiceCommand { services: Arc::new(services), slot }));
+        }
+        Ok(parts)
+    }
+
+    fn summary(&self) -> Option<String> {
+        self.transcription.as_ref()?;
+        let calls = if self.joins_calls() { ", and joins voice channels with /vocal" } else { "" };
+        Some(format!("hears voice messages{calls}"))
+    }
+
+    fn permissions(&self) -> Vec<OptionalPermission> {
+        if self.joins_calls() {
+            vec![OptionalPermission::CONNECT, OptionalPermission::SPEAK]
+        } else {
+            Vec::new()
+        }
+    }
+
+    async fn check(&self, context: &CheckContext) -> Vec<Finding> {
+        let mut findings = Vec::new();
+        if let Some(settings) = &self.transcription {
+            let api = Api::new(settings, &context.http, &context.ledger);
+            findings.push(context.service(
+                "STT_API_URL",
+                "STT_*",
+                api.check(speech::TRANSCRIPTIONS).await,
+            ));
+        }
+        if let Some(settings) = &self.synthesis {
+            let synthesiser = Synthesiser::new(settings, &context.http, &context.ledger);
+            findings.push(context.service("TTS", "TTS_*", synthesiser.check().await));
+        }
+        findings
+    }
+}

@@ -1,0 +1,47 @@
+//! The keys of the X app, and what a post costs.
+
+use reqwest::Url;
+
+use crate::{
+    config::Reader,
+    util::{Secret, Usd},
+};
+
+/// The `X_*` settings.
+#[derive(Debug, Clone, PartialEq)]
+pub struct XSettings {
+    pub key: Secret,
+    pub key_secret: Secret,
+    pub token: Secret,
+    pub token_secret: Secret,
+    pub url: Option<Url>,
+    pub price: Usd,
+    pub price_with_link: Usd,
+}
+
+impl XSettings {
+    pub fn read(reader: &mut Reader) -> Option<Self> {
+        let names = ["X_API_KEY", "X_API_SECRET", "X_ACCESS_TOKEN", "X_ACCESS_SECRET"];
+        let secrets = names.map(|name| reader.secret(name));
+        let (url, price, price_with_link) = (
+            reader.url("X_API_URL"),
+            reader.price("X_PRICE_USD"),
+            reader.price("X_PRICE_WITH_LINK_USD"),
+        );
+        let unset: Vec<_> = names
+            .into_iter()
+            .zip(&secrets)
+            .filter(|(_, it)| it.is_none())
+            .map(|(name, _)| name)
+            .collect();
+        if (1..names.len()).contains(&unset.len()) {
+            reader.warn_needs("X_*", &unset.join(", "));
+        }
+        let [Some(key), Some(key_secret), Some(token), Some(token_secret)] = secrets else {
+            return None;
+        };
+        let (price, price_with_link) =
+            (price.unwrap_or(Usd::from(0.015)), price_with_link.unwrap_or(Usd::cents(20)));
+        Some(Self { key, key_secret, token, token_secret, url, price, price_with_link })
+    }
+}

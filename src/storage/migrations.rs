@@ -1,0 +1,75 @@
+//! Every step from an older format of a file to the next. A released step never changes.
+
+use std::{fs, path::Path};
+
+use serde_json::{Value, json};
+
+/// Rewrites a file's JSON from one version into the next. It is also given the file's path.
+pub type Migration = fn(&mut Value, &Path);
+
+pub const HISTORY: &[Migration] = &[history_gains_channels, history_gains_lines];
+pub const REGISTRY: &[Migration] = &[registry_becomes_opt_in, registry_loses_notified];
+
+/// Version 1 had the channels at its top.
+fn history_gains_channels(file: &mut Value, _: &Path) {
+    *file = json!({"channels": file.take()});
+}
+
+/// Version 2 held each channel's turns under `messages`, and one text for a whole turn.
+fn history_gains_lines(file: &mut Value, _: &Path) {
+    for channel in values_of(file, "channels") {
+        if let Some(turns) = channel.get_mut("messages") {
+            *channel = turns.take();
+        }
+        for turn in channel.as_array_mut().into_iter().flatten() {
+            let Some(content) = turn.get("content") else { continue };
+            let text = plain_text(content);
+            if turn["role"] == "user" && turn["lines"].is_null() {
+                turn["lines"] = json!([{"content": text}]);
+            } else {
+                turn["content"] = text.into();
+            }
+        }
+    }
+}
+
+/// In version 1, memory was on for everyone who had not refused it. Those with a sheet keep it.
+fn registry_becomes_opt_in(file: &mut Value, path: &Path) {
+    let members = file.get_mut("members").and_then(Value::as_object_mut);
+    for (id, member) in members.into_iter().flatten() {
+        let sheet = fs::read(path.with_file_name(format!("membres/{id}.md"))).unwrap_or_default();
+        let has_sheet = !super::encoding::decode_leniently(&sheet).trim().is_empty();
+        if member["memory"] == true && !has_sheet {
+            member["memory"] = false.into();
+        }
+    }
+}
+
+fn registry_loses_notified(file: &mut Value, _: &Path) {
+    for member in values_of(file, "members") {
+        if let Some(fields) = member.as_object_mut() {
+            fields.shift_remove("notified");
+        }
+    }
+}
+
+/// The values of the object under `key`, if there is one.
+fn values_of<'a>(file: &'a mut Value, key: &str) -> impl Iterator<Item = &'a mut Value> {
+    let object = file.get_mut(key).and_then(Value::as_object_mut);
+    object.into_iter().flat_map(|object| object.values_mut())
+}
+
+/// The older histories allowed a list of blocks.
+fn plain_text(content: &Value) -> String {
+    let Some(blocks) = content.as_array() else {
+        return content.as_str().unwrap_or_default().to_owned();
+    };
+    let mut texts = Vec::new();
+    for block in blocks {
+        match block["type"].as_str() {
+            Some("image" | "image_url") => texts.push("[image]"),
+            _ => texts.extend(block["text"].as_str()),
+        }
+    }
+    texts.join(" ")
+}
