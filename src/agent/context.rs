@@ -53,6 +53,7 @@ impl TurnContext {
             authors.iter().map(|author| author.id).collect(),
             cited_in(&messages).map(|member| member.id).collect(),
             server.is_open_to_readers_of(channel, settings.home),
+            authors.len() == 1,
         );
         Self {
             settings,

@@ -34,16 +34,19 @@ impl Notice {
             NoAnswer::OutOfTokens => ("notice-out-of-tokens", Cause::Messages),
             NoAnswer::Empty => ("notice-empty", Cause::Messages),
             NoAnswer::Call(error) => match error {
-                Error::Unavailable(_) => ("notice-outage", outage(false)),
+                Error::Unavailable(_) | Error::Postponed { .. } => ("notice-outage", outage(false)),
                 Error::Broken(_) | Error::Stalled => ("notice-outage", outage(true)),
                 Error::NoCredit(_) => ("notice-no-credit", outage(false)),
                 Error::Denied(_) => ("notice-misconfigured", outage(false)),
                 Error::Rejected(_) => ("notice-rejected", Cause::Messages),
                 Error::TooSlow => ("notice-too-slow", Cause::Messages),
-                Error::TooLarge(_) if history_is_larger => {
+                Error::Outdated => ("notice-internal", Cause::Messages),
+                Error::TooLarge(_) | Error::PromptTooLong(_) if history_is_larger => {
                     ("notice-history-too-large", Cause::Messages)
                 }
-                Error::TooLarge(_) => ("notice-too-large", Cause::Messages),
+                Error::TooLarge(_) | Error::PromptTooLong(_) => {
+                    ("notice-too-large", Cause::Messages)
+                }
                 Error::Budget(ceiling @ Ceiling::Month) => {
                     ("notice-budget-month", Cause::Budget(*ceiling))
                 }

@@ -49,7 +49,7 @@ pub struct Claude {
 }
 
 #[derive(Debug, PartialEq)]
-pub enum Checked {
+pub enum ModelStatus {
     Fine,
     /// With the date, or `?`.
     Retiring(String),
@@ -91,7 +91,7 @@ impl Claude {
     }
 
     /// Tries the key and the model, free of charge. An outage is not an error.
-    pub async fn check(&self) -> Result<Checked, StartError> {
+    pub async fn check(&self) -> Result<ModelStatus, StartError> {
         let is_anthropic = self.settings.base_url.is_none();
         match self.look_up().await {
             Ok((401, _)) => Err(StartError::BadKey),
@@ -100,10 +100,12 @@ impl Claude {
             Ok((200, info)) if info["lifecycle"] == "retired" && is_anthropic => {
                 Err(StartError::UnknownModel)
             }
-            Ok((200, info)) => Ok(retirement(&info).map_or(Checked::Fine, Checked::Retiring)),
-            Ok((404, _)) => Ok(Checked::Unlisted),
-            Ok((status, _)) => Ok(Checked::Unreachable(format!("HTTP {status}"))),
-            Err(cause) => Ok(Checked::Unreachable(cause)),
+            Ok((200, info)) => {
+                Ok(retirement(&info).map_or(ModelStatus::Fine, ModelStatus::Retiring))
+            }
+            Ok((404, _)) => Ok(ModelStatus::Unlisted),
+            Ok((status, _)) => Ok(ModelStatus::Unreachable(format!("HTTP {status}"))),
+            Err(cause) => Ok(ModelStatus::Unreachable(cause)),
         }
     }
 
@@ -111,12 +113,12 @@ impl Claude {
     pub async fn check_and_report(&self) -> Result<(), StartError> {
         let model = self.settings.model.clone();
         match self.check().await? {
-            Checked::Fine => {}
-            Checked::Unlisted => warn!("CLAUDE_MODEL {model} could not be checked: HTTP 404"),
-            Checked::Unreachable(cause) => {
+            ModelStatus::Fine => {}
+            ModelStatus::Unlisted => warn!("CLAUDE_MODEL {model} could not be checked: HTTP 404"),
+            ModelStatus::Unreachable(cause) => {
                 warn!("CLAUDE_MODEL {model} could not be checked: {cause}")
             }
-            Checked::Retiring(date) => {
+            ModelStatus::Retiring(date) => {
                 warn!("CLAUDE_MODEL {model} is to be retired ({date}): choose another");
                 Incident::Retiring { model, date }.open();
             }
@@ -164,7 +166,7 @@ impl Claude {
     async fn attempt(
         &self,
         body: Bytes,
-        assembly: &mut StreamedMessage,
+        message: &mut StreamedMessage,
     ) -> Result<Response, Failure> {
         let request =
             self.request(Method::POST, "messages").header(CONTENT_TYPE, "application/json");
@@ -197,7 +199,7 @@ impl Claude {
             if self.settings.is_local() { self.settings.timeout } else { LONGEST_SILENCE };
         while let Ok(Some(event)) = time::timeout(patience, events.next()).await {
             let event = event.map_err(|error| Failure::broken(&error.to_string()))?;
-            if let Some(response) = assembly.feed(&event.data)? {
+            if let Some(response) = message.feed(&event.data)? {
                 return Ok(response);
             }
         }
@@ -243,11 +245,15 @@ impl Model for Claude {
         let mut retries = 0;
         loop {
             let reservation = self.ledger.reserve(payer, estimate).await?;
+            if request.has_become_outdated() {
+                reservation.cancel();
+                return Err(Error::Outdated);
+            }
 
-            let mut assembly = StreamedMessage::default();
-            assembly.listener.clone_from(&request.listener);
+            let mut message = StreamedMessage::default();
+            message.listener.clone_from(&request.listener);
             let failure =
-                match time::timeout_at(deadline, self.attempt(body.clone(), &mut assembly)).await {
+                match time::timeout_at(deadline, self.attempt(body.clone(), &mut message)).await {
                     Ok(Ok(response)) => {
                         let cost = self.prices.cost(response.tokens);
                         reservation.settle(cost, response.tokens);
@@ -256,14 +262,14 @@ impl Model for Claude {
                         return Ok(response);
                     }
                     Ok(Err(failure)) => failure,
-                    Err(_) => return Err(assembly.timeout_error()),
+                    Err(_) => return Err(message.timeout_error()),
                 };
             if !failure.may_be_billed {
                 reservation.cancel();
             }
             let Some(delay) =
                 retry::delay(&failure, retries, deadline - Instant::now(), rand::random())
-                    .filter(|_| !assembly.was_heard)
+                    .filter(|_| !message.has_sent_text)
             else {
                 match failure.error {
                     Error::NoCredit(_) => _ = Incident::NoCredit.open(),

@@ -13,11 +13,14 @@ use crate::{
 
 const LONGEST_DETAIL: usize = 500;
 
-/// The text is for the log. Members get a notice chosen by the variant.
+/// Why a call gave no response. The text is for the log. Members get a notice chosen by the variant.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 pub enum Error {
     #[error("the API is unavailable: {0}")]
     Unavailable(String),
+    /// Unavailable, and the service has said for how long.
+    #[error("the API asks to wait {delay:.0?}: {detail}")]
+    Postponed { detail: String, delay: Duration },
     #[error("the answer was cut off: {0}")]
     Broken(String),
     #[error("no answer began within API_TIMEOUT")]
@@ -28,8 +31,15 @@ pub enum Error {
     NoCredit(String),
     #[error("check ANTHROPIC_API_KEY and CLAUDE_MODEL: {0}")]
     Denied(String),
+    /// In bytes.
     #[error("the request is too large: {0}")]
     TooLarge(String),
+    /// In tokens: it does not fit the model's context window.
+    #[error("the prompt is too long for the model: {0}")]
+    PromptTooLong(String),
+    /// The request's own check said so before it left.
+    #[error("the request was out of date, and was not sent")]
+    Outdated,
     #[error("the request was rejected: {0}")]
     Rejected(String),
     #[error(transparent)]
@@ -47,10 +57,26 @@ pub struct Failure {
 }
 
 impl Error {
+    /// Whether the fault ends by itself, so that the same request is worth sending later.
+    pub fn will_pass(&self) -> bool {
+        matches!(
+            self,
+            Self::Unavailable(_) | Self::Postponed { .. } | Self::Broken(_) | Self::Stalled
+        )
+    }
+
+    /// How much longer the service has asked to be left alone. Until then, every call fails at once.
+    pub fn retry_after(&self) -> Option<Duration> {
+        match self {
+            Self::Postponed { delay, .. } => Some(*delay),
+            _ => None,
+        }
+    }
+
     /// Whether the same request without its images and PDFs would stand a chance.
     pub fn may_come_from_media(&self) -> bool {
         match self {
-            Self::TooLarge(_) => true,
+            Self::TooLarge(_) | Self::PromptTooLong(_) => true,
             Self::Rejected(detail) => {
                 ["image", "pdf", "document"].iter().any(|word| detail.to_lowercase().contains(word))
             }
@@ -85,7 +111,9 @@ impl Failure {
             400 if says(&["credit balance", "usage limit", "spend limit"]) => {
                 Error::NoCredit(detail)
             }
-            400 if says(&["too long", "context size", "context window"]) => Error::TooLarge(detail),
+            400 if says(&["too long", "context size", "context window"]) => {
+                Error::PromptTooLong(detail)
+            }
             // llama.cpp, when its model cannot see.
             500 if says(&["image input is not supported"]) => Error::Rejected(detail),
             413 => Error::TooLarge(detail),
@@ -160,7 +188,7 @@ mod tests {
             (429, with("slow down"), Error::Unavailable(any()), true),
             (429, capped.to_owned(), Error::NoCredit(any()), false),
             (400, with("Your credit balance is too low"), Error::NoCredit(any()), false),
-            (400, with("prompt is too long: 9 > 8"), Error::TooLarge(any()), false),
+            (400, with("prompt is too long: 9 > 8"), Error::PromptTooLong(any()), false),
             (400, with("effort: invalid"), Error::Rejected(any()), false),
             (404, with("model"), Error::Denied(any()), false),
         ] {

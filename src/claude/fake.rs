@@ -35,6 +35,9 @@ impl Model for FakeModel {
     }
 
     async fn respond(&self, request: &Request, _: &Payer) -> Result<Response, Error> {
+        if request.has_become_outdated() {
+            return Err(Error::Outdated);
+        }
         self.requests.lock().push(json!(request));
         let (number, delay) = (self.requests.lock().len(), *self.delay.lock());
         assert!(!json!(request).to_string().contains("PANIC"), "the test asked for a panic");

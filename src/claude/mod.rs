@@ -13,11 +13,11 @@ mod retry;
 mod stream;
 
 use async_trait::async_trait;
-pub use client::{Checked, Claude, StartError};
+pub use client::{Claude, ModelStatus, StartError};
 pub use error::Error;
 pub use models::check_settings;
 pub use reasoning::{opens_with_reasoning, without_reasoning};
-pub use request::{Block, Request, Role};
+pub use request::{Block, OutdatedCheck, Request, Role};
 pub use response::{Response, StopReason, ToolCall};
 
 use crate::spending::{Ceiling, Payer};

@@ -1,6 +1,6 @@
 //! What is sent to the model, apart from the parameters that depend on which model it is.
 
-use std::sync::Arc;
+use std::{fmt, sync::Arc};
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use serde::Serialize;
@@ -21,7 +21,14 @@ pub struct Request {
     /// Gets the text as it is written, and a line break where it stops. `MAX_TOKENS` bounds it.
     #[serde(skip)]
     pub listener: Option<UnboundedSender<String>>,
+    /// Asked just before each attempt leaves, after any waiting.
+    #[serde(skip)]
+    pub is_outdated: Option<OutdatedCheck>,
 }
+
+/// Tells whether a request holds something that has since been withdrawn, and must not be sent.
+#[derive(Clone)]
+pub struct OutdatedCheck(Arc<dyn Fn() -> bool + Send + Sync>);
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -76,6 +83,10 @@ impl Request {
         self.tool_choice = (!self.tools.is_empty()).then(|| json!({"type": "none"}));
     }
 
+    pub(super) fn has_become_outdated(&self) -> bool {
+        self.is_outdated.as_ref().is_some_and(|check| check.0())
+    }
+
     pub(super) fn searches_allowed(&self) -> u64 {
         self.tools
             .iter()
@@ -88,6 +99,18 @@ impl Request {
         let blocks = self.system.iter().chain(self.messages.iter().flat_map(|turn| &turn.content));
         let tools = self.tools.iter().map(|tool| tokens_in(&tool.to_string()));
         blocks.map(|block| block.tokens).chain(tools).sum()
+    }
+}
+
+impl OutdatedCheck {
+    pub fn new(is_outdated: impl Fn() -> bool + Send + Sync + 'static) -> Self {
+        Self(Arc::new(is_outdated))
+    }
+}
+
+impl fmt::Debug for OutdatedCheck {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("OutdatedCheck")
     }
 }
 

@@ -13,7 +13,7 @@ pub struct StreamedMessage {
     blocks: Vec<OpenBlock>,
     pub listener: Option<UnboundedSender<String>>,
     /// Whether the listener has been given text, which cannot be taken back.
-    pub was_heard: bool,
+    pub has_sent_text: bool,
 }
 
 struct OpenBlock {
@@ -52,7 +52,7 @@ impl StreamedMessage {
             "content_block_delta" => {
                 let (index, delta) = (take("index"), take("delta"));
                 if let Some((listener, text)) = self.listener.as_ref().zip(delta["text"].as_str()) {
-                    self.was_heard |= listener.send(text.to_owned()).is_ok();
+                    self.has_sent_text |= listener.send(text.to_owned()).is_ok();
                 }
                 if let Some(block) = self.blocks.iter_mut().rfind(|block| block.index == index) {
                     block.extend(&delta);
@@ -146,8 +146,8 @@ mod tests {
     use crate::{claude::StopReason, spending::Tokens};
 
     fn assemble(events: &[Value]) -> Result<Option<Response>, Failure> {
-        let mut assembly = StreamedMessage::default();
-        events.iter().try_fold(None, |_, event| assembly.feed(&event.to_string()))
+        let mut message = StreamedMessage::default();
+        events.iter().try_fold(None, |_, event| message.feed(&event.to_string()))
     }
 
     fn start(index: u32, block: Value) -> Value {
@@ -198,7 +198,7 @@ mod tests {
     #[test]
     fn a_listener_hears_a_break_at_a_tool_and_at_the_end_but_not_at_a_citation() {
         let (listener, mut pieces) = tokio::sync::mpsc::unbounded_channel();
-        let mut assembly =
+        let mut message =
             StreamedMessage { listener: Some(listener), ..StreamedMessage::default() };
         for (index, kind, text) in
             [(0, "text", "a"), (1, "server_tool_use", ""), (2, "text", "b"), (3, "text", "c")]
@@ -207,10 +207,10 @@ mod tests {
             for event in
                 [start(index, json!({"type": kind})), delta(index, json!({"text": text})), stop]
             {
-                assembly.feed(&event.to_string()).unwrap();
+                message.feed(&event.to_string()).unwrap();
             }
         }
-        assembly.feed(r#"{"type":"message_stop"}"#).unwrap();
+        message.feed(r#"{"type":"message_stop"}"#).unwrap();
         assert_eq!(std::iter::from_fn(|| pieces.try_recv().ok()).collect::<String>(), "a\nbc\n");
     }
 
@@ -242,9 +242,9 @@ mod tests {
 {"type":"message_delta","delta":{"stop_reason":"tool_use"},"usage":{"output_tokens":2}}
 {"type":"error","error":{"type":"overloaded_error","message":"x"}}"#;
         crate::util::fuzz::fuzz(&[sample], |bytes| {
-            let mut assembly = StreamedMessage::default();
-            String::from_utf8_lossy(bytes).lines().for_each(|data| drop(assembly.feed(data)));
-            let response = assembly.feed(r#"{"type":"message_stop"}"#).ok().flatten().unwrap();
+            let mut message = StreamedMessage::default();
+            String::from_utf8_lossy(bytes).lines().for_each(|data| drop(message.feed(data)));
+            let response = message.feed(r#"{"type":"message_stop"}"#).ok().flatten().unwrap();
             assert!(response.tool_calls().count() <= response.content.len());
         });
     }

@@ -8,7 +8,7 @@ use super::{block_on, detached_claude, explain, terminal::say};
 use crate::{
     app::Config,
     attachments,
-    claude::Checked,
+    claude::ModelStatus,
     config::{Personality, Settings},
     delivery::Records,
     discord,
@@ -155,12 +155,12 @@ impl Doctor<'_> {
     async fn claude(&self) -> Finding {
         let (language, model) = (self.settings.owner_language, &self.settings.claude.model);
         match detached_claude(&self.context.http, self.settings).0.check().await {
-            Ok(Checked::Fine) => Good(text!(language, "doctor-model", model = model)),
-            Ok(Checked::Retiring(date)) => {
+            Ok(ModelStatus::Fine) => Good(text!(language, "doctor-model", model = model)),
+            Ok(ModelStatus::Retiring(date)) => {
                 Warning(text!(language, "model-retiring", model = model, date = date))
             }
-            Ok(Checked::Unlisted) => Warning(text!(language, "model-unlisted", model = model)),
-            Ok(Checked::Unreachable(cause)) => {
+            Ok(ModelStatus::Unlisted) => Warning(text!(language, "model-unlisted", model = model)),
+            Ok(ModelStatus::Unreachable(cause)) => {
                 Failure(text!(language, "model-unreachable", cause = cause))
             }
             Err(error) => Failure(explain::claude(&error, self.settings)),

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     app::Config,
-    claude::{Checked, StartError},
+    claude::{ModelStatus, StartError},
     config::{self, BUILT_IN_PERSONALITY, ENV_FILE, Reader, Settings},
     discord::{self, Application, Discord, DiscordProblem},
     locale::{Language, text},
@@ -125,7 +125,7 @@ impl Setup {
         }
         loop {
             match detached_claude(&self.http, &self.settings).0.check().await {
-                Ok(Checked::Unreachable(cause)) => {
+                Ok(ModelStatus::Unreachable(cause)) => {
                     say(&text!(language, "model-unreachable", cause = cause))
                 }
                 Ok(_) => say(&format!(

@@ -11,10 +11,10 @@ const CACHE_LIFE: Duration = Duration::from_secs(300);
 
 /// Each member with the last time that they took part, in order of arrival.
 #[derive(Default)]
-pub struct CachedSheets(HashMap<ChannelId, Room>);
+pub struct CachedSheets(HashMap<ChannelId, ChannelSheets>);
 
-struct Room {
-    seated: Vec<(UserId, Instant)>,
+struct ChannelSheets {
+    cached: Vec<(UserId, Instant)>,
     last_turn: Instant,
 }
 
@@ -22,25 +22,26 @@ impl CachedSheets {
     /// Seats the first of `arriving`, and returns all who are seated.
     pub fn take(&mut self, channel: ChannelId, arriving: &[UserId], now: Instant) -> Vec<UserId> {
         self.0.retain(|_, room| now - room.last_turn < CACHE_LIFE);
-        let room = self.0.entry(channel).or_insert(Room { seated: Vec::new(), last_turn: now });
+        let room =
+            self.0.entry(channel).or_insert(ChannelSheets { cached: Vec::new(), last_turn: now });
         room.last_turn = now;
-        let (seated, arriving) = (&mut room.seated, &arriving[..arriving.len().min(SHEETS_CACHED)]);
+        let (cached, arriving) = (&mut room.cached, &arriving[..arriving.len().min(SHEETS_CACHED)]);
         for id in arriving {
-            match seated.iter_mut().find(|(other, _)| other == id) {
+            match cached.iter_mut().find(|(other, _)| other == id) {
                 Some((_, active)) => *active = now,
-                None => seated.push((*id, now)),
+                None => cached.push((*id, now)),
             }
         }
-        while seated.len() > SHEETS_CACHED {
+        while cached.len() > SHEETS_CACHED {
             let idlest =
-                seated.iter().min_by_key(|(id, active)| (arriving.contains(id), *active)).copied();
-            seated.retain(|seat| Some(*seat) != idlest);
+                cached.iter().min_by_key(|(id, active)| (arriving.contains(id), *active)).copied();
+            cached.retain(|seat| Some(*seat) != idlest);
         }
-        seated.iter().map(|(id, _)| *id).collect()
+        cached.iter().map(|(id, _)| *id).collect()
     }
 
-    pub fn leave(&mut self, member: UserId) {
-        self.0.values_mut().for_each(|room| room.seated.retain(|(id, _)| *id != member));
+    pub fn remove(&mut self, member: UserId) {
+        self.0.values_mut().for_each(|room| room.cached.retain(|(id, _)| *id != member));
     }
 }
 
@@ -54,9 +55,9 @@ mod tests {
         let (mut cached_sheets, start) = (CachedSheets::default(), Instant::now());
         let mut take = |channel, arriving: &[u64], second| -> Vec<u64> {
             let arriving: Vec<_> = arriving.iter().copied().map(UserId::new).collect();
-            let seated =
+            let cached =
                 cached_sheets.take(channel, &arriving, start + Duration::from_secs(second));
-            seated.into_iter().map(UserId::get).collect()
+            cached.into_iter().map(UserId::get).collect()
         };
         assert_eq!(take(HOME, &[3, 1], 0), [3, 1]);
         assert_eq!(take(HOME, &[2, 4, 5, 3], 1), [3, 1, 2, 4, 5]);

@@ -106,7 +106,8 @@ impl Memory {
 
 impl State {
     /// The model is shown this date, so that it does not note again what was removed.
-    pub(super) fn note_edit(&mut self, subject: Subject) {
+    pub(super) fn record_edit(&mut self, subject: Subject) {
+        self.advance_revision();
         self.last_form = None;
         self.files.set_edit_date(subject, self.now().format(DATE_FORMAT).to_string());
     }
@@ -190,7 +191,7 @@ impl State {
         if self.files.write(file, &content.lines).is_err() {
             return Rewrite::Unsaved;
         }
-        self.note_edit(subject);
+        self.record_edit(subject);
         self.last_form = form;
         Rewrite::Saved
     }

@@ -1,6 +1,6 @@
 //! The model's changes to a file, as plain functions from lines to lines.
 
-use super::notes::{self, gist, is_private, made_private};
+use super::notes::{self, comparable_text, is_private, made_private};
 
 /// Losing this many characters is never taken for wiping a file.
 const HARMLESS_LOSS: usize = 200;
@@ -132,18 +132,18 @@ impl Editor<'_> {
         let known: Vec<_> =
             self.visible().into_iter().map(|line| ((self.show)(&line), line)).collect();
         let is_single = notes::lines(text).len() == 1;
-        let lines =
-            notes::lines(text).into_iter().filter(|line| !gist(line).is_empty()).map(|line| {
-                match known.iter().find(|(shown, _)| *shown == line) {
-                    Some((_, stored)) if !(sensitive && is_single) => Ok(stored.clone()),
-                    _ => match (self.store)(&line) {
-                        line if !sensitive && !is_private(&line) && !self.copies_private(&line) => {
-                            Ok(line)
-                        }
-                        line if self.may_add_private => Ok(made_private(&line)),
-                        _ => Err(Refusal::SecondHand),
-                    },
-                }
+        let lines = notes::lines(text)
+            .into_iter()
+            .filter(|line| !comparable_text(line).is_empty())
+            .map(|line| match known.iter().find(|(shown, _)| *shown == line) {
+                Some((_, stored)) if !(sensitive && is_single) => Ok(stored.clone()),
+                _ => match (self.store)(&line) {
+                    line if !sensitive && !is_private(&line) && !self.copies_private(&line) => {
+                        Ok(line)
+                    }
+                    line if self.may_add_private => Ok(made_private(&line)),
+                    _ => Err(Refusal::SecondHand),
+                },
             });
         lines.collect()
     }
@@ -167,10 +167,10 @@ pub fn check_loss(before: usize, after: usize, limit: usize) -> Result<(), Refus
 /// Drops the repeats that an edit brought, and keeps those that the file had. Of two lines that say
 /// the same, the private one stays.
 fn without_repeats(lines: Vec<String>, before: &[String]) -> Vec<String> {
-    let before: Vec<String> = before.iter().map(|line| gist(line)).collect();
+    let before: Vec<String> = before.iter().map(|line| comparable_text(line)).collect();
     let mut kept: Vec<(String, String)> = Vec::new();
     for line in lines {
-        let said = gist(&line);
+        let said = comparable_text(&line);
         let allowed = before.iter().filter(|other| **other == said).count().max(1);
         let mut twins: Vec<_> = kept.iter_mut().filter(|(other, _)| *other == said).collect();
         if twins.len() < allowed {
@@ -190,7 +190,7 @@ fn restates(new: &str, old: &str) -> bool {
 }
 
 fn words(line: &str) -> Vec<String> {
-    gist(line)
+    comparable_text(line)
         .split(|c: char| !c.is_alphanumeric())
         .filter(|word| !word.is_empty())
         .map(str::to_owned)
@@ -203,12 +203,12 @@ mod tests {
 
     const SHEET: &str = "habite Lyon\n[privé] est diabétique\naime le thé";
 
-    fn edited(edit: Edit, sensitive: bool, alone: bool) -> Result<String, Refusal> {
+    fn edited(edit: Edit, sensitive: bool, lone_author: bool) -> Result<String, Refusal> {
         let (stored, same) = (notes::lines(SHEET), |text: &str| text.to_owned());
         let editor = Editor {
             stored: &stored,
-            sees_private: alone,
-            may_add_private: alone,
+            sees_private: lone_author,
+            may_add_private: lone_author,
             show: &same,
             store: &same,
         };
@@ -221,10 +221,13 @@ mod tests {
 
     #[test]
     fn a_private_line_survives_a_rewrite_and_cannot_be_made_public() {
-        for alone in [false, true] {
-            let rewritten = edited(Edit::Rewrite("habite Nantes".into()), false, alone);
+        for lone_author in [false, true] {
+            let rewritten = edited(Edit::Rewrite("habite Nantes".into()), false, lone_author);
             assert_eq!(rewritten.unwrap(), "habite Nantes\n[privé] est diabétique");
-            assert_eq!(edited(Edit::Add("Est diabétique.".into()), false, alone).unwrap(), SHEET);
+            assert_eq!(
+                edited(Edit::Add("Est diabétique.".into()), false, lone_author).unwrap(),
+                SHEET
+            );
         }
         let unmarked =
             edited(replace("[privé] est diabétique", "a un diabète\nde type 1"), false, true);

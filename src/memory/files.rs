@@ -45,14 +45,14 @@ pub enum File {
 }
 
 #[derive(Debug, Default)]
-pub struct Content {
+pub struct FileContent {
     pub lines: Vec<String>,
     /// The lines are then a best guess, which must not be written back.
     pub is_damaged: bool,
 }
 
 /// Changes when a file does.
-pub type Stamp = Option<(SystemTime, u64)>;
+pub type FileVersion = Option<(SystemTime, u64)>;
 
 impl From<Subject> for File {
     fn from(subject: Subject) -> Self {
@@ -93,8 +93,8 @@ impl MemoryFiles {
     }
 
     /// Always from the disk, so that an edit made there counts at once.
-    pub fn read(&mut self, file: impl Into<File>) -> Content {
-        let (file, mut content) = (file.into(), Content::default());
+    pub fn read(&mut self, file: impl Into<File>) -> FileContent {
+        let (file, mut content) = (file.into(), FileContent::default());
         let path = self.path(file);
         let fault = match storage::read_if_present(&path).map(Option::unwrap_or_default) {
             Ok(bytes) => {
@@ -131,7 +131,7 @@ impl MemoryFiles {
         Ok(())
     }
 
-    pub fn stamp(&self, file: File) -> Stamp {
+    pub fn version(&self, file: File) -> FileVersion {
         let metadata = fs::metadata(self.path(file)).ok()?;
         Some((metadata.modified().ok()?, metadata.len()))
     }

@@ -34,7 +34,7 @@ impl Memory {
         let is_clear = self.locked(move |state| {
             state.registry.update(|registry| registry.set_consent(id, true));
             state.files.read(Subject::Member(id));
-            state.cleared.remove(&id);
+            state.server_file_cleaned.remove(&id);
             state.files.end_opt_out(id).is_ok()
         });
         Ok(is_clear.await? & self.registry.save().await)
@@ -44,7 +44,8 @@ impl Memory {
         self.locked(move |state| {
             state.files.begin_opt_out(id);
             state.registry.update(|registry| registry.set_consent(id, false));
-            state.cached_sheets.leave(id);
+            state.cached_sheets.remove(id);
+            state.advance_revision();
         })
         .await?;
         self.finish_opt_out(id).await
@@ -60,12 +61,12 @@ impl Memory {
     }
 
     async fn finish_opt_out(&self, id: UserId) -> io::Result<OptOutReport> {
-        let mut remains = self.locked(move |state| state.forget(id)).await?;
-        remains.is_unfinished |= !self.registry.save().await;
-        if !remains.is_unfinished {
+        let mut report = self.locked(move |state| state.forget(id)).await?;
+        report.is_unfinished |= !self.registry.save().await;
+        if !report.is_unfinished {
             self.locked(move |state| drop(state.files.end_opt_out(id))).await?;
         }
-        Ok(remains)
+        Ok(report)
     }
 }
 
@@ -79,7 +80,7 @@ impl State {
                 outcome = outcome.and(self.files.write(file, &[]));
             }
         }
-        self.note_edit(subject);
+        self.record_edit(subject);
         outcome
     }
 
@@ -89,7 +90,7 @@ impl State {
             return OptOutReport::default();
         }
         let names = self.registry.read(|registry| Names::of(id, registry));
-        let mut remains = OptOutReport {
+        let mut report = OptOutReport {
             is_unfinished: self.erase(Subject::Member(id)).is_err(),
             has_shared_name: names.has_clash,
             ..OptOutReport::default()
@@ -107,12 +108,15 @@ impl State {
             let naming =
                 |lines: &[String]| lines.iter().filter(|line| names.appear_in(line)).count();
             let is_server = file == Subject::Server.into();
-            if is_server && !self.cleared.contains(&id) && naming(&lines) <= SERVER_LINES_REMOVED {
+            if is_server
+                && !self.server_file_cleaned.contains(&id)
+                && naming(&lines) <= SERVER_LINES_REMOVED
+            {
                 lines.retain(|line| !names.appear_in(line));
             }
             lines.iter_mut().for_each(|line| *line = names.anonymise(line));
             if is_server {
-                remains.server_lines = naming(&lines);
+                report.server_lines = naming(&lines);
             }
             if lines == content.lines {
                 continue;
@@ -120,19 +124,19 @@ impl State {
             if let File::Episodes(owner) = file {
                 self.episodes.drop_index(owner);
             }
-            remains.is_in_damaged_file |= content.is_damaged;
+            report.is_in_damaged_file |= content.is_damaged;
             if !content.is_damaged && self.files.write(file, &lines).is_err() {
-                remains.is_unfinished = true;
+                report.is_unfinished = true;
             } else if is_server {
-                self.cleared.insert(id);
+                self.server_file_cleaned.insert(id);
             }
         }
-        if remains.server_lines > 0 {
+        if report.server_lines > 0 {
             warn!(
                 "member {id} opted out, and {} lines of the server file still name them: check it with /memoire-serveur",
-                remains.server_lines
+                report.server_lines
             );
         }
-        remains
+        report
     }
 }

@@ -1,7 +1,7 @@
 //! What the bot remembers of the members who asked it to, and of the server.
 //!
 //! Consent is checked here, under the lock that every read and write of a file takes. Callers get
-//! only what they may show: [`Memory::prompt_for`] for the prompt, [`Memory::act`] for the model's tool,
+//! only what they may show: [`Memory::prompt_for`] for the prompt, [`Memory::run_operation`] for the model's tool,
 //! and the methods of `control.rs` for `/memoire`.
 
 mod affinity;
@@ -22,7 +22,16 @@ mod registry;
 #[cfg(test)]
 mod tests;
 
-use std::{collections::BTreeSet, fmt, io, str::FromStr, sync::Arc, time::Duration};
+use std::{
+    collections::BTreeSet,
+    fmt, io,
+    str::FromStr,
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+    },
+    time::Duration,
+};
 
 use cached_sheets::CachedSheets;
 use chrono::DateTime;
@@ -52,6 +61,7 @@ pub struct Memory {
     registry: Arc<Store<Registry>>,
     state: Arc<Mutex<State>>,
     settings: Arc<MemorySettings>,
+    revision: Arc<AtomicU64>,
 }
 
 /// Whether there is a memory to use.
@@ -73,6 +83,7 @@ pub enum Subject {
 /// All that the lock covers.
 struct State {
     settings: MemorySettings,
+    revision: Arc<AtomicU64>,
     registry: Arc<Store<Registry>>,
     files: MemoryFiles,
     episodes: Episodes,
@@ -80,7 +91,7 @@ struct State {
     /// The last one that was saved: its subject, and the versions of its text before and after.
     last_form: Option<(Subject, u64, u64)>,
     /// Those whose opt-out has had its one go at the server file's lines.
-    cleared: BTreeSet<UserId>,
+    server_file_cleaned: BTreeSet<UserId>,
 }
 
 /// The files that cannot be read. It changes nothing.
@@ -111,17 +122,20 @@ impl Availability {
         for id in registry.read(Registry::consenting) {
             files.read(Subject::Member(id));
         }
+        let revision = Arc::new(AtomicU64::new(0));
         let state = State {
+            revision: Arc::clone(&revision),
             episodes: Episodes::new(settings.language),
             settings: settings.clone(),
             registry: Arc::clone(&registry),
             files,
             cached_sheets: CachedSheets::default(),
             last_form: None,
-            cleared: BTreeSet::new(),
+            server_file_cleaned: BTreeSet::new(),
         };
         let memory = Memory {
             registry,
+            revision,
             state: Arc::new(Mutex::new(state)),
             settings: Arc::new(settings.clone()),
         };
@@ -141,8 +155,8 @@ impl Memory {
     }
 
     /// [`Memory::see`] for a member whose memory is being opened.
-    pub fn enrol(&self, member: &Member) {
-        self.registry.update_if(|registry| registry.enrol(member, clock::now().date_naive()));
+    pub fn register(&self, member: &Member) {
+        self.registry.update_if(|registry| registry.register(member, clock::now().date_naive()));
     }
 
     /// The same memory, under new settings. Its folder cannot change.
@@ -158,6 +172,12 @@ impl Memory {
             error!("the memory keeps its former settings: {cause}");
         }
         Self { settings: Arc::new(settings.clone()), ..self.clone() }
+    }
+
+    /// Changes at each opt-out, erasure or edit by hand, and not when the model writes. A prompt
+    /// is out of date if this differs from what it was before the prompt was built.
+    pub fn revision(&self) -> u64 {
+        self.revision.load(Ordering::SeqCst)
     }
 
     pub fn operations_allowed(&self) -> usize {
@@ -185,6 +205,11 @@ impl State {
     /// The server file needs nobody's consent.
     fn may_keep(&self, subject: Subject) -> bool {
         subject.member().is_none_or(|id| self.registry.read(|registry| registry.consents(id)))
+    }
+
+    /// Under the lock, so that whoever sees the new number then reads the new files.
+    fn advance_revision(&self) {
+        self.revision.fetch_add(1, Ordering::SeqCst);
     }
 
     fn limit(&self, subject: Subject) -> usize {

@@ -100,7 +100,7 @@ impl Names {
         let lower = line.to_lowercase();
         if !["<@", "apr", "selon", "according", "によ", "曰く"]
             .iter()
-            .any(|speak_request| lower.contains(speak_request))
+            .any(|word| lower.contains(word))
         {
             return line.to_owned();
         }

@@ -39,7 +39,7 @@ pub fn made_private(line: &str) -> String {
 }
 
 /// What a line says, whether or not it is marked, to tell that two lines say the same.
-pub fn gist(line: &str) -> String {
+pub fn comparable_text(line: &str) -> String {
     PRIVATE_MARK.replace_all(&plain(line), "").trim_matches([' ', '-', '*', '•', '.']).to_owned()
 }
 

@@ -19,7 +19,7 @@ const EPISODES_RECALLED: usize = 10;
 const EPISODES_COMPARED: usize = 50;
 const LONGEST_EPISODE: usize = 500;
 /// Each one's episodes have to be loaded, and a message can mention anyone.
-const MOST_TAKING_PART: usize = 10;
+const MOST_PARTICIPANTS: usize = 10;
 
 /// Who takes part in a turn, and where. It decides what the turn may read and write.
 #[derive(Debug, Clone, Default)]
@@ -29,12 +29,14 @@ pub struct Participants {
     pub others: Vec<UserId>,
     /// Whether all who read the dedicated channel can read this one.
     pub is_public: bool,
-    known: Arc<Mutex<Known>>,
+    /// Whether nobody but the authors has written in the channel lately.
+    is_alone: bool,
+    known: Arc<Mutex<SeenFiles>>,
 }
 
 /// What one turn has seen of each file.
 #[derive(Debug, Default)]
-struct Known {
+struct SeenFiles {
     /// So that several small cuts count as one.
     first_sizes: BTreeMap<Subject, usize>,
     /// So that a rewrite cannot undo what someone else did meanwhile.
@@ -49,16 +51,19 @@ pub enum MemoryOperation {
 }
 
 impl Participants {
-    pub fn new(authors: Vec<UserId>, others: Vec<UserId>, is_public: bool) -> Self {
-        Self { authors, others, is_public, ..Self::default() }
+    pub fn new(authors: Vec<UserId>, others: Vec<UserId>, is_public: bool, is_alone: bool) -> Self {
+        Self { authors, others, is_public, is_alone, known: Arc::default() }
     }
 
     /// The member whose private lines the turn may see.
-    pub(super) fn alone(&self) -> Option<UserId> {
-        if let [only] = self.authors[..] { Some(only) } else { None }
+    pub(super) fn lone_author(&self) -> Option<UserId> {
+        match self.authors[..] {
+            [only] if self.is_alone => Some(only),
+            _ => None,
+        }
     }
 
-    pub(super) fn has_seen(&self, subject: Subject, lines: &[String]) {
+    pub(super) fn record_seen(&self, subject: Subject, lines: &[String]) {
         self.known.lock().lines.insert(subject, lines.to_vec());
     }
 
@@ -83,15 +88,16 @@ impl MemoryOperation {
 
 impl Memory {
     /// Both the result and the refusal are for the model.
-    pub async fn act(
+    pub async fn run_operation(
         &self,
         participants: Participants,
         subject: Subject,
-        act: MemoryOperation,
+        operation: MemoryOperation,
         sensitive: bool,
     ) -> Result<String, String> {
-        let outcome =
-            self.locked(move |state| state.act(&participants, subject, act, sensitive)).await;
+        let outcome = self
+            .locked(move |state| state.run_operation(&participants, subject, operation, sensitive))
+            .await;
         outcome.unwrap_or(Err(Refusal::Unsaved)).map_err(|refusal| refusal.to_string())
     }
 
@@ -117,7 +123,7 @@ impl State {
     pub(super) fn consenting(&self, participants: &Participants) -> Vec<UserId> {
         let mut members = Vec::new();
         for id in participants.everyone().filter(|id| self.may_keep(Subject::Member(*id))) {
-            if !members.contains(&id) && members.len() < MOST_TAKING_PART {
+            if !members.contains(&id) && members.len() < MOST_PARTICIPANTS {
                 members.push(id);
             }
         }
@@ -140,11 +146,11 @@ impl State {
         let found = self.episodes.search(
             &mut self.files,
             &members,
-            participants.alone(),
+            participants.lone_author(),
             &format!("{query}{named}"),
             count,
         );
-        let attributed = |found: episodes::Found| {
+        let attributed = |found: episodes::FoundEpisode| {
             (
                 found.score,
                 format!("<@{}>: {}", found.member, text::shorten(&found.line, 2 * LONGEST_EPISODE)),
@@ -153,26 +159,29 @@ impl State {
         found.into_iter().map(attributed).collect()
     }
 
-    fn act(
+    fn run_operation(
         &mut self,
         participants: &Participants,
         subject: Subject,
-        act: MemoryOperation,
+        operation: MemoryOperation,
         sensitive: bool,
     ) -> Result<String, Refusal> {
         if !self.may_keep(subject) {
             return Err(Refusal::NoConsent);
         }
         let is_shared_further =
-            subject == Subject::Server || matches!(act, MemoryOperation::Episode(_));
-        if is_shared_further && !participants.is_public && !matches!(act, MemoryOperation::Read) {
+            subject == Subject::Server || matches!(operation, MemoryOperation::Episode(_));
+        if is_shared_further
+            && !participants.is_public
+            && !matches!(operation, MemoryOperation::Read)
+        {
             return Err(Refusal::ClosedChannel);
         }
         let is_author = subject.member().is_some_and(|id| participants.authors.contains(&id));
-        if sensitive && !is_author && !matches!(act, MemoryOperation::Read) {
+        if sensitive && !is_author && !matches!(operation, MemoryOperation::Read) {
             return Err(Refusal::SecondHand);
         }
-        let edit = match act {
+        let edit = match operation {
             MemoryOperation::Episode(text) => {
                 return self.add_episode(participants, subject, &text, sensitive);
             }
@@ -183,13 +192,13 @@ impl State {
         let content = self.files.read(subject);
         let editor = Editor {
             stored: &content.lines,
-            sees_private: is_author && participants.alone().is_some(),
+            sees_private: is_author && participants.lone_author().is_some(),
             may_add_private: is_author,
             show: &|stored| self.show(stored),
             store: &|shown| self.stored_form(shown, participants),
         };
         let Some(edit) = edit else {
-            participants.has_seen(subject, &content.lines);
+            participants.record_seen(subject, &content.lines);
             let edited = self.files.edit_date(subject).map(|date| format!("(edited {date})\n"));
             let lines = editor.visible();
             let text =
@@ -226,7 +235,7 @@ impl State {
             self.files.write(subject, &lines).map_err(|_| Refusal::Unsaved)?;
         }
         if !is_stale {
-            participants.has_seen(subject, &lines);
+            participants.record_seen(subject, &lines);
         }
         if subject == Subject::Server {
             // Every member's answers depend on this file, so its changes can be traced.
@@ -248,7 +257,7 @@ impl State {
     ) -> Result<String, Refusal> {
         let id = subject.member().ok_or(Refusal::ServerEpisode)?;
         let text = self.stored_form(&text::one_line(text), participants);
-        let size = notes::gist(&text).chars().count();
+        let size = notes::comparable_text(&text).chars().count();
         edit::check_size(0, size, LONGEST_EPISODE)?;
         if size == 0 {
             return Err(Refusal::NoText);
@@ -267,10 +276,11 @@ impl State {
         }
         // A turn that a crash cut short is run again, and a model can think twice about privacy.
         let (date, said) =
-            (episodes::split_date(&line).0, notes::gist(episodes::split_date(&line).1));
+            (episodes::split_date(&line).0, notes::comparable_text(episodes::split_date(&line).1));
         let mut latest = content.lines.iter_mut().rev().take(EPISODES_COMPARED);
         match latest.find(|old| {
-            episodes::split_date(old).0 == date && notes::gist(episodes::split_date(old).1) == said
+            episodes::split_date(old).0 == date
+                && notes::comparable_text(episodes::split_date(old).1) == said
         }) {
             Some(twin) if notes::is_private(&line) => *twin = line,
             Some(_) => {}
@@ -284,7 +294,7 @@ impl State {
     /// A source that is given by a bare name is recognised among those taking part.
     fn stored_form(&self, shown: &str, participants: &Participants) -> String {
         self.registry.read(|registry| {
-            let people = participants.everyone().take(MOST_TAKING_PART);
+            let people = participants.everyone().take(MOST_PARTICIPANTS);
             people.fold(naming::with_ids(shown, registry), |text, id| {
                 Names::of(id, registry).replace_sources(&text, &format!("<@{id}>"))
             })

@@ -30,7 +30,7 @@ pub struct MemoryPrompt {
     pub shared: String,
     pub sheets: Vec<String>,
     /// For this turn only: private lines, episodes, and the sheets of authors who found no seat.
-    pub passing: String,
+    pub for_this_turn: String,
 }
 
 impl Memory {
@@ -43,9 +43,9 @@ impl Memory {
     ) -> MemoryPrompt {
         let now = Instant::now();
         self.finish_opt_outs().await;
-        let briefing =
+        let prompt =
             self.locked(move |state| state.prompt_for(channel, &participants, &said, now)).await;
-        briefing
+        prompt
             .inspect_err(|cause| error!("answering without the memory: {cause}"))
             .unwrap_or_default()
     }
@@ -60,33 +60,34 @@ impl State {
         now: Instant,
     ) -> MemoryPrompt {
         let present = self.consenting(participants);
-        let seated = self.cached_sheets.take(channel, &present, now);
-        let standing =
+        let cached = self.cached_sheets.take(channel, &present, now);
+        let uncached =
             present.iter().skip(SHEETS_CACHED).filter(|id| participants.authors.contains(id));
-        let mut passing: String =
-            standing.take(SHEETS_CACHED).filter_map(|id| self.sheet(*id, participants)).collect();
-        let sheets = seated.into_iter().filter_map(|id| self.sheet(id, participants)).collect();
+        let mut for_this_turn: String =
+            uncached.take(SHEETS_CACHED).filter_map(|id| self.sheet(*id, participants)).collect();
+        let sheets = cached.into_iter().filter_map(|id| self.sheet(id, participants)).collect();
 
-        if let Some(id) = participants.alone().filter(|id| present.contains(id)) {
+        if let Some(id) = participants.lone_author().filter(|id| present.contains(id)) {
             let private = self.files.read(Subject::Member(id)).lines;
-            passing += &self.framed("private", private.iter().filter(|line| is_private(line)));
+            for_this_turn +=
+                &self.element_of_lines("private", private.iter().filter(|line| is_private(line)));
         }
         for id in present.iter().filter(|id| participants.authors.contains(id)) {
-            passing.extend(
-                self.affinity_note(*id, participants.alone().is_some()).map(|it| note(&it)),
+            for_this_turn.extend(
+                self.affinity_note(*id, participants.lone_author().is_some()).map(|it| note(&it)),
             );
         }
         let found = self.search(participants, said, EPISODES_ATTACHED);
         let best = found.first().map_or(0.0, |(score, _)| *score);
         let close = found.iter().filter(|(score, _)| *score >= best * WEAKEST_MATCH);
-        passing += &self.framed("episodes", close.map(|(_, line)| line));
+        for_this_turn += &self.element_of_lines("episodes", close.map(|(_, line)| line));
 
-        // Not through `framed`, which would take a nickname such as "<@1>" for that member.
+        // Not through `element_of_lines`, which would take a nickname such as "<@1>" for that member.
         let members = escape(&self.registry.read(|registry| self.member_list(registry)).join("\n"));
         let members =
             if members.is_empty() { members } else { element("members", &[], &members) + "\n" };
         let shared = members + &self.file("server", Subject::Server, participants, &[]);
-        MemoryPrompt { shared, sheets, passing }
+        MemoryPrompt { shared, sheets, for_this_turn }
     }
 
     fn sheet(&mut self, id: UserId, participants: &Participants) -> Option<String> {
@@ -109,23 +110,26 @@ impl State {
         attributes: &[(&str, &str)],
     ) -> String {
         let lines = self.files.read(subject).lines;
-        participants.has_seen(subject, &lines);
+        participants.record_seen(subject, &lines);
         let edited = self.files.edit_date(subject).map(|date| ("edited", date));
         let attributes: Vec<_> = attributes.iter().copied().chain(edited).collect();
-        element(tag, &attributes, &self.inner(lines.iter().filter(|line| !notes::is_private(line))))
-            + "\n"
+        element(
+            tag,
+            &attributes,
+            &self.escaped_text(lines.iter().filter(|line| !notes::is_private(line))),
+        ) + "\n"
     }
 
     /// Nothing, when there are no lines.
-    fn framed<'a>(&self, tag: &str, lines: impl Iterator<Item = &'a String>) -> String {
-        match self.inner(lines) {
-            inner if inner.is_empty() => inner,
-            inner => element(tag, &[], &inner) + "\n",
+    fn element_of_lines<'a>(&self, tag: &str, lines: impl Iterator<Item = &'a String>) -> String {
+        match self.escaped_text(lines) {
+            escaped_text if escaped_text.is_empty() => escaped_text,
+            escaped_text => element(tag, &[], &escaped_text) + "\n",
         }
     }
 
     /// A file that was filled on disk may be of any size.
-    fn inner<'a>(&self, lines: impl Iterator<Item = &'a String>) -> String {
+    fn escaped_text<'a>(&self, lines: impl Iterator<Item = &'a String>) -> String {
         let text = lines.map(String::as_str).collect::<Vec<_>>().join("\n");
         escape(&self.show(&shorten(&text, 2 * LARGEST_MEMORY_FILE)))
     }

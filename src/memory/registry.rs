@@ -18,7 +18,7 @@ use crate::{
 
 const FORMER_NAMES_KEPT: usize = 5;
 /// Past this, a newcomer is listed only on opening `/memoire`. Nobody is dropped: notes cite them.
-const MOST_LISTED_IN_PASSING: usize = 20_000;
+const MOST_LISTED_UNASKED: usize = 20_000;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Registry {
@@ -121,7 +121,7 @@ impl Registry {
         for id in &displaced {
             self.rename(*id, |entry| entry.username = id.to_string());
         }
-        if self.members.len() < MOST_LISTED_IN_PASSING {
+        if self.members.len() < MOST_LISTED_UNASKED {
             self.list(member.id, today);
         }
         let changed = self.rename(member.id, |entry| {
@@ -135,7 +135,7 @@ impl Registry {
     }
 
     /// Like [`Registry::see`], however many are listed: anyone must be able to turn memory on.
-    pub fn enrol(&mut self, member: &Member, today: NaiveDate) -> bool {
+    pub fn register(&mut self, member: &Member, today: NaiveDate) -> bool {
         if !member.is_bot {
             self.list(member.id, today);
         }
@@ -230,14 +230,14 @@ mod tests {
     fn a_full_registry_follows_renames_and_still_takes_whoever_opens_their_memory() {
         let (mut registry, today) = (Registry::default(), NaiveDate::default());
         let numbered = |id: usize| member(id as u64, &format!("user{id}"), "Name");
-        (1..=MOST_LISTED_IN_PASSING).for_each(|id| _ = registry.see(&numbered(id), today));
+        (1..=MOST_LISTED_UNASKED).for_each(|id| _ = registry.see(&numbered(id), today));
 
         let newcomer = member(999_999, "user1", "Newcomer");
         assert!(registry.see(&newcomer, today));
-        assert_eq!(registry.members.len(), MOST_LISTED_IN_PASSING);
+        assert_eq!(registry.members.len(), MOST_LISTED_UNASKED);
         assert_eq!(registry.by_username("user1"), None);
 
-        assert!(registry.enrol(&newcomer, today));
+        assert!(registry.register(&newcomer, today));
         registry.set_consent(newcomer.id, true);
         assert_eq!(registry.by_username("user1"), Some(newcomer.id));
         assert!(registry.consents(newcomer.id));

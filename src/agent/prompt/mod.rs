@@ -90,7 +90,10 @@ impl Prompt<'_> {
         }
 
         request.push(Role::User, input.files.iter().flat_map(Reading::blocks));
-        request.push(Role::User, self.memory.as_ref().map(|memory| Block::text(&memory.passing)));
+        request.push(
+            Role::User,
+            self.memory.as_ref().map(|memory| Block::text(&memory.for_this_turn)),
+        );
         let now = self.now.with_timezone(&self.context.settings.timezone);
         let mut notes = vec![format!("Now: {} {}.", now.format("%A"), now.format(DATE_FORMAT))];
         notes.extend_from_slice(&self.notes);

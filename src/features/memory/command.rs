@@ -22,7 +22,7 @@ pub struct MemoryCommand {
 }
 
 /// One step, taken by someone who may open the subject's memory.
-struct Visit<'a> {
+struct StepRunner<'a> {
     context: &'a CommandContext,
     invocation: &'a Invocation,
     memory: &'a Memory,
@@ -82,19 +82,19 @@ impl Command for MemoryCommand {
         if chosen.is_some_and(|member| member.is_bot) {
             return Ok(context.notice("memory-bot"));
         }
-        chosen.into_iter().chain([caller]).for_each(|member| memory.enrol(member));
+        chosen.into_iter().chain([caller]).for_each(|member| memory.register(member));
 
-        let visit = Visit { context, invocation, memory, subject };
+        let runner = StepRunner { context, invocation, memory, subject };
         if let Step::Edit(part) = step
-            && let Some(form) = visit.screens(Viewer::Owner).await?.form(part)
+            && let Some(form) = runner.screens(Viewer::Owner).await?.form(part)
         {
             return Ok(Reply::Form(form));
         }
-        Ok(visit.take(step).await?.into())
+        Ok(runner.take(step).await?.into())
     }
 }
 
-impl Visit<'_> {
+impl StepRunner<'_> {
     async fn take(&self, step: Step) -> anyhow::Result<Screen> {
         let (viewer, language) = (self.viewer().await, self.context.language);
         if !viewer.may(step) {
@@ -106,7 +106,7 @@ impl Visit<'_> {
             (Step::Episodes(page), _) => screens().await?.episodes(page),
             (Step::Export, _) => screens().await?.export(),
             (Step::Edit(_), _) => {
-                headed(&text!(language, "memory-not-editable"), screens().await?.export())
+                with_heading(&text!(language, "memory-not-editable"), screens().await?.export())
             }
             (Step::Save(part, version), _) => self.save(viewer, part, version).await?,
             (Step::AskErase, _) => screens().await?.confirm(Step::Erase),
@@ -116,7 +116,7 @@ impl Visit<'_> {
                     .erase(self.subject)
                     .await
                     .map_or("memory-unsaved", |()| "memory-erased");
-                headed(&text!(language, key), screens().await?.notes(0))
+                with_heading(&text!(language, key), screens().await?.notes(0))
             }
             (Step::Enable, Subject::Member(id)) => {
                 let key = if self.memory.opt_in(id).await? {
@@ -125,13 +125,13 @@ impl Visit<'_> {
                     "memory-enabled-unsaved"
                 };
                 info!("member {id} turned memory on");
-                headed(&text!(language, key), screens().await?.notes(0))
+                with_heading(&text!(language, key), screens().await?.notes(0))
             }
             (Step::AskDisable, Subject::Member(_)) => screens().await?.confirm(Step::Disable),
             (Step::Disable, Subject::Member(id)) => {
-                let remains = self.memory.opt_out(id).await?;
+                let report = self.memory.opt_out(id).await?;
                 info!("memory was turned off for member {id}");
-                screens().await?.disabled(&remains)
+                screens().await?.disabled(&report)
             }
             (_, Subject::Server) => {
                 Screen::private(text!(self.context.language, "command-unknown"))
@@ -152,7 +152,7 @@ impl Visit<'_> {
             Part::Episodes(page) => screens.episodes(page),
         };
         let cause = match outcome {
-            Rewrite::Saved => return Ok(headed(&text!(language, "memory-saved"), screen)),
+            Rewrite::Saved => return Ok(with_heading(&text!(language, "memory-saved"), screen)),
             Rewrite::Stale => text!(language, "memory-stale"),
             Rewrite::TooLong { size, limit } => {
                 text!(language, "memory-too-long", size = size, limit = limit)
@@ -161,7 +161,7 @@ impl Visit<'_> {
             Rewrite::Damaged | Rewrite::Unsaved => text!(language, "memory-unsaved"),
         };
         let heading = format!("{cause} {}", text!(language, "memory-text-attached"));
-        Ok(screens.with_file(headed(&heading, screen), &typed))
+        Ok(screens.with_file(with_heading(&heading, screen), &typed))
     }
 
     /// If Discord cannot say whether the member has left, they have not.
@@ -187,6 +187,6 @@ impl Visit<'_> {
     }
 }
 
-fn headed(heading: &str, screen: Screen) -> Screen {
+fn with_heading(heading: &str, screen: Screen) -> Screen {
     Screen { text: format!("**{heading}**\n\n{}", screen.text), ..screen }
 }

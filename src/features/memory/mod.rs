@@ -16,23 +16,23 @@ use crate::{
     storage::FileError,
 };
 
-struct Remembering {
+struct MemoryFeature {
     settings: Option<MemorySettings>,
 }
 
 pub fn read(_: &mut Reader, settings: &Settings) -> Option<Box<dyn Feature>> {
     // Even when it is off, its commands say so.
-    Some(Box::new(Remembering { settings: settings.memory.clone() }))
+    Some(Box::new(MemoryFeature { settings: settings.memory.clone() }))
 }
 
 #[async_trait]
-impl Feature for Remembering {
+impl Feature for MemoryFeature {
     fn build(&self, context: &BuildContext) -> Result<Parts, FileError> {
         let parts = Parts::default()
             .command(MemoryCommand { memory: context.memory.clone(), is_about_server: false })
             .command(MemoryCommand { memory: context.memory.clone(), is_about_server: true });
         let Some(memory) = context.memory.get() else { return Ok(parts) };
-        Ok(parts.tool(tools::Notes(memory.clone())).tool(tools::Recall(memory.clone())))
+        Ok(parts.tool(tools::MemoryTool(memory.clone())).tool(tools::RecallTool(memory.clone())))
     }
 
     fn summary(&self) -> Option<String> {

@@ -158,18 +158,18 @@ impl Screens {
         }
     }
 
-    pub fn disabled(&self, remains: &OptOutReport) -> Screen {
+    pub fn disabled(&self, report: &OptOutReport) -> Screen {
         let lines = [
-            (!remains.is_unfinished, "memory-disabled"),
-            (remains.is_unfinished, "memory-disabled-unfinished"),
+            (!report.is_unfinished, "memory-disabled"),
+            (report.is_unfinished, "memory-disabled-unfinished"),
             (true, "memory-remains"),
-            (remains.server_lines > 0, "memory-remains-server"),
-            (remains.has_shared_name, "memory-remains-shared-name"),
-            (remains.is_in_damaged_file, "memory-remains-damaged"),
+            (report.server_lines > 0, "memory-remains-server"),
+            (report.has_shared_name, "memory-remains-shared-name"),
+            (report.is_in_damaged_file, "memory-remains-damaged"),
         ];
         let said = lines.into_iter().filter(|(applies, _)| *applies);
         let said: Vec<_> =
-            said.map(|(_, key)| text!(self.language, key, lines = remains.server_lines)).collect();
+            said.map(|(_, key)| text!(self.language, key, lines = report.server_lines)).collect();
         Screen::private(said.join("\n"))
     }
 

@@ -12,9 +12,9 @@ use crate::{
     memory::{Memory, MemoryOperation, Subject},
 };
 
-pub struct Notes(pub Memory);
+pub struct MemoryTool(pub Memory);
 
-pub struct Recall(pub Memory);
+pub struct RecallTool(pub Memory);
 
 #[derive(Deserialize)]
 struct Input {
@@ -25,7 +25,7 @@ struct Input {
 }
 
 #[async_trait]
-impl Tool for Notes {
+impl Tool for MemoryTool {
     fn spec(&self) -> ToolSpec {
         let description = "Keeps notes. subject: a member's id, or \"server\". replace swaps the passage old for text (empty deletes). \
             rewrite condenses a whole file. episode logs a dated event of a member's life, shown again when relevant.";
@@ -43,19 +43,24 @@ impl Tool for Notes {
         let subject = (subject.parse().ok())
             .or_else(|| self.0.by_username(&subject).map(Subject::Member))
             .ok_or("`subject` must be a member's id, or \"server\".")?;
-        let act =
+        let operation =
             MemoryOperation::named(&action, text.unwrap_or_default(), old.unwrap_or_default())
                 .ok_or("There is no such action.")?;
         Ok(self
             .0
-            .act(context.participants.clone(), subject, act, sensitive == Some(true))
+            .run_operation(
+                context.participants.clone(),
+                subject,
+                operation,
+                sensitive == Some(true),
+            )
             .await?
             .into())
     }
 }
 
 #[async_trait]
-impl Tool for Recall {
+impl Tool for RecallTool {
     fn spec(&self) -> ToolSpec {
         ToolSpec::new(
             "recall",

@@ -63,8 +63,11 @@ impl Index {
                 }
             };
             date.into_iter().flat_map(dates::terms_of).for_each(|term| add(&term));
-            let folded =
-                if is_private { terms::fold(&notes::gist(text)) } else { terms::fold(text) };
+            let folded = if is_private {
+                terms::fold(&notes::comparable_text(text))
+            } else {
+                terms::fold(text)
+            };
             for word in terms::words(&folded) {
                 if !known.contains_key(word) {
                     known.insert(word.to_owned(), analyser.term(word));

@@ -9,23 +9,23 @@ use index::Index;
 use terms::Analyser;
 
 use super::{
-    files::{File, MemoryFiles, Stamp},
+    files::{File, FileVersion, MemoryFiles},
     notes,
 };
 use crate::{locale::Language, util::UserId};
 
 pub const MOST_PER_MEMBER: usize = 200_000;
 /// Past either, the indexes that were used least recently are dropped.
-const EPISODES_HELD: usize = 200_000;
-const MEMBERS_HELD: usize = 100;
+const EPISODES_INDEXED: usize = 200_000;
+const MEMBERS_INDEXED: usize = 100;
 
 /// The indexes in memory, least recently used first. Each is built when it is first needed.
 pub struct Episodes {
     analyser: Analyser,
-    held: Vec<(UserId, Stamp, Index)>,
+    indexes: Vec<(UserId, FileVersion, Index)>,
 }
 
-pub struct Found {
+pub struct FoundEpisode {
     pub member: UserId,
     pub line: String,
     pub score: f32,
@@ -46,7 +46,7 @@ pub fn split_date(line: &str) -> (Option<NaiveDate>, &str) {
 pub fn dated(line: &str, today: NaiveDate, make_private: bool) -> String {
     let after_mark = line
         .split_once([']', '】'])
-        .filter(|(mark, _)| notes::gist(&format!("{mark}]")).is_empty());
+        .filter(|(mark, _)| notes::comparable_text(&format!("{mark}]")).is_empty());
     let (date, text) = match split_date(line) {
         (None, _) => after_mark.map_or((None, line), |(_, rest)| split_date(rest.trim_start())),
         found => found,
@@ -61,35 +61,38 @@ pub fn dated(line: &str, today: NaiveDate, make_private: bool) -> String {
 
 impl Episodes {
     pub fn new(language: Language) -> Self {
-        Self { analyser: Analyser::new(language), held: Vec::new() }
+        Self { analyser: Analyser::new(language), indexes: Vec::new() }
     }
 
-    /// Best first. Only `alone`'s private episodes can be found.
+    /// Best first. Only `lone_author`'s private episodes can be found.
     pub fn search(
         &mut self,
         files: &mut MemoryFiles,
         members: &[UserId],
-        alone: Option<UserId>,
+        lone_author: Option<UserId>,
         query: &str,
         count: usize,
-    ) -> Vec<Found> {
+    ) -> Vec<FoundEpisode> {
         members.iter().for_each(|member| self.load(files, *member));
-        while self.held.len() > members.len()
-            && (self.held.len() > MEMBERS_HELD
-                || self.held.iter().map(|(_, _, index)| index.len()).sum::<usize>() > EPISODES_HELD)
+        while self.indexes.len() > members.len()
+            && (self.indexes.len() > MEMBERS_INDEXED
+                || self.indexes.iter().map(|(_, _, index)| index.len()).sum::<usize>()
+                    > EPISODES_INDEXED)
         {
-            self.held.remove(0);
+            self.indexes.remove(0);
         }
         let searched: Vec<_> =
-            self.held.iter().filter(|(member, ..)| members.contains(member)).collect();
+            self.indexes.iter().filter(|(member, ..)| members.contains(member)).collect();
         if searched.is_empty() {
             return Vec::new();
         }
-        let indexes: Vec<_> =
-            searched.iter().map(|(member, _, index)| (index, Some(*member) == alone)).collect();
+        let indexes: Vec<_> = searched
+            .iter()
+            .map(|(member, _, index)| (index, Some(*member) == lone_author))
+            .collect();
         let hits = index::best(&indexes, &self.analyser.query(query), count);
         hits.into_iter()
-            .map(|hit| Found {
+            .map(|hit| FoundEpisode {
                 member: searched[hit.index].0,
                 line: hit.line.to_owned(),
                 score: hit.score,
@@ -98,19 +101,21 @@ impl Episodes {
     }
 
     pub fn drop_index(&mut self, member: UserId) {
-        self.held.retain(|(other, ..)| *other != member);
+        self.indexes.retain(|(other, ..)| *other != member);
     }
 
     fn load(&mut self, files: &mut MemoryFiles, member: UserId) {
         let file = File::Episodes(member);
-        let stamp = files.stamp(file);
-        let held = self.held.extract_if(.., |(other, ..)| *other == member).next();
-        match held {
-            _ if stamp.is_none() => {}
-            Some(held) if held.1 == stamp => self.held.push(held),
-            _ => {
-                self.held.push((member, stamp, Index::new(files.read(file).lines, &self.analyser)))
-            }
+        let version = files.version(file);
+        let indexes = self.indexes.extract_if(.., |(other, ..)| *other == member).next();
+        match indexes {
+            _ if version.is_none() => {}
+            Some(indexes) if indexes.1 == version => self.indexes.push(indexes),
+            _ => self.indexes.push((
+                member,
+                version,
+                Index::new(files.read(file).lines, &self.analyser),
+            )),
         }
     }
 }
