@@ -25,14 +25,14 @@ pub struct Dialogue {
     channel: ChannelId,
     purpose: Purpose,
     /// Tells the model where it is being spoken to.
-    setting: &'static str,
+    situation: &'static str,
     history: History,
     heard: Vec<Message>,
 }
 
 impl Dialogue {
-    pub fn new(channel: ChannelId, purpose: Purpose, setting: &'static str) -> Self {
-        Self { channel, purpose, setting, history: History::default(), heard: Vec::new() }
+    pub fn new(channel: ChannelId, purpose: Purpose, situation: &'static str) -> Self {
+        Self { channel, purpose, situation, history: History::default(), heard: Vec::new() }
     }
 
     /// Adds to what the next reply is about.
@@ -66,7 +66,7 @@ impl Dialogue {
         let messages: Vec<_> = self.heard.drain(..).map(Arc::new).collect();
         let line_writer = LineWriter { server: &server, timezone: settings.timezone };
         let lines: Vec<_> = messages.iter().map(|message| line_writer.line(message)).collect();
-        let mut notes = vec![self.setting.to_owned()];
+        let mut notes = vec![self.situation.to_owned()];
         notes.extend(remark.map(str::to_owned));
         let input = TurnInput {
             past: Past::History(self.history.entries(self.channel).to_vec()),

@@ -2,16 +2,15 @@
 //!
 //! It knows no queue and no outbox, so text channels, voice calls and the terminal share it.
 
+mod context;
 mod dialogue;
-
+pub mod history;
 mod notice;
 mod prompt;
-mod turn;
-
-mod context;
-pub mod history;
 pub mod tools;
+mod turn;
 pub mod web;
+mod written_text;
 
 use std::sync::Arc;
 
@@ -20,7 +19,7 @@ pub use dialogue::Dialogue;
 pub use notice::{Cause, Notice};
 use prompt::Prompt;
 pub use prompt::{Past, TurnInput};
-use tools::{Tool, ToolRunner, ToolSet};
+use tools::{Tool, ToolSet};
 use tracing::warn;
 use turn::Turn;
 pub use turn::{Answer, NoAnswer};
@@ -61,18 +60,18 @@ impl Agent {
     ) -> Result<Answer, NoAnswer> {
         let prompt = self.prompt(context).await;
         let tools = self.tools.all();
-        let outcome = self.run(context, &prompt, &input, &tools).await;
+        let outcome = self.run_turn(context, &prompt, &input, &tools).await;
         let Err(NoAnswer::Call(cause)) = &outcome else { return outcome };
         if cause.may_come_from_media() && input.files.iter().any(Reading::is_media) {
             warn!("answering without the images and PDFs: {cause}");
             for file in &mut input.files {
                 file.reject_media();
             }
-            return self.run(context, &prompt, &input, &tools).await;
+            return self.run_turn(context, &prompt, &input, &tools).await;
         }
         if cause.blames_a_schema() {
             warn!("answering without the tools of MCP_CONFIG: {cause}");
-            return self.run(context, &prompt, &input, &self.tools.own).await;
+            return self.run_turn(context, &prompt, &input, &self.tools.own).await;
         }
         outcome
     }
@@ -102,14 +101,13 @@ impl Agent {
         Some(memory.prompt_for(context.channel, context.participants.clone(), context.text()).await)
     }
 
-    async fn run(
+    async fn run_turn(
         &self,
         context: &TurnContext,
         prompt: &Prompt<'_>,
         input: &TurnInput,
         tools: &[Arc<dyn Tool>],
     ) -> Result<Answer, NoAnswer> {
-        let turn = Turn { model: &*self.model, context, tools: ToolRunner::new(tools, context) };
-        turn.run(prompt.request(input)).await
+        Turn::new(&*self.model, context, tools, prompt.request(input)).run().await
     }
 }

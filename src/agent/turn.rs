@@ -3,13 +3,15 @@
 //! A turn knows no queue and no chat. Its prompt is frozen: blocks are only ever appended, because
 //! the signatures of the model's thinking cover everything before them.
 
-use std::mem;
+use std::{mem, sync::Arc};
 
 use tracing::warn;
 
 use super::{
-    ToolRunner, TurnContext,
+    TurnContext,
+    tools::{Tool, ToolRunner},
     web::{self, WebUse},
+    written_text::{WrittenText, cleaned},
 };
 use crate::{
     chat::quoting,
@@ -22,32 +24,29 @@ use crate::{
 const MAX_PAUSES: usize = 3;
 const ASK_FOR_WORDS: &str = "Nothing has been posted yet. Write your reply now.";
 
+/// The calls to the model and to tools that make one answer.
 pub struct Turn<'a> {
-    pub model: &'a dyn Model,
-    pub context: &'a TurnContext,
-    pub tools: ToolRunner<'a>,
+    model: &'a dyn Model,
+    context: &'a TurnContext,
+    tools: ToolRunner<'a>,
+    request: Request,
+    written: WrittenText,
+    web: WebUse,
+    /// How many times the API has paused the turn, which it does during long searches.
+    pauses: usize,
+    has_asked_for_words: bool,
 }
 
-/// Empty when the model chose to keep quiet.
+/// What the model wrote in a turn. The text is empty when it chose to keep quiet.
 #[derive(Debug, Default, PartialEq)]
 pub struct Answer {
     pub text: String,
+    /// `MAX_TOKENS` was reached.
     pub is_cut_short: bool,
     pub web: WebUse,
 }
 
-/// The text written so far, sorted as it comes.
-#[derive(Default)]
-struct Words {
-    /// It cites a source, so it is part of the answer although another search followed.
-    kept: String,
-    /// Since the last use of a tool.
-    latest: String,
-    latest_cites: bool,
-    /// Ahead of a call to one of our tools. It is used only if nothing comes after.
-    fallback: String,
-}
-
+/// Why a turn gave no answer.
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum NoAnswer {
     #[error(transparent)]
@@ -60,127 +59,139 @@ pub enum NoAnswer {
     Empty,
 }
 
-impl Turn<'_> {
-    pub async fn run(mut self, mut request: Request) -> Result<Answer, NoAnswer> {
-        request.tools = self
-            .context
-            .settings
-            .web_uses
-            .into_iter()
-            .flat_map(web::definitions)
-            .chain(self.tools.definitions())
-            .collect();
-        request.push(Role::User, self.tools.reminder().map(|it| Block::text(quoting::note(&it))));
-        let (mut words, mut web) = (Words::default(), WebUse::default());
-        let (mut pauses, mut insisted) = (0, false);
+/// What follows a response of the model.
+enum Step {
+    AskAgain,
+    Finish(Answer),
+}
+
+impl<'a> Turn<'a> {
+    pub fn new(
+        model: &'a dyn Model,
+        context: &'a TurnContext,
+        tools: &[Arc<dyn Tool>],
+        mut request: Request,
+    ) -> Self {
+        let tools = ToolRunner::new(tools, context);
+        if let Some(max_uses) = context.settings.web_uses {
+            request.tools.extend(web::definitions(max_uses));
+        }
+        request.tools.extend(tools.definitions());
+        if let Some(reminder) = tools.reminder() {
+            request.push(Role::User, [Block::text(quoting::note(&reminder))]);
+        }
+        Self {
+            model,
+            context,
+            tools,
+            request,
+            written: WrittenText::default(),
+            web: WebUse::default(),
+            pauses: 0,
+            has_asked_for_words: false,
+        }
+    }
+
+    pub async fn run(mut self) -> Result<Answer, NoAnswer> {
         loop {
-            let response = self.model.respond(&request, &self.context.payer).await?;
-            words.read(&response);
-            web.note(&response);
-            let calls_tools = response.tool_calls().next().is_some();
-            match response.stop {
-                StopReason::Refusal => return Err(NoAnswer::Refusal),
-                StopReason::SchemaEnforcementFailed => return Err(NoAnswer::Empty),
-                StopReason::MaxTokens => {
-                    warn!(
-                        "MAX_TOKENS cut the answer short{}",
-                        if calls_tools { "; its tool call was not run" } else { "" }
-                    );
-                    let text = words.answer().filter(|text| !opens_with_reasoning(text));
-                    return Ok(Answer {
-                        text: text.ok_or(NoAnswer::OutOfTokens)?,
-                        is_cut_short: true,
-                        web,
-                    });
-                }
-                StopReason::PauseTurn if pauses < MAX_PAUSES => {
-                    pauses += 1;
-                    request
-                        .push(Role::Assistant, response.content.into_iter().map(Block::replayed));
-                }
-                // Some local servers call tools even when told not to, hence the second condition.
-                StopReason::ToolUse if calls_tools && !self.tools.is_spent() => {
-                    let mut results = Vec::new();
-                    for call in response.tool_calls() {
-                        results.push(self.tools.run(call).await);
-                    }
-                    if self.tools.keeps_quiet {
-                        return Ok(Answer::default());
-                    }
-                    if !mem::take(&mut self.tools.needs_reply)
-                        && !cleaned(&response.text()).is_empty()
-                        && let Some(text) = words.answer()
-                    {
-                        return Ok(Answer { text, is_cut_short: false, web });
-                    }
-                    request
-                        .push(Role::Assistant, response.content.into_iter().map(Block::replayed));
-                    request.push(Role::User, results);
-                }
-                stop => match words.answer() {
-                    Some(text) => return Ok(Answer { text, is_cut_short: false, web }),
-                    None if self.tools.may_keep_quiet() => return Ok(Answer::default()),
-                    // After a pause, the conversation ends on the model's own turn and cannot be added to.
-                    None if stop == StopReason::EndTurn && !insisted && pauses == 0 => {
-                        insisted = true;
-                        request.push(Role::User, [Block::text(quoting::note(ASK_FOR_WORDS))]);
-                    }
-                    None => return Err(NoAnswer::Empty),
-                },
+            let response = self.model.respond(&self.request, &self.context.payer).await?;
+            self.written.read(&response);
+            self.web.note(&response);
+            if let Step::Finish(answer) = self.handle(response).await? {
+                return Ok(answer);
             }
-            if self.tools.is_spent()
-                || pauses == MAX_PAUSES
-                || self.context.settings.web_uses.is_some_and(|most| web.has_reached(most))
-            {
-                request.forbid_tools();
-            }
-        }
-    }
-}
-
-impl Words {
-    fn read(&mut self, response: &Response) {
-        for block in &response.content {
-            match block["type"].as_str().unwrap_or_default() {
-                // Citations cut a sentence into several blocks, so nothing goes in between.
-                "text" => {
-                    self.latest += block["text"].as_str().unwrap_or_default();
-                    self.latest_cites |=
-                        block["citations"].as_array().is_some_and(|list| !list.is_empty());
-                }
-                "tool_use" => {
-                    self.fallback = self.end_passage().unwrap_or(mem::take(&mut self.fallback))
-                }
-                // What comes ahead of a search only announces it.
-                "server_tool_use" => drop(self.end_passage()),
-                _ => {}
-            }
+            self.enforce_limits();
         }
     }
 
-    /// Returns the latest text, unless it is blank or was kept.
-    fn end_passage(&mut self) -> Option<String> {
-        let passage = mem::take(&mut self.latest);
-        if mem::take(&mut self.latest_cites) {
-            self.kept += &format!("{}\n\n", passage.trim());
-            return None;
+    async fn handle(&mut self, response: Response) -> Result<Step, NoAnswer> {
+        let calls_tools = response.tool_calls().next().is_some();
+        match response.stop {
+            StopReason::Refusal => Err(NoAnswer::Refusal),
+            StopReason::SchemaEnforcementFailed => Err(NoAnswer::Empty),
+            StopReason::MaxTokens => self.finish_cut_short(calls_tools),
+            StopReason::PauseTurn if self.pauses < MAX_PAUSES => {
+                self.pauses += 1;
+                self.replay(response);
+                Ok(Step::AskAgain)
+            }
+            // Some local servers call tools even when told not to, hence the second condition.
+            StopReason::ToolUse if calls_tools && !self.tools.is_spent() => {
+                Ok(self.run_tools(response).await)
+            }
+            stop => self.finish_or_ask_for_words(stop),
         }
-        (!passage.trim().is_empty()).then_some(passage)
     }
 
-    fn answer(&self) -> Option<String> {
-        let candidates =
-            [format!("{}{}", self.kept, self.latest.trim_start()), self.fallback.clone()];
-        candidates.iter().map(|written| cleaned(written).to_owned()).find(|text| !text.is_empty())
+    async fn run_tools(&mut self, response: Response) -> Step {
+        let mut results = Vec::new();
+        for call in response.tool_calls() {
+            results.push(self.tools.run(call).await);
+        }
+        if self.tools.keeps_quiet {
+            return Step::Finish(Answer::default());
+        }
+        let must_read_results = mem::take(&mut self.tools.needs_reply);
+        let came_with_words = !cleaned(&response.text()).is_empty();
+        if came_with_words
+            && !must_read_results
+            && let Some(answer) = self.answer()
+        {
+            return Step::Finish(answer);
+        }
+        self.replay(response);
+        self.request.push(Role::User, results);
+        Step::AskAgain
     }
-}
 
-fn cleaned(written: &str) -> &str {
-    let words = without_reasoning(written);
-    if words != written.trim() {
-        warn!("the model wrote its reasoning as text; it was removed");
+    fn finish_cut_short(&self, calls_tools: bool) -> Result<Step, NoAnswer> {
+        if calls_tools {
+            warn!("MAX_TOKENS cut the answer short; its tool call was not run");
+        } else {
+            warn!("MAX_TOKENS cut the answer short");
+        }
+        let answer = self
+            .answer()
+            .filter(|answer| !opens_with_reasoning(&answer.text))
+            .ok_or(NoAnswer::OutOfTokens)?;
+        Ok(Step::Finish(Answer { is_cut_short: true, ..answer }))
     }
-    quoting::without_frame(words)
+
+    fn finish_or_ask_for_words(&mut self, stop: StopReason) -> Result<Step, NoAnswer> {
+        if let Some(answer) = self.answer() {
+            return Ok(Step::Finish(answer));
+        }
+        if self.tools.may_keep_quiet() {
+            return Ok(Step::Finish(Answer::default()));
+        }
+        // After a pause, the conversation ends on the model's own turn and cannot be added to.
+        if stop != StopReason::EndTurn || self.has_asked_for_words || self.pauses > 0 {
+            return Err(NoAnswer::Empty);
+        }
+        self.has_asked_for_words = true;
+        self.push_note(ASK_FOR_WORDS);
+        Ok(Step::AskAgain)
+    }
+
+    fn enforce_limits(&mut self) {
+        let is_web_spent =
+            self.context.settings.web_uses.is_some_and(|most| self.web.has_reached(most));
+        if self.tools.is_spent() || self.pauses == MAX_PAUSES || is_web_spent {
+            self.request.forbid_tools();
+        }
+    }
+
+    fn answer(&self) -> Option<Answer> {
+        Some(Answer { text: self.written.answer()?, is_cut_short: false, web: self.web.clone() })
+    }
+
+    fn replay(&mut self, response: Response) {
+        self.request.push(Role::Assistant, response.content.into_iter().map(Block::replayed));
+    }
+
+    fn push_note(&mut self, text: &str) {
+        self.request.push(Role::User, [Block::text(quoting::note(text))]);
+    }
 }
 
 #[cfg(test)]
@@ -192,7 +203,7 @@ mod tests {
     use super::*;
     use crate::{
         agent::{
-            ToolRunner, TurnCause,
+            TurnCause,
             tools::{NoChannel, fake::Echo},
         },
         claude::fake::{FakeModel, calls, says, stops},
@@ -206,7 +217,9 @@ mod tests {
         script: impl IntoIterator<Item = Response>,
     ) -> (Result<String, NoAnswer>, Vec<Value>) {
         let model = FakeModel::default();
-        script.into_iter().for_each(|response| model.then(Ok(response)));
+        for response in script {
+            model.then(Ok(response));
+        }
         let settings = config::settings_from(b"WEB_SEARCH=on\nWEB_MAX_USES=2");
         let cause = TurnCause::Messages { messages: Vec::new(), purpose: Purpose::Conversation };
         let context = TurnContext::new(
@@ -216,11 +229,11 @@ mod tests {
             cause,
             Arc::new(NoChannel),
         );
-        let tools = ToolRunner::new(&[Arc::new(Echo)], &context);
+
         let mut request = Request::default();
         request.push(Role::User, [Block::text("hello")]);
 
-        let answer = Turn { model: &model, context: &context, tools }.run(request).await;
+        let answer = Turn::new(&model, &context, &[Arc::new(Echo)], request).run().await;
         (
             answer.map(|answer| answer.text + if answer.is_cut_short { " […]" } else { "" }),
             model.requests(),
@@ -257,10 +270,8 @@ mod tests {
         assert!(
             [2, 4, 6].iter().all(|turn| last["messages"][turn]["content"][0]["is_error"] == true)
         );
-        assert_eq!(
-            (&requests[2]["tool_choice"], &last["tool_choice"]),
-            (&Value::Null, &json!({"type": "none"}))
-        );
+        assert_eq!(&requests[2]["tool_choice"], &Value::Null);
+        assert_eq!(&last["tool_choice"], &json!({"type": "none"}));
         assert_eq!(last["tools"], requests[0]["tools"]);
     }
 
@@ -268,7 +279,8 @@ mod tests {
     async fn a_model_that_never_stops_calling_or_pausing_is_stopped() {
         for endless in [echo("x"), stops(StopReason::PauseTurn, "")] {
             let (answer, requests) = check(vec![endless; 9]).await;
-            assert_eq!((answer, requests.len()), (Err(NoAnswer::Empty), 4));
+            assert_eq!(answer, Err(NoAnswer::Empty));
+            assert_eq!(requests.len(), 4);
         }
     }
 
@@ -291,10 +303,8 @@ mod tests {
         ])
         .await;
         assert_eq!(answer.unwrap(), "It is sunny.\n\nAnd warm.");
-        assert_eq!(
-            (&requests[1]["tool_choice"], &requests[2]["tool_choice"]),
-            (&Value::Null, &json!({"type": "none"}))
-        );
+        assert_eq!(&requests[1]["tool_choice"], &Value::Null);
+        assert_eq!(&requests[2]["tool_choice"], &json!({"type": "none"}));
     }
 
     #[tokio::test]
@@ -308,7 +318,8 @@ mod tests {
             (stops(StopReason::SchemaEnforcementFailed, "bad"), Err(NoAnswer::Empty)),
         ] {
             let (answer, requests) = check([response]).await;
-            assert_eq!((answer, requests.len()), (expected, 1));
+            assert_eq!(answer, expected);
+            assert_eq!(requests.len(), 1);
         }
     }
 

@@ -11,12 +11,14 @@ const SOURCES_SHOWN: usize = 5;
 const UNCITED_RESULTS_SHOWN: usize = 2;
 const LONGEST_LINK: usize = 300;
 const TOKENS_PER_PAGE_READ: usize = 10_000;
-const TOOLS: [&str; 2] = ["web_search", "web_fetch"];
+const SEARCH_TOOL: &str = "web_search";
+const FETCH_TOOL: &str = "web_fetch";
 
 /// What the web tools have done so far in one answer.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct WebUse {
-    uses: [usize; 2],
+    searches: usize,
+    fetches: usize,
     /// Cited, or read whole.
     sources: Vec<String>,
     results: Vec<String>,
@@ -25,8 +27,8 @@ pub struct WebUse {
 /// The versions that are called directly, with no code run around them.
 pub fn definitions(max_uses: usize) -> [Value; 2] {
     [
-        json!({"type": "web_search_20250305", "name": TOOLS[0], "max_uses": max_uses}),
-        json!({"type": "web_fetch_20250910", "name": TOOLS[1], "max_uses": max_uses, "max_content_tokens": TOKENS_PER_PAGE_READ}),
+        json!({"type": "web_search_20250305", "name": SEARCH_TOOL, "max_uses": max_uses}),
+        json!({"type": "web_fetch_20250910", "name": FETCH_TOOL, "max_uses": max_uses, "max_content_tokens": TOKENS_PER_PAGE_READ}),
     ]
 }
 
@@ -43,12 +45,8 @@ impl WebUse {
         };
         for block in &response.content {
             match block["type"].as_str().unwrap_or_default() {
-                "server_tool_use" => {
-                    TOOLS
-                        .iter()
-                        .zip(&mut self.uses)
-                        .for_each(|(name, uses)| *uses += usize::from(block["name"] == *name));
-                }
+                "server_tool_use" if block["name"] == SEARCH_TOOL => self.searches += 1,
+                "server_tool_use" if block["name"] == FETCH_TOOL => self.fetches += 1,
                 "web_search_tool_result" => self.results.extend(urls(&block["content"])),
                 "web_fetch_tool_result" => {
                     self.sources.extend(block["content"]["url"].as_str().map(str::to_owned))
@@ -59,12 +57,12 @@ impl WebUse {
     }
 
     pub fn is_used(&self) -> bool {
-        self.uses != [0; 2]
+        self.searches + self.fetches > 0
     }
 
     /// The API counts within one request. An answer can take several.
     pub fn has_reached(&self, max_uses: usize) -> bool {
-        self.uses.iter().any(|uses| *uses >= max_uses)
+        self.searches >= max_uses || self.fetches >= max_uses
     }
 
     /// One line of links named after their sites, or nothing.

@@ -19,30 +19,47 @@ const MESSAGES_PER_POINT: i32 = 6;
 /// What the gate remembers of one channel. It holds no text.
 #[derive(Debug, Default)]
 pub struct AmbientGate {
-    /// Each with whether it was the bot's own, oldest first.
-    recent: VecDeque<(DateTime<Utc>, bool)>,
+    /// Oldest first.
+    recent: VecDeque<RecentMessage>,
     /// Messages since the model last saw the channel.
     backlog: i32,
     /// The times at which the model was asked, since it last spoke.
     silences: VecDeque<DateTime<Utc>>,
 }
 
+#[derive(Debug)]
+struct RecentMessage {
+    sent_at: DateTime<Utc>,
+    is_from_self: bool,
+}
+
 impl AmbientGate {
     /// Takes note of every message. `is_open` is false when only its name may wake the bot.
     pub fn passes(&mut self, message: &Message, bot: &Member, is_open: bool) -> bool {
-        let (now, is_own) = (message.sent_at, message.author.id == bot.id);
-        if message.kind != Kind::Talk || message.is_empty() || (message.author.is_bot && !is_own) {
+        let now = message.sent_at;
+        let is_from_self = message.author.id == bot.id;
+        let is_from_other_bot = message.author.is_bot && !is_from_self;
+        if message.kind != Kind::Talk || message.is_empty() || is_from_other_bot {
             return false;
         }
-        self.recent.retain(|(time, _)| now - *time < RECENT);
-        self.silences.retain(|time| now - *time < SILENCE_COUNTS_FOR && !is_own);
-        let passes = !is_own
-            && (names(&message.body.text, bot) || is_open && self.score(message) >= THRESHOLD);
-        self.backlog = if passes || is_own { 0 } else { self.backlog.saturating_add(1) };
-        self.silences.extend((passes && is_open).then_some(now));
-        self.silences.truncate(MESSAGES_KEPT);
-        self.recent.push_back((now, is_own));
-        self.recent.drain(..self.recent.len().saturating_sub(MESSAGES_KEPT));
+        self.recent.retain(|recent| now - recent.sent_at < RECENT);
+        self.silences.retain(|time| now - *time < SILENCE_COUNTS_FOR);
+        if is_from_self {
+            self.silences.clear();
+        }
+
+        let is_named = names(&message.body.text, bot);
+        let scores_enough = is_open && self.score(message) >= THRESHOLD;
+        let passes = !is_from_self && (is_named || scores_enough);
+
+        self.backlog = if passes || is_from_self { 0 } else { self.backlog.saturating_add(1) };
+        if passes && is_open && self.silences.len() < MESSAGES_KEPT {
+            self.silences.push_back(now);
+        }
+        self.recent.push_back(RecentMessage { sent_at: now, is_from_self });
+        if self.recent.len() > MESSAGES_KEPT {
+            self.recent.pop_front();
+        }
         passes
     }
 
@@ -52,42 +69,51 @@ impl AmbientGate {
             .text
             .split_whitespace()
             .any(|word| !word.contains("://") && word.contains(['?', '？']));
-        let own = self.recent.iter().filter(|(_, is_own)| *is_own).count();
-        let part = match self.recent.iter().rev().position(|(_, is_own)| *is_own) {
+        let messages_since_it_spoke =
+            self.recent.iter().rev().position(|recent| recent.is_from_self);
+        let mut score = match messages_since_it_spoke {
             Some(0) => 4,
             Some(1..=3) => 2,
             Some(_) => 1,
             None => 0,
         };
+        score += (self.backlog / MESSAGES_PER_POINT).min(THRESHOLD);
+        if is_question {
+            score += 4;
+        }
         let is_for_another = message.quote.is_some() || !message.body.mentions.is_empty();
-        let talks_too_much = own >= 3 && own * 3 > self.recent.len();
-        4 * i32::from(is_question) + part + (self.backlog / MESSAGES_PER_POINT).min(THRESHOLD)
-            - 2 * i32::from(is_for_another)
-            - 5 * i32::from(talks_too_much)
-            - 3 * self.silences.len() as i32
+        if is_for_another {
+            score -= 2;
+        }
+        let own_messages = self.recent.iter().filter(|recent| recent.is_from_self).count();
+        let talks_too_much = own_messages >= 3 && own_messages * 3 > self.recent.len();
+        if talks_too_much {
+            score -= 5;
+        }
+        score - 3 * self.silences.len() as i32
     }
 }
 
 /// Whether a text holds one of the bot's names as a whole word, with or without its accents.
 pub fn names(text: &str, bot: &Member) -> bool {
-    let spaced = |text: &str| {
-        let bare = caseless(text).nfd().collect::<String>();
-        let bare = bare.replace(|c| matches!(c, '\u{300}'..='\u{36f}'), "");
-        let letters = bare.chars().map(|c| match c {
-            _ if is_unspaced(c) => format!(" {c} "),
-            _ if c.is_alphanumeric() => c.to_string(),
-            _ => " ".to_owned(),
-        });
-        format!(
-            " {} ",
-            letters.collect::<String>().split_whitespace().collect::<Vec<_>>().join(" ")
-        )
-    };
-    let text = spaced(text);
-    [bot.display_name(), &bot.username]
-        .map(spaced)
-        .iter()
-        .any(|name| !name.trim().is_empty() && text.contains(name))
+    let text = spaced_words(text);
+    let names = [bot.display_name(), &bot.username].map(spaced_words);
+    names.iter().any(|name| !name.trim().is_empty() && text.contains(name))
+}
+
+/// The words without case or accents, each between spaces. In Japanese, each character is a word.
+fn spaced_words(text: &str) -> String {
+    let mut letters = String::new();
+    for character in caseless(text).nfd() {
+        let is_accent = matches!(character, '\u{300}'..='\u{36f}');
+        if is_unspaced(character) {
+            letters.extend([' ', character, ' ']);
+        } else if !is_accent {
+            letters.push(if character.is_alphanumeric() { character } else { ' ' });
+        }
+    }
+    let words: Vec<_> = letters.split_whitespace().collect();
+    format!(" {} ", words.join(" "))
 }
 
 #[cfg(test)]
@@ -122,10 +148,8 @@ mod tests {
             ]),
             [1, 3, 4]
         );
-        assert!(
-            names("ねえシャノンちゃん", &member(1, "x", "シャノン"))
-                && names("merci zoe", &member(1, "x", "Zoé 🌙"))
-        );
+        assert!(names("ねえシャノンちゃん", &member(1, "x", "シャノン")));
+        assert!(names("merci zoe", &member(1, "x", "Zoé 🌙")));
     }
 
     #[test]

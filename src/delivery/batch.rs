@@ -5,37 +5,53 @@ use std::sync::Arc;
 use super::journal::Waiting;
 use crate::{attachments::RequestSize, chat::Message, config::FileSettings, util::MessageId};
 
-/// Never empty, oldest first.
+/// The messages that one answer covers. Never empty, oldest first.
 pub struct Batch {
     pub messages: Vec<Arc<Message>>,
     pub last: Arc<Message>,
+    /// One of them came while the bot was offline, or waited through an outage.
     pub is_late: bool,
     /// None of its messages addresses the bot.
-    pub is_unasked: bool,
+    pub is_unaddressed: bool,
     /// False when the queue was too heavy for one answer.
     pub is_whole_queue: bool,
 }
 
 impl Batch {
     /// As many of the loaded messages as one answer can take, and always the first.
-    pub fn take(waiting: &[Waiting], settings: FileSettings) -> Option<Self> {
-        let loaded =
-            || waiting.iter().filter_map(|waiting| Some((waiting, waiting.message.as_ref()?)));
-        let mut weight = RequestSize::default();
-        let fitting = loaded().take_while(|(_, message)| {
-            weight += RequestSize::of(message, settings);
-            weight.fits_one_answer()
-        });
-        let count = fitting.count().max(1);
-        let messages: Vec<_> =
-            loaded().take(count).map(|(_, message)| Arc::clone(message)).collect();
-        Some(Self {
-            last: Arc::clone(messages.last()?),
-            is_late: loaded().take(count).any(|(waiting, _)| waiting.arrived.is_none()),
-            is_unasked: loaded().take(count).all(|(waiting, _)| waiting.is_unasked),
-            is_whole_queue: count == loaded().count(),
-            messages,
-        })
+    pub fn take(queue: &[Waiting], settings: FileSettings) -> Option<Self> {
+        let mut batch: Option<Self> = None;
+        let mut size = RequestSize::default();
+        for waiting in queue {
+            let Some(message) = &waiting.message else { continue };
+            size += RequestSize::of(message, settings);
+            match &mut batch {
+                None => batch = Some(Self::starting_with(waiting, message)),
+                Some(batch) if size.fits_one_answer() => batch.push(waiting, message),
+                Some(batch) => {
+                    batch.is_whole_queue = false;
+                    break;
+                }
+            }
+        }
+        batch
+    }
+
+    fn starting_with(waiting: &Waiting, message: &Arc<Message>) -> Self {
+        Self {
+            messages: vec![Arc::clone(message)],
+            last: Arc::clone(message),
+            is_late: waiting.arrived.is_none(),
+            is_unaddressed: waiting.is_unaddressed,
+            is_whole_queue: true,
+        }
+    }
+
+    fn push(&mut self, waiting: &Waiting, message: &Arc<Message>) {
+        self.messages.push(Arc::clone(message));
+        self.last = Arc::clone(message);
+        self.is_late |= waiting.arrived.is_none();
+        self.is_unaddressed &= waiting.is_unaddressed;
     }
 
     pub fn ids(&self) -> Vec<MessageId> {

@@ -23,6 +23,7 @@ const CHANNELS_AT_ONCE: usize = 4;
 /// Quoted messages that are older than what was read are fetched one by one.
 const MOST_SINGLE_READS: usize = 30;
 
+/// One search of the server for what happened while the bot was not connected.
 pub struct CatchUp<'a> {
     pub home: ChannelId,
     pub records: &'a Records,
@@ -42,18 +43,12 @@ impl CatchUp<'_> {
             return after_each_pass();
         };
         let since = watermark.max(MessageId::at(clock::now() - OLDEST_WORTH_ANSWERING));
-        let busy = self.records.journal.read(Journal::busy_channels);
-        let moved = server.channels.iter().filter(|(id, channel)| {
-            **id != self.home
-                && (channel.last_message > Some(since) || busy.contains(id))
-                && server.bot_may(**id, Permissions::READ_HISTORY)
-        });
-        let mut channels: Vec<ChannelId> =
-            [self.home].into_iter().chain(moved.map(|(id, _)| *id)).collect();
-
-        let (mut backoff, started) = (Backoff::brisk(), Instant::now());
+        let mut channels = self.channels_to_check(&server, since);
+        let mut backoff = Backoff::brisk();
+        let started = Instant::now();
         loop {
-            let passes = stream::iter(channels).map(|channel| self.failed(&server, channel, since));
+            let passes =
+                stream::iter(channels).map(|channel| self.try_channel(&server, channel, since));
             channels = passes
                 .buffer_unordered(CHANNELS_AT_ONCE)
                 .filter_map(std::future::ready)
@@ -68,19 +63,33 @@ impl CatchUp<'_> {
         self.records.journal.update(|journal| journal.seen.resume(newest.unwrap_or(since)));
     }
 
+    /// The dedicated channel, then those that have new messages or unfinished work.
+    fn channels_to_check(&self, server: &Server, since: MessageId) -> Vec<ChannelId> {
+        let busy = self.records.journal.read(Journal::busy_channels);
+        let mut channels = vec![self.home];
+        for (&id, channel) in &server.channels {
+            let may_have_changed = channel.last_message > Some(since) || busy.contains(&id);
+            if id != self.home && may_have_changed && server.bot_may(id, Permissions::READ_HISTORY)
+            {
+                channels.push(id);
+            }
+        }
+        channels
+    }
+
     /// Catches up on one channel, and returns it if that is worth trying again.
-    async fn failed(
+    async fn try_channel(
         &self,
         server: &Server,
         channel: ChannelId,
         since: MessageId,
     ) -> Option<ChannelId> {
-        let error = self.channel(server, channel, since).await.err()?;
+        let error = self.check_channel(server, channel, since).await.err()?;
         warn!("channel {channel} could not be checked for missed messages: {error}");
         matches!(error, ChatError::Unavailable(_)).then_some(channel)
     }
 
-    async fn channel(
+    async fn check_channel(
         &self,
         server: &Server,
         channel: ChannelId,
@@ -88,12 +97,12 @@ impl CatchUp<'_> {
     ) -> Result<(), ChatError> {
         // Taken before the read: what is recorded during it may be newer than what it returns.
         let mut held: BTreeSet<_> =
-            self.records.queue(channel, |queue| queue.written_ids().collect());
+            self.records.queue(channel, |queue| queue.held_message_ids().collect());
         let mut oldest = since;
         if channel == self.home {
             held.extend(self.records.history.read(|history| history.ids(channel)));
-            oldest = oldest
-                .min(self.records.history.read(|history| history.oldest(channel)).unwrap_or(since));
+            let oldest_in_history = self.records.history.read(|history| history.oldest(channel));
+            oldest = since.min(oldest_in_history.unwrap_or(since));
         }
         let range = paging::back_to(self.reader, channel, oldest).await?;
         for message in &range.messages {

@@ -8,7 +8,7 @@ use std::{
 };
 
 use tokio::{
-    sync::{Notify, mpsc},
+    sync::{Notify, mpsc, oneshot},
     task::{self, JoinError, JoinSet},
     time::{self, Instant},
 };
@@ -16,7 +16,7 @@ use tokio_util::task::AbortOnDropHandle;
 use tracing::error;
 
 use super::{
-    Delivery,
+    Delivery, Records,
     ambient::AmbientGate,
     catch_up::CatchUp,
     journal::{Journal, Queue},
@@ -25,8 +25,8 @@ use super::{
     worker::Worker,
 };
 use crate::{
-    chat::{Message, SpeakReason, Trigger},
-    util::ChannelId,
+    chat::{Message, Notification, SpeakReason, SpeakRequest, Trigger},
+    util::{ChannelId, MessageId},
 };
 
 /// Turns wait for catching up so that a channel gets one answer, but not for a slow Discord.
@@ -34,15 +34,21 @@ const LONGEST_WAIT_FOR_CATCH_UP: Duration = Duration::from_secs(10);
 
 const MID_CONVERSATION: Duration = Duration::from_secs(180);
 
+/// The task that receives everything from the chat, and starts a worker for each channel with work.
 pub struct Dispatcher {
     delivery: Arc<Delivery>,
     workers: JoinSet<()>,
-    running: HashMap<ChannelId, (task::Id, Arc<Notify>)>,
+    running: HashMap<ChannelId, RunningWorker>,
     catching_up: Option<AbortOnDropHandle<()>>,
     catch_up_progressed: Arc<Notify>,
-    /// In the dedicated channel.
+    /// When a message was last accepted in the dedicated channel.
     last_heard: Option<Instant>,
     gates: HashMap<ChannelId, AmbientGate>,
+}
+
+struct RunningWorker {
+    task: task::Id,
+    wake: Arc<Notify>,
 }
 
 impl Dispatcher {
@@ -76,85 +82,106 @@ impl Dispatcher {
     }
 
     fn handle(&mut self, trigger: Trigger) {
-        let delivery = Arc::clone(&self.delivery);
-        let (records, reader) = (&delivery.records, &delivery.reader);
         match trigger {
             Trigger::Interrupted => self.interrupt(),
             Trigger::SettingsChanged => self.wake_busy_channels(),
-            Trigger::Connected => {
-                self.interrupt();
-                let task = catch_up(delivery, Arc::clone(&self.catch_up_progressed));
-                self.catching_up = Some(AbortOnDropHandle::new(tokio::spawn(task)));
-            }
-            Trigger::Message(message) => {
-                let is_taken = records.accept(&message, &reader.server(), Arrival::Live);
-                if is_taken && message.channel == delivery.settings().home {
-                    self.last_heard = Some(Instant::now());
-                }
-                if self.accept_unaddressed(&message) || is_taken {
-                    self.wake(message.channel);
-                }
-            }
-            Trigger::Edited(message) => {
-                records.refresh(&message, &reader.server());
-                // It may bring the picture that the channel is waiting for.
-                if let Some((_, wake)) =
-                    self.running.get(&message.channel).filter(|_| message.has_files())
-                {
-                    wake.notify_one();
-                }
-            }
+            Trigger::Connected => self.start_catching_up(),
+            Trigger::Message(message) => self.on_message(&message),
+            Trigger::Edited(message) => self.on_edit(&message),
             Trigger::Deleted { channel, ids } => {
-                ids.into_iter().for_each(|id| records.delete(channel, id))
-            }
-            Trigger::SpeakRequest(speak_request, done) => {
-                let is_talking =
-                    self.last_heard.is_some_and(|heard| heard.elapsed() <= MID_CONVERSATION);
-                if is_talking || speak_request.reason != SpeakReason::Goodbye {
-                    let channel = speak_request.channel;
-                    records.update_queue(channel, |queue| {
-                        queue.speak_requests.retain(|(_, done)| !done.is_closed());
-                        queue.speak_requests.push_back((speak_request, done));
-                    });
-                    self.wake(channel);
+                for id in ids {
+                    self.records().delete(channel, id);
                 }
             }
+            Trigger::SpeakRequest(request, done) => self.on_speak_request(request, done),
             Trigger::Notification(channel, notification, done) => {
-                records
-                    .journal
-                    .update(|journal| journal.accept_notification(channel, notification));
-                self.wake(channel);
-                self.workers.spawn(async move {
-                    delivery.records.journal.save().await;
-                    let _ = done.send(());
-                });
+                self.on_notification(channel, notification, done);
             }
-            Trigger::Reset(done) => {
-                records.reset();
-                self.workers.spawn(async move {
-                    delivery.records.save().await;
-                    let _ = done.send(());
-                });
-            }
+            Trigger::Reset(done) => self.on_reset(done),
         }
+    }
+
+    fn records(&self) -> &Records {
+        &self.delivery.records
+    }
+
+    fn start_catching_up(&mut self) {
+        self.interrupt();
+        let task = catch_up(Arc::clone(&self.delivery), Arc::clone(&self.catch_up_progressed));
+        self.catching_up = Some(AbortOnDropHandle::new(tokio::spawn(task)));
+    }
+
+    fn on_message(&mut self, message: &Message) {
+        let is_accepted = self.records().accept(message, &self.delivery.server(), Arrival::Live);
+        if is_accepted && message.channel == self.delivery.settings().home {
+            self.last_heard = Some(Instant::now());
+        }
+        let is_accepted_unaddressed = self.accept_unaddressed(message);
+        if is_accepted || is_accepted_unaddressed {
+            self.wake(message.channel);
+        }
+    }
+
+    fn on_edit(&self, message: &Message) {
+        self.records().refresh(message, &self.delivery.server());
+        // It may bring the picture that the channel is waiting for.
+        if message.has_files()
+            && let Some(worker) = self.running.get(&message.channel)
+        {
+            worker.wake.notify_one();
+        }
+    }
+
+    fn on_speak_request(&mut self, request: SpeakRequest, done: oneshot::Sender<MessageId>) {
+        let is_talking = self.last_heard.is_some_and(|heard| heard.elapsed() <= MID_CONVERSATION);
+        if request.reason == SpeakReason::Goodbye && !is_talking {
+            return;
+        }
+        let channel = request.channel;
+        self.records().update_queue(channel, |queue| {
+            queue.speak_requests.retain(|(_, done)| !done.is_closed());
+            queue.speak_requests.push_back((request, done));
+        });
+        self.wake(channel);
+    }
+
+    fn on_notification(
+        &mut self,
+        channel: ChannelId,
+        notification: Notification,
+        done: oneshot::Sender<()>,
+    ) {
+        self.records().journal.update(|journal| journal.accept_notification(channel, notification));
+        self.wake(channel);
+        let delivery = Arc::clone(&self.delivery);
+        self.workers.spawn(async move {
+            delivery.records.journal.save().await;
+            let _ = done.send(());
+        });
+    }
+
+    fn on_reset(&mut self, done: oneshot::Sender<()>) {
+        self.records().reset();
+        let delivery = Arc::clone(&self.delivery);
+        self.workers.spawn(async move {
+            delivery.records.save().await;
+            let _ = done.send(());
+        });
     }
 
     /// Says whether a message that nobody addressed to the bot was queued all the same.
     fn accept_unaddressed(&mut self, message: &Message) -> bool {
-        let Delivery { records, reader, .. } = &*self.delivery;
-        let (settings, server) = (&self.delivery.settings(), reader.server());
+        let settings = self.delivery.settings();
+        let server = self.delivery.server();
         if !settings.ambient.contains(&message.channel) || message.channel == settings.home {
             return false;
         }
-        let may_join = self.delivery.agent.get().is_available()
+        let may_join = self.delivery.agent().is_available()
             && !route::is_for_bot(message, &server, settings.home);
-        let is_idle = !records.queue(message.channel, Queue::has_work);
-        let passes = self.gates.entry(message.channel).or_default().passes(
-            message,
-            &server.bot,
-            may_join && is_idle,
-        );
-        passes && may_join && records.accept_unaddressed(message)
+        let is_idle = !self.records().queue(message.channel, Queue::has_work);
+        let gate = self.gates.entry(message.channel).or_default();
+        let passes = gate.passes(message, &server.bot, may_join && is_idle);
+        passes && may_join && self.records().accept_unaddressed(message)
     }
 
     fn interrupt(&mut self) {
@@ -162,14 +189,14 @@ impl Dispatcher {
         self.delivery.caught_up.send_replace(false);
         self.delivery.records.journal.update(|journal| {
             journal.seen.interrupt();
-            // The moment for joining in has passed.
-            journal.queues.values_mut().for_each(|queue| queue.waiting.retain(|it| !it.is_unasked));
-            // They may have been edited or deleted during the gap.
-            journal
-                .queues
-                .values_mut()
-                .flat_map(|queue| &mut queue.waiting)
-                .for_each(|it| it.message = None);
+            for queue in journal.queues.values_mut() {
+                // The moment for joining in has passed.
+                queue.waiting.retain(|waiting| !waiting.is_unaddressed);
+                // They may have been edited or deleted during the gap.
+                for waiting in &mut queue.waiting {
+                    waiting.message = None;
+                }
+            }
         });
     }
 
@@ -180,23 +207,19 @@ impl Dispatcher {
     }
 
     fn wake(&mut self, channel: ChannelId) {
-        if let Some((_, wake)) = self.running.get(&channel) {
-            wake.notify_one();
+        if let Some(worker) = self.running.get(&channel) {
+            worker.wake.notify_one();
         } else if !self.delivery.stop.is_cancelled() {
             let wake = Arc::new(Notify::new());
-            let worker = Worker {
-                delivery: Arc::clone(&self.delivery),
-                channel,
-                wake: Arc::clone(&wake),
-                was_split: false.into(),
-            };
-            self.running.insert(channel, (self.workers.spawn(worker.run()).id(), wake));
+            let worker = Worker::new(Arc::clone(&self.delivery), channel, Arc::clone(&wake));
+            let task = self.workers.spawn(worker.run()).id();
+            self.running.insert(channel, RunningWorker { task, wake });
         }
     }
 
     fn on_worker_end(&mut self, ended: Result<(task::Id, ()), JoinError>) {
         let task = ended.as_ref().map_or_else(JoinError::id, |(task, ())| *task);
-        let Some((channel, _)) = self.running.extract_if(|_, (running, _)| *running == task).next()
+        let Some((channel, _)) = self.running.extract_if(|_, worker| worker.task == task).next()
         else {
             return;
         };
@@ -212,15 +235,18 @@ impl Dispatcher {
 }
 
 async fn catch_up(delivery: Arc<Delivery>, catch_up_progressed: Arc<Notify>) {
-    let Delivery { records, reader, caught_up, .. } = &*delivery;
-    let release = || {
-        caught_up.send_replace(true);
+    let allow_turns = || {
+        delivery.caught_up.send_replace(true);
         catch_up_progressed.notify_one();
     };
-    let catch_up = CatchUp { home: delivery.settings().home, records, reader: &**reader };
-    let mut run = std::pin::pin!(catch_up.run(release));
+    let catch_up = CatchUp {
+        home: delivery.settings().home,
+        records: &delivery.records,
+        reader: &*delivery.reader,
+    };
+    let mut run = std::pin::pin!(catch_up.run(allow_turns));
     if time::timeout(LONGEST_WAIT_FOR_CATCH_UP, &mut run).await.is_err() {
-        release();
+        allow_turns();
         run.await;
     }
 }

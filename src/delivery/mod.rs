@@ -1,30 +1,31 @@
 //! What gets an answer, and when, exactly once.
 //!
-//! ```text
-//! trigger -> dispatch -> records -> worker -> responder -> agent/
-//!                        (on disk)    `-> outbox -> chat, history
-//! ```
-
-mod dispatch;
-mod worker;
-
-mod batch;
-mod catch_up;
-mod emoji_reply;
-mod outage;
-mod outbox;
-mod responder;
-mod tool_host;
-mod typing;
-
-mod paging;
-mod records;
+//! One message crosses these files, in this order:
+//!
+//! 1. `dispatch` takes it from the chat, and wakes its channel's worker.
+//! 2. `records` asks `route` whether it calls for an answer, and queues it in the `journal`.
+//! 3. `worker` waits until it is due, then takes it in a `batch` with the others that wait.
+//! 4. `responder` gathers what the model needs, and hands it to the agent.
+//! 5. `layout` turns the answer into posts, which `worker` puts in the journal's outbox.
+//! 6. `outbox` posts them, and adds the exchange to the history.
 
 mod ambient;
+mod batch;
+mod catch_up;
+mod dispatch;
+mod emoji_reply;
 mod journal;
 mod layout;
+mod outage;
+mod outbox;
+mod paging;
 mod rate_limit;
+mod records;
+mod responder;
 mod route;
+mod tool_host;
+mod typing;
+mod worker;
 
 use std::sync::Arc;
 
@@ -39,7 +40,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::{
     agent::Agent,
-    chat::{ChatReader, ChatWriter, Trigger},
+    chat::{ChatReader, ChatWriter, Server, Trigger},
     config::ConversationSettings,
     util::Current,
 };
@@ -53,7 +54,9 @@ pub struct Delivery {
     reader: Arc<dyn ChatReader>,
     writer: Arc<dyn ChatWriter>,
     outage_notices: OutageNotices,
-    turns: Semaphore,
+    /// A permit for each turn in progress, over all channels.
+    turn_permits: Semaphore,
+    /// False from the loss of a connection until what was missed has been read.
     caught_up: watch::Sender<bool>,
     stop: CancellationToken,
 }
@@ -72,7 +75,7 @@ impl Delivery {
             reader,
             writer,
             outage_notices: OutageNotices::default(),
-            turns: Semaphore::new(TURNS_AT_ONCE),
+            turn_permits: Semaphore::new(TURNS_AT_ONCE),
             caught_up: watch::Sender::new(false),
             stop,
         })
@@ -87,12 +90,20 @@ impl Delivery {
         self.records.save().await;
     }
 
+    fn agent(&self) -> Arc<Agent> {
+        self.agent.get()
+    }
+
     fn settings(&self) -> Arc<ConversationSettings> {
-        Arc::clone(&self.agent.get().settings)
+        Arc::clone(&self.agent().settings)
+    }
+
+    fn server(&self) -> Arc<Server> {
+        self.reader.server()
     }
 
     /// Waits until turns may start. False when the bot is stopping instead.
-    async fn is_ready(&self) -> bool {
+    async fn wait_until_ready(&self) -> bool {
         let mut caught_up = self.caught_up.subscribe();
         let ready = async { caught_up.wait_for(|done| *done).await.is_ok() };
         self.stop.run_until_cancelled(ready).await.unwrap_or(false)

@@ -9,25 +9,21 @@ use crate::util::ChannelId;
 /// The channels that have been told of an outage, so that none is told twice.
 #[derive(Default)]
 pub struct OutageNotices {
-    outage: watch::Sender<HashSet<ChannelId>>,
+    told: watch::Sender<HashSet<ChannelId>>,
 }
 
 impl OutageNotices {
-    /// Whether this is news to the channel.
-    pub fn tell_outage(&self, channel: ChannelId) -> bool {
-        self.outage.send_if_modified(|outage_notices| outage_notices.insert(channel))
+    /// False if the channel had already been told.
+    pub fn mark_told(&self, channel: ChannelId) -> bool {
+        self.told.send_if_modified(|channels| channels.insert(channel))
     }
 
     /// A call went through, so any outage is over.
     pub fn call_succeeded(&self) {
-        self.outage.send_if_modified(|outage_notices| !std::mem::take(outage_notices).is_empty());
+        self.told.send_if_modified(|channels| !std::mem::take(channels).is_empty());
     }
 
     pub async fn outage_ends(&self, channel: ChannelId) {
-        let _ = self
-            .outage
-            .subscribe()
-            .wait_for(|outage_notices| !outage_notices.contains(&channel))
-            .await;
+        let _ = self.told.subscribe().wait_for(|channels| !channels.contains(&channel)).await;
     }
 }

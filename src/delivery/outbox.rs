@@ -18,6 +18,7 @@ const NONCE_LIFE: Duration = Duration::from_secs(60);
 const GIVE_UP_AFTER: TimeDelta = TimeDelta::hours(24);
 const INSTEAD_OF_A_STICKER: &str = "🙂";
 
+/// Sends what is in one channel's outbox, and tries again while Discord is failing.
 pub struct OutboxSender<'a> {
     pub channel: ChannelId,
     pub records: &'a Records,
@@ -32,19 +33,24 @@ impl OutboxSender<'_> {
     pub async fn empty_outbox(&self) -> Option<MessageId> {
         let mut last = None;
         let mut backoff = Backoff::brisk();
-        let mut first_try = None;
+        let mut first_try: Option<Instant> = None;
         while let Some(pending_reply) = self.first_reply() {
             let Some((post, nonce)) = pending_reply.next_post() else {
-                self.close().await;
+                self.finish_first_reply().await;
                 continue;
             };
-            let is_doubtful = first_try
-                .map_or(!pending_reply.is_untried, |first: Instant| first.elapsed() > NONCE_LIFE);
-            if !is_doubtful {
+            let may_be_posted = match first_try {
+                Some(first_try) => first_try.elapsed() > NONCE_LIFE,
+                None => !pending_reply.is_untried,
+            };
+            if !may_be_posted {
                 first_try.get_or_insert_with(Instant::now);
             }
-            match self.send(post, &nonce, is_doubtful.then_some(pending_reply.after)).await {
-                Ok(id) => self.note_posted(*last.insert(id)),
+            match self.send(post, &nonce, may_be_posted.then_some(pending_reply.after)).await {
+                Ok(id) => {
+                    self.note_posted(id);
+                    last = Some(id);
+                }
                 Err(ChatError::Unavailable(cause))
                     if clock::now() - pending_reply.created < GIVE_UP_AFTER =>
                 {
@@ -55,27 +61,23 @@ impl OutboxSender<'_> {
                     }
                     continue;
                 }
-                Err(ChatError::Refused(cause))
-                    if post.reply_to.is_some()
-                        || !post.code_files.is_empty()
-                        || !post.pictures.is_empty()
-                        || !post.stickers.is_empty() =>
-                {
+                Err(ChatError::Refused(cause)) if !is_plain_text(post) => {
                     warn!(
                         "a post in channel {} is tried again in a plainer form: {cause}",
                         self.channel
                     );
-                    self.update_first(simplify_next_post);
+                    self.update_first(make_next_post_plainer);
                 }
                 Err(cause) => {
                     error!(
                         "the answer to {:?} in channel {} is undeliverable: {cause}",
                         pending_reply.answers, self.channel
                     );
-                    self.close().await;
+                    self.finish_first_reply().await;
                 }
             }
-            (first_try, backoff) = (None, Backoff::brisk());
+            first_try = None;
+            backoff = Backoff::brisk();
         }
         last
     }
@@ -94,9 +96,9 @@ impl OutboxSender<'_> {
                 Err(_) => Vec::new(),
             };
             let bot = self.reader.server().bot.id;
-            if let Some(found) =
-                latest.iter().find(|it| it.id > after && it.author.id == bot && carries(it, post))
-            {
+            let mut own_posts =
+                latest.iter().filter(|message| message.id > after && message.author.id == bot);
+            if let Some(found) = own_posts.find(|message| has_text_of(message, post)) {
                 return Ok(found.id);
             }
         }
@@ -106,16 +108,17 @@ impl OutboxSender<'_> {
     fn note_posted(&self, id: MessageId) {
         self.records.journal.update(|journal| journal.seen.note_post(id));
         self.records.update_queue(self.channel, |queue| {
-            queue
-                .outbox
-                .iter_mut()
-                .for_each(|pending_reply| pending_reply.after = pending_reply.after.max(id));
-            queue.outbox.iter_mut().take(1).for_each(|pending_reply| pending_reply.posted.push(id));
+            for pending_reply in &mut queue.outbox {
+                pending_reply.after = pending_reply.after.max(id);
+            }
+            if let Some(first) = queue.outbox.front_mut() {
+                first.posted.push(id);
+            }
         });
     }
 
     /// The history is on disk before the pending reply leaves it, so a crash loses neither.
-    async fn close(&self) {
+    async fn finish_first_reply(&self) {
         if let Some(pending_reply) = self.first_reply() {
             self.records.record(self.channel, pending_reply);
             self.records.history.save().await;
@@ -132,8 +135,15 @@ impl OutboxSender<'_> {
     }
 }
 
+fn is_plain_text(post: &Post) -> bool {
+    post.reply_to.is_none()
+        && post.code_files.is_empty()
+        && post.pictures.is_empty()
+        && post.stickers.is_empty()
+}
+
 /// A reply, a file and a sticker can each be refused where plain text is not.
-fn simplify_next_post(pending_reply: &mut PendingReply) {
+fn make_next_post_plainer(pending_reply: &mut PendingReply) {
     let index = pending_reply.posted.len();
     if let Some(post) = pending_reply.posts.get(index) {
         let plain = match post.stickers.as_slice() {
@@ -146,6 +156,6 @@ fn simplify_next_post(pending_reply: &mut PendingReply) {
 }
 
 /// Discord trims a message, and turns an emoji that the bot may not use into its name.
-fn carries(message: &Message, post: &Post) -> bool {
+fn has_text_of(message: &Message, post: &Post) -> bool {
     emojis_by_name(message.body.text.trim()) == emojis_by_name(post.text.trim())
 }

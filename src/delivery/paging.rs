@@ -23,7 +23,8 @@ pub async fn back_to(
     let mut messages: Vec<Message> = Vec::new();
     for _ in 0..MOST_PAGES {
         let page = reader.messages(channel, messages.first().map(|first| first.id), PAGE).await?;
-        let (is_empty, is_last) = (page.is_empty(), page.len() < PAGE);
+        let is_empty = page.is_empty();
+        let is_last = page.len() < PAGE;
         messages.splice(..0, page);
         // An empty page may only mean that the bot lost the right to read.
         if is_last && !is_empty {

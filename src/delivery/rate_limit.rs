@@ -8,10 +8,18 @@ use crate::{chat::Message, util::UserId};
 
 const MINUTE: TimeDelta = TimeDelta::minutes(1);
 
-/// A member's minute starts with their first message in it.
+/// Counts each member's messages in their current minute, which starts with their first message in it.
 #[derive(Default)]
-pub struct RateLimiter(HashMap<UserId, (DateTime<Utc>, usize)>);
+pub struct RateLimiter {
+    minutes: HashMap<UserId, Minute>,
+}
 
+struct Minute {
+    start: DateTime<Utc>,
+    messages: usize,
+}
+
+/// Where a message stands against its author's limit.
 #[derive(Debug, PartialEq)]
 pub enum RateVerdict {
     Within,
@@ -23,26 +31,26 @@ pub enum RateVerdict {
 impl RateLimiter {
     /// Counts a message only if it is within the limit, so that the member is still told in time.
     pub fn has_room(&mut self, message: &Message, limit: usize) -> bool {
-        let is_full = |(start, count): &(DateTime<Utc>, usize)| {
-            message.sent_at - *start < MINUTE && *count >= limit
-        };
-        !self.0.get(&message.author.id).is_some_and(is_full)
+        let is_full =
+            |minute: &Minute| message.sent_at - minute.start < MINUTE && minute.messages >= limit;
+        !self.minutes.get(&message.author.id).is_some_and(is_full)
             && self.count(message, limit) == RateVerdict::Within
     }
 
     /// By the time of sending, so that messages which are caught up on at once are no flood.
     pub fn count(&mut self, message: &Message, limit: usize) -> RateVerdict {
-        let is_over = |start: DateTime<Utc>| (message.sent_at - start).abs() >= MINUTE;
+        let is_over = |minute: &Minute| (message.sent_at - minute.start).abs() >= MINUTE;
+        let new_minute = || Minute { start: message.sent_at, messages: 0 };
         // Swept only when it would have to grow, so that a crowd does not slow each message.
-        if self.0.len() == self.0.capacity() {
-            self.0.retain(|_, (start, _)| !is_over(*start));
+        if self.minutes.len() == self.minutes.capacity() {
+            self.minutes.retain(|_, minute| !is_over(minute));
         }
-        let (start, count) = self.0.entry(message.author.id).or_insert((message.sent_at, 0));
-        if is_over(*start) {
-            (*start, *count) = (message.sent_at, 0);
+        let minute = self.minutes.entry(message.author.id).or_insert_with(new_minute);
+        if is_over(minute) {
+            *minute = new_minute();
         }
-        *count += 1;
-        match count.saturating_sub(limit) {
+        minute.messages += 1;
+        match minute.messages.saturating_sub(limit) {
             0 => RateVerdict::Within,
             1 => RateVerdict::JustOver,
             _ => RateVerdict::Over,
@@ -57,15 +65,15 @@ mod tests {
 
     #[test]
     fn a_new_minute_starts_afresh_and_quiet_members_are_forgotten() {
-        let (mut rate_limit, mut message) = (RateLimiter::default(), message(1, bob(), "hi"));
-        assert_eq!(
-            [(); 2].map(|()| rate_limit.count(&message, 1)),
-            [RateVerdict::Within, RateVerdict::JustOver]
-        );
+        let mut rate_limiter = RateLimiter::default();
+        let mut message = message(1, bob(), "hi");
+        assert_eq!(rate_limiter.count(&message, 1), RateVerdict::Within);
+        assert_eq!(rate_limiter.count(&message, 1), RateVerdict::JustOver);
         for member in [bob().id.get()].into_iter().chain(100..1000) {
-            (message.author.id, message.sent_at) = (UserId::new(member), message.sent_at + MINUTE);
-            assert_eq!(rate_limit.count(&message, 1), RateVerdict::Within);
+            message.author.id = UserId::new(member);
+            message.sent_at += MINUTE;
+            assert_eq!(rate_limiter.count(&message, 1), RateVerdict::Within);
         }
-        assert!(rate_limit.0.len() < 10);
+        assert!(rate_limiter.minutes.len() < 10);
     }
 }

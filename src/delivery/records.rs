@@ -30,12 +30,13 @@ const WAITING_PER_CHANNEL: usize = 1000;
 /// A deletion can overtake the read that returns its message, or the post that creates it.
 const DELETIONS_KEPT: usize = 1000;
 
+/// All that delivery keeps on disk: the history, and where each accepted message stands.
 pub struct Records {
     pub history: Store<History>,
     pub journal: Arc<Store<Journal>>,
     waiting_list: Arc<Store<WaitingList>>,
     deleted: Mutex<VecDeque<MessageId>>,
-    rate_limit: Mutex<RateLimiter>,
+    rate_limiter: Mutex<RateLimiter>,
     agent: Current<Agent>,
 }
 
@@ -57,7 +58,7 @@ impl Records {
             journal: folder.store()?,
             waiting_list: folder.store()?,
             deleted: Mutex::default(),
-            rate_limit: Mutex::default(),
+            rate_limiter: Mutex::default(),
             agent,
         };
         records.import_waiting_list();
@@ -120,7 +121,8 @@ impl Records {
 
     /// Queues a message if it calls for an answer, and says whether the channel has new work.
     pub fn accept(&self, message: &Message, server: &Server, arrival: Arrival) -> bool {
-        let (id, channel) = (message.id, message.channel);
+        let id = message.id;
+        let channel = message.channel;
         let wanted = route::is_for_bot(message, server, self.settings().home)
             && !self.is_deleted(id)
             && !self.history.read(|history| history.has_answered(channel, id));
@@ -130,10 +132,9 @@ impl Records {
             taken
         });
         let is_human = message.kind == Kind::Talk && !message.author.is_bot;
-        if is_human
-            && self
-                .queue(channel, |queue| queue.bot_streak.first().is_some_and(|first| *first < id))
-        {
+        let ends_bot_streak =
+            |queue: &Queue| queue.bot_streak.first().is_some_and(|first| *first < id);
+        if is_human && self.queue(channel, ends_bot_streak) {
             self.update_queue(channel, |queue| queue.bot_streak.retain(|taken| *taken > id));
         }
         taken && self.update_queue(channel, |queue| self.enqueue(queue, message, arrival))
@@ -141,21 +142,25 @@ impl Records {
 
     /// Queues a message that the bot may or may not answer, and says whether it did.
     pub fn accept_unaddressed(&self, message: &Message) -> bool {
-        let within = |limit| self.rate_limit.lock().has_room(message, limit);
+        if self.queue(message.channel, |queue| queue.waiting.len()) >= WAITING_PER_CHANNEL {
+            return false;
+        }
+        if let Some(limit) = self.settings().messages_per_minute
+            && !self.rate_limiter.lock().has_room(message, limit)
+        {
+            return false;
+        }
+        if !self.journal.update(|journal| journal.seen.take(message.id)) {
+            return false;
+        }
         let waiting = Waiting {
             message: Some(Arc::new(message.clone())),
             arrived: Some(Instant::now()),
-            is_unasked: true,
+            is_unaddressed: true,
             ..Waiting::unloaded(message.id)
         };
-        let is_taken = self.queue(message.channel, |queue| queue.waiting.len())
-            < WAITING_PER_CHANNEL
-            && self.settings().messages_per_minute.is_none_or(within)
-            && self.journal.update(|journal| journal.seen.take(message.id));
-        if is_taken {
-            self.update_queue(message.channel, |queue| queue.insert(waiting));
-        }
-        is_taken
+        self.update_queue(message.channel, |queue| queue.insert(waiting));
+        true
     }
 
     /// Takes note of a message as it is now, whether or not it has changed.
@@ -189,12 +194,12 @@ impl Records {
 
     /// Adds what was posted of a pending reply to the history. After a crash, doing it again is harmless.
     pub fn record(&self, channel: ChannelId, pending_reply: PendingReply) {
-        let (Some(exchange), Some(first)) = (pending_reply.exchange, pending_reply.posted.first())
-        else {
-            return;
-        };
-        let parts = (pending_reply.posted.iter().zip(&pending_reply.posts))
-            .map(|(id, post)| Part { ids: vec![*id], text: as_remembered(post, exchange.web) });
+        let Some(exchange) = pending_reply.exchange else { return };
+        let Some(first) = pending_reply.posted.first() else { return };
+        let mut parts = Vec::new();
+        for (id, post) in pending_reply.posted.iter().zip(&pending_reply.posts) {
+            parts.push(Part { ids: vec![*id], text: history_text(post, exchange.web) });
+        }
         self.history.update(|history| {
             let mut answered = exchange.lines.iter().filter_map(|line| line.id);
             if history.ids(channel).contains(first)
@@ -205,7 +210,7 @@ impl Records {
             history.record(
                 channel,
                 Entry::User { lines: exchange.lines, web: exchange.web },
-                parts.collect(),
+                parts,
             );
             for id in pending_reply.posted.iter().filter(|id| self.is_deleted(**id)) {
                 history.apply(&Change::Deleted(*id));
@@ -215,7 +220,8 @@ impl Records {
     }
 
     fn enqueue(&self, queue: &mut Queue, message: &Message, arrival: Arrival) -> bool {
-        let (id, channel) = (message.id, message.channel);
+        let id = message.id;
+        let channel = message.channel;
         if message.author.is_bot {
             if queue.bot_streak.len() >= ANSWERS_TO_BOTS_IN_A_ROW {
                 info!(
@@ -225,10 +231,11 @@ impl Records {
             }
             queue.bot_streak.push(id);
         }
-        let limit = self.settings().messages_per_minute;
-        match limit
-            .map_or(RateVerdict::Within, |limit| self.rate_limit.lock().count(message, limit))
-        {
+        let verdict = match self.settings().messages_per_minute {
+            Some(limit) => self.rate_limiter.lock().count(message, limit),
+            None => RateVerdict::Within,
+        };
+        match verdict {
             RateVerdict::Within => {}
             RateVerdict::JustOver => {
                 warn!(
@@ -246,7 +253,8 @@ impl Records {
         }
         if queue.waiting.len() >= WAITING_PER_CHANNEL {
             warn!("message {id} is declined: too many are waiting in channel {channel}");
-            if !std::mem::replace(&mut queue.overflowed, true) {
+            if !queue.overflowed {
+                queue.overflowed = true;
                 let notice = Post::text(text!(self.settings().language, "notice-queue-full"));
                 queue.outbox.push_back(PendingReply::new(vec![notice], id));
             }
@@ -270,7 +278,7 @@ impl Records {
     }
 }
 
-fn as_remembered(post: &Post, used_web: bool) -> String {
+fn history_text(post: &Post, used_web: bool) -> String {
     let text = if used_web { web::without_sources(&post.text) } else { &post.text };
     layout::full_text(&Post { text: markup::emojis_by_name(text), ..post.clone() })
 }

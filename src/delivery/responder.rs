@@ -13,12 +13,12 @@ const GOODBYE: &str = "Nobody has written anything new. Tell the channel that yo
 const OPENING: &str = "The channel has been quiet for hours. If this gives you something worth saying, start a conversation \
     in one short message, with no spoiler. Otherwise write only: RIEN";
 const NOTIFICATION: &str = "Nobody has written anything new. Pass this on now, in one short message that names who it is for.";
-const LISTENING_IN: &str =
+const NOT_ADDRESSED: &str =
     "Nobody mentioned you. Speak only if a friend in the room would; otherwise call stay_silent.";
 /// The words with which a model declines to start a conversation.
 const NOTHING: [&str; 2] = ["RIEN", "NOTHING"];
 
-/// One turn in a text channel, from the records to the agent.
+/// Builds the agent's input for one turn in a text channel.
 pub struct Responder<'a> {
     pub agent: &'a Agent,
     pub records: &'a Records,
@@ -75,8 +75,8 @@ impl Responder<'_> {
         } else if batch.is_late {
             notes.push(LATE.to_owned());
         }
-        if batch.is_unasked {
-            notes.push(LISTENING_IN.to_owned());
+        if batch.is_unaddressed {
+            notes.push(NOT_ADDRESSED.to_owned());
         }
         notes
     }
@@ -108,21 +108,27 @@ impl Responder<'_> {
             Vec::new()
         });
         // Waiting messages are either in the batch, or will get an answer of their own.
-        let waiting: Vec<_> =
-            records.queue(*channel, |queue| queue.waiting.iter().map(|it| it.id).collect());
-        messages.retain(|it| {
-            !waiting.contains(&it.id) && !records.is_deleted(it.id) && it.is_worth_reading()
+        let waiting: Vec<_> = records
+            .queue(*channel, |queue| queue.waiting.iter().map(|waiting| waiting.id).collect());
+        messages.retain(|message| {
+            !waiting.contains(&message.id)
+                && !records.is_deleted(message.id)
+                && message.is_worth_reading()
         });
         let excess = messages.len().saturating_sub(self.context.settings.context_messages);
-        let lines: Vec<Line> =
-            messages.iter().skip(excess).map(|it| records.line_writer(server).line(it)).collect();
+        let lines: Vec<Line> = messages
+            .iter()
+            .skip(excess)
+            .map(|message| records.line_writer(server).line(message))
+            .collect();
         let name = server.channels.get(channel).map(|channel| channel.name.clone());
         Some(Past::Context { channel: name.unwrap_or_default(), lines })
     }
 
     /// The latest messages, unless the talk has moved on so far that they miss the mention.
     async fn read_around(&self, batch: &Batch) -> Result<Vec<Message>, ChatError> {
-        let (channel, limit) = (batch.last.channel, self.context.settings.context_messages);
+        let channel = batch.last.channel;
+        let limit = self.context.settings.context_messages;
         if limit == 0 {
             return Ok(Vec::new());
         }

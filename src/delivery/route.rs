@@ -31,8 +31,8 @@ mod tests {
         let robot = || Member { is_bot: true, ..member(41, "Robo", "Robo") };
         let elsewhere = |author| Message { channel: GENERAL, ..message(2, author, "hi") };
         let mentioning = |mut message: Message, members: &[Member], roles: &[_]| {
-            (message.body.mentions, message.body.mentioned_roles) =
-                (members.to_vec(), roles.to_vec());
+            message.body.mentions = members.to_vec();
+            message.body.mentioned_roles = roles.to_vec();
             message
         };
         for (case, message, expected) in [

@@ -31,8 +31,9 @@ fn percentiles(mut times: Vec<Duration>) -> String {
 #[tokio::test]
 #[ignore = "a benchmark"]
 async fn benchmark_of_starting_and_answering() {
-    let (mut world, mut starts, mut delays) =
-        (World::started(&NO_BUDGET).await, Vec::new(), Vec::new());
+    let mut world = World::started(&NO_BUDGET).await;
+    let mut starts = Vec::new();
+    let mut delays = Vec::new();
     for _ in 0..21 {
         world.kill();
         let started = Instant::now();

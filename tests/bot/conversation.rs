@@ -16,10 +16,8 @@ async fn answers_once_knowing_who_speaks_and_without_pinging() {
     let mut world = World::started(&[]).await;
     world.claude.will([says("<thinking>plan</thinking>@everyone <@301> été 日本 😀")]);
     let prompt = world.ask(&format!("hi <@{CHLOE}> in <#{GENERAL}>")).await.text();
-    assert!(
-        prompt.contains("from=\"Bobby (bob)\"") && prompt.contains("hi @Chloé (chloe) in #général"),
-        "{prompt}"
-    );
+    assert!(prompt.contains("from=\"Bobby (bob)\""), "{prompt}");
+    assert!(prompt.contains("hi @Chloé (chloe) in #général"), "{prompt}");
     assert_eq!(world.replies()[0].text(), "@everyone <@301> été 日本 😀");
 }
 
@@ -31,7 +29,8 @@ async fn a_mention_of_it_or_its_role_reads_the_channel_with_nicknames() {
     }
     let mention = world.discord.send(ALICE, THREAD, &format!("<@{BOT}>"), json!({}));
     let prompt = world.prompt().await.text();
-    assert!(prompt.matches("Bobby (bob)").count() == 2 && !prompt.contains("TOO-OLD"), "{prompt}");
+    assert_eq!(prompt.matches("Bobby (bob)").count(), 2, "{prompt}");
+    assert!(!prompt.contains("TOO-OLD"), "{prompt}");
     assert_eq!(
         world.replies()[0].body["message_reference"],
         json!({"message_id": mention["id"], "fail_if_not_exists": false})
@@ -88,10 +87,8 @@ async fn a_burst_of_edits_and_deletions_is_followed_in_order() {
     world.discord.say("first");
     world.until("the request", || world.claude.calls() == 1).await;
     for number in 0..100 {
-        let (kept, purged) = (
-            world.discord.say("DRAFT"),
-            [world.discord.say("PURGED"), world.discord.say("PURGED")],
-        );
+        let kept = world.discord.say("DRAFT");
+        let purged = [world.discord.say("PURGED"), world.discord.say("PURGED")];
         world.discord.edit(&kept, "DRAFT again");
         world.discord.edit(&kept, &format!("FINAL-{number}"));
         world.discord.delete(&[&purged[0], &purged[1]]);
@@ -105,10 +102,9 @@ async fn a_burst_of_edits_and_deletions_is_followed_in_order() {
     release.notify_one();
     world.reply().await;
     let prompt = world.prompt().await.text();
-    assert_eq!(
-        (prompt.matches("FINAL").count(), prompt.contains("DRAFT"), prompt.contains("PURGED")),
-        (100, false, false)
-    );
+    assert_eq!(prompt.matches("FINAL").count(), 100);
+    assert!(!prompt.contains("DRAFT"));
+    assert!(!prompt.contains("PURGED"));
 }
 
 #[tokio::test]
@@ -138,8 +134,6 @@ async fn reset_is_for_administrators_of_this_server_from_any_channel() {
     assert!(world.slash(ALICE, HOME, "gone").await.is_private());
     assert!(world.ask("still?").await.text().contains("ZEBRA"));
     assert!(!world.slash(ALICE, GENERAL, "reset").await.is_private());
-    assert!(
-        !world.stored("").contains("ZEBRA")
-            && !world.ask("and now?").await.text().contains("ZEBRA")
-    );
+    assert!(!world.stored("").contains("ZEBRA"));
+    assert!(!world.ask("and now?").await.text().contains("ZEBRA"));
 }

@@ -59,7 +59,8 @@ pub async fn delay(world: &World, author: &str, channel: &str) -> Duration {
     world.discord.send(author, channel, &format!("<@{BOT}> what shall we play?"), json!({}));
     world.until("the answer", || !world.replies().is_empty()).await;
     let answered = world.replies()[0].at.unwrap();
-    assert_eq!((world.replies().len(), world.claude.state().requests.len()), (1, 1));
+    assert_eq!(world.replies().len(), 1);
+    assert_eq!(world.claude.state().requests.len(), 1);
     world.discord.state().posts.clear();
     world.claude.state().requests.clear();
     answered - asked

@@ -49,7 +49,8 @@ async fn a_message_replayed_on_a_resume_is_answered_once() {
     world.discord.state().gateway.cut();
     world.discord.state().publish("MESSAGE_CREATE", &message);
     assert_eq!(world.ask("next").await.text().matches("REPLAYED").count(), 1);
-    assert_eq!((world.claude.calls(), world.discord.state().gateway.connections), (2, 2));
+    assert_eq!(world.claude.calls(), 2);
+    assert_eq!(world.discord.state().gateway.connections, 2);
 }
 
 #[tokio::test]
@@ -60,10 +61,8 @@ async fn a_mention_made_during_a_lost_session_is_answered_once_with_no_second_an
     world.ask("hello").await;
     world.discord.state().gateway.end();
     world.discord.send(BOB, GENERAL, &format!("<@{BOT}>"), json!({}));
-    assert_eq!(
-        (world.reply().await.message["channel_id"].clone(), world.announcements()),
-        (json!(GENERAL), 1)
-    );
+    assert_eq!(world.reply().await.message["channel_id"].clone(), json!(GENERAL));
+    assert_eq!(world.announcements(), 1);
     world.start().await;
     world.ask("hello").await;
     assert_eq!(said(&world).len(), 3);
@@ -89,10 +88,8 @@ async fn a_signal_lets_the_answer_finish() {
         world.signal(signal);
         world.logs("stopping").await;
         release.notify_one();
-        assert!(
-            world.exit().await.success()
-                && world.stored("conversation_history.json").contains("answer 1")
-        );
+        assert!(world.exit().await.success());
+        assert!(world.stored("conversation_history.json").contains("answer 1"));
         assert_eq!(said(&world), ["answer 1"]);
     }
 }

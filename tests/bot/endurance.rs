@@ -42,8 +42,9 @@ fn improvise(body: &Value, random: &mut StdRng) -> Answer {
 #[tokio::test]
 async fn through_kills_and_outages_every_message_ends_once_and_every_file_opens() {
     let kills: usize = std::env::var("KILLS").map_or(20, |it| it.parse().unwrap());
-    let (mut world, mut random, mut model) =
-        (World::new().await, StdRng::seed_from_u64(1), StdRng::seed_from_u64(2));
+    let mut world = World::new().await;
+    let mut random = StdRng::seed_from_u64(1);
+    let mut model = StdRng::seed_from_u64(2);
     world.write(
         "memories/registre.json",
         json!({"version": 3, "members": {BOB: {"username": "bob", "memory": true}}}).to_string(),
@@ -56,10 +57,8 @@ async fn through_kills_and_outages_every_message_ends_once_and_every_file_opens(
     let mut sent: Vec<Value> = Vec::new();
     for _ in 0..kills {
         for _ in 0..random.random_range(1..4) {
-            let (author, channel) = (
-                [ALICE, BOB].choose(&mut random).unwrap(),
-                [HOME, GENERAL, THREAD].choose(&mut random).unwrap(),
-            );
+            let author = [ALICE, BOB].choose(&mut random).unwrap();
+            let channel = [HOME, GENERAL, THREAD].choose(&mut random).unwrap();
             if random.random_bool(0.1) {
                 let failure = *[Failure::Status(503), Failure::AfterEffect, Failure::Hang]
                     .choose(&mut random)
@@ -93,7 +92,8 @@ async fn through_kills_and_outages_every_message_ends_once_and_every_file_opens(
         .until("an empty journal", || world.stored("delivery.json").contains("\"queues\":{}"))
         .await;
 
-    let (posts, mut endings) = (world.replies(), BTreeMap::new());
+    let posts = world.replies();
+    let mut endings = BTreeMap::new();
     let answers: String = posts.iter().map(|post| post.text()).collect();
     let notices: Vec<_> = posts
         .iter()
@@ -103,10 +103,8 @@ async fn through_kills_and_outages_every_message_ends_once_and_every_file_opens(
     // A notice replies to the last of the messages that it declines.
     let mut is_under_notice = BTreeMap::new();
     for (number, message) in sent.iter().enumerate().rev() {
-        let (answered, noticed) = (
-            answers.matches(&format!("[{number}]")).count(),
-            notices.iter().filter(|id| ***id == message["id"]).count(),
-        );
+        let answered = answers.matches(&format!("[{number}]")).count();
+        let noticed = notices.iter().filter(|id| ***id == message["id"]).count();
         let covered = is_under_notice.entry(message["channel_id"].to_string()).or_insert(false);
         *covered = noticed == 1 || (*covered && answered == 0);
         assert_eq!(answered + noticed.max(usize::from(*covered)), 1, "message {number}");
@@ -115,11 +113,11 @@ async fn through_kills_and_outages_every_message_ends_once_and_every_file_opens(
             .or_insert(0) += 1;
     }
     let (passed, said) = world.run("doctor", "").await;
+    assert!(passed, "{said}");
     assert!(
-        passed
-            && !fs::read_to_string(world.folder.path().join("bot.log"))
-                .unwrap()
-                .contains("cannot be read"),
+        !fs::read_to_string(world.folder.path().join("bot.log"))
+            .unwrap()
+            .contains("cannot be read"),
         "{said}"
     );
     println!("{kills} kills: {endings:?}");
@@ -129,7 +127,8 @@ async fn through_kills_and_outages_every_message_ends_once_and_every_file_opens(
 #[ignore = "mounts a file system, so it needs root on Linux"]
 async fn trial_of_a_full_and_a_read_only_disk() {
     let mut world = World::new().await;
-    let (data, filler) = (world.data(""), world.data("filler"));
+    let data = world.data("");
+    let filler = world.data("filler");
     let run = |line: &str| {
         assert!(
             Command::new("sh").args(["-c", line]).arg(&data).status().unwrap().success(),
@@ -159,6 +158,7 @@ async fn trial_of_a_full_and_a_read_only_disk() {
             .await;
     }
     world.kill();
-    assert!(!filler.exists() && world.stored("").contains("BEFORE"));
+    assert!(!filler.exists());
+    assert!(world.stored("").contains("BEFORE"));
     run(r#"umount "$0""#);
 }

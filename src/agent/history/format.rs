@@ -14,12 +14,12 @@ use crate::{
 
 #[derive(Serialize)]
 struct File<'a> {
-    channels: BTreeMap<&'a str, Vec<Stored<'a>>>,
+    channels: BTreeMap<&'a str, Vec<StoredEntry<'a>>>,
 }
 
 #[derive(Serialize)]
 #[serde(tag = "role", rename_all = "lowercase")]
-enum Stored<'a> {
+enum StoredEntry<'a> {
     User {
         lines: &'a [Line],
         #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -60,10 +60,10 @@ impl Serialize for History {
     }
 }
 
-fn stored(entry: &Entry) -> Stored<'_> {
+fn stored(entry: &Entry) -> StoredEntry<'_> {
     match entry {
-        Entry::User { lines, web } => Stored::User { lines, web: *web },
-        Entry::Assistant(parts) => Stored::Assistant {
+        Entry::User { lines, web } => StoredEntry::User { lines, web: *web },
+        Entry::Assistant(parts) => StoredEntry::Assistant {
             content: text_of(parts),
             ids: parts.iter().flat_map(|part| part.ids.iter().copied()).collect(),
             parts: match parts.as_slice() {
@@ -125,9 +125,9 @@ fn entry(item: &Value) -> Option<Entry> {
 }
 
 /// `None` unless the counts match the text and the ids, which someone may have edited by hand.
-fn parts(text: &str, ids: &[MessageId], counts: &Value) -> Option<Vec<Part>> {
+fn parts(text: &str, mut ids: &[MessageId], counts: &Value) -> Option<Vec<Part>> {
     let lines: Vec<&str> = text.split('\n').collect();
-    let (mut lines, mut ids) = (lines.as_slice(), ids);
+    let mut lines = lines.as_slice();
     let mut parts = Vec::new();
     for (id_count, line_count) in Vec::<(usize, usize)>::deserialize(counts).ok()? {
         let text = lines.split_off(..line_count)?.join("\n");

@@ -12,12 +12,13 @@ use crate::util::{ChannelId, MessageId};
 const DELETED_ANSWER: &str = "[message deleted]";
 const EDITED_ANSWER: &str = " [edited]";
 
-/// A former `CHANNEL_ID` keeps its entries, unread.
+/// The stored exchanges of each channel. A former `CHANNEL_ID` keeps its entries, unread.
 #[derive(Debug, Default)]
 pub struct History {
     channels: BTreeMap<String, Vec<Entry>>,
 }
 
+/// One side of an exchange: what members wrote, or what the bot answered.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Entry {
     /// `web` says that the answer used a web tool.
@@ -71,10 +72,14 @@ impl History {
         for entry in self.channels.values_mut().flatten() {
             match entry {
                 Entry::User { lines, .. } => {
-                    lines.iter_mut().for_each(|line| changed |= line.apply(change))
+                    for line in lines {
+                        changed |= line.apply(change);
+                    }
                 }
                 Entry::Assistant(parts) => {
-                    parts.iter_mut().for_each(|part| changed |= part.apply(change))
+                    for part in parts {
+                        changed |= part.apply(change);
+                    }
                 }
             }
         }

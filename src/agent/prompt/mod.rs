@@ -66,19 +66,7 @@ impl Prompt<'_> {
         match &input.past {
             Past::History(entries) => {
                 for entry in entries {
-                    match entry {
-                        Entry::User { lines, web } => {
-                            // A block of its own, so that the lines stay as they were cached.
-                            let searched = web.then(|| Block::text(note(SEARCHED)));
-                            request.push(
-                                Role::User,
-                                [Block::text(render(lines))].into_iter().chain(searched),
-                            );
-                        }
-                        Entry::Assistant(parts) => {
-                            request.push(Role::Assistant, [Block::text(history::text_of(parts))])
-                        }
-                    }
+                    push_entry(&mut request, entry);
                 }
                 request.push(Role::User, [new.cached()]);
             }
@@ -107,10 +95,12 @@ impl Prompt<'_> {
         let mut rules = RULES.replace("{language}", self.context.settings.language.english_name());
         rules = rules
             .replace("{name}", &escape(&text::one_line(self.context.server.bot.display_name())));
-        rules.extend(self.memory.as_ref().map(|_| MEMORY_RULES));
+        if self.memory.is_some() {
+            rules += MEMORY_RULES;
+        }
         let emojis = self.context.server.usable_emojis();
         if !emojis.is_empty() {
-            let names: Vec<_> = emojis.iter().map(|it| format!(":{}:", it.name)).collect();
+            let names: Vec<_> = emojis.iter().map(|emoji| format!(":{}:", emoji.name)).collect();
             rules += &format!("{EMOJIS}{}\n", escape(&names.join(" ")));
         }
         let mut blocks =
@@ -123,6 +113,21 @@ impl Prompt<'_> {
             }
         }
         blocks
+    }
+}
+
+fn push_entry(request: &mut Request, entry: &Entry) {
+    match entry {
+        Entry::User { lines, web } => {
+            request.push(Role::User, [Block::text(render(lines))]);
+            if *web {
+                // A block of its own, so that the lines stay as they were cached.
+                request.push(Role::User, [Block::text(note(SEARCHED))]);
+            }
+        }
+        Entry::Assistant(parts) => {
+            request.push(Role::Assistant, [Block::text(history::text_of(parts))])
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! Runs the calls of one answer: within their limits, and never repeating a mark left outside.
+//! Runs the calls of one answer: within their limits, and never repeating a side effect.
 
 use std::sync::Arc;
 
@@ -15,12 +15,17 @@ use crate::{
     util::text::shorten,
 };
 
+const ALREADY_DONE: &str =
+    "You were interrupted while answering. These calls were already made, so do not repeat them:";
+const MAY_HAVE_RUN: &str =
+    "This call was cut short and may have gone through, so it is not made again.";
 const LONGEST_RESULT: usize = 30_000;
 const LONGEST_SUMMARY: usize = 300;
 /// In one answer, unless `MEMORY_MAX_OPERATIONS` asks for more.
 const MOST_CALLS: usize = 8;
 const MOST_CALLS_WITH_A_PLAN: usize = 30;
 
+/// The tools of one turn, and the calls that they have left.
 pub struct ToolRunner<'a> {
     /// Each spec counts down the calls that its tool has left.
     tools: Vec<(ToolSpec, Arc<dyn Tool>)>,
@@ -29,7 +34,8 @@ pub struct ToolRunner<'a> {
     has_plan: bool,
     recorded_calls: Vec<RecordedCall>,
     /// How many of the recorded calls come from earlier attempts.
-    earlier: usize,
+    earlier_calls: usize,
+    /// Whether the model has chosen to post nothing.
     pub keeps_quiet: bool,
     /// Whether a result since this was last cleared is one that the model has to read.
     pub needs_reply: bool,
@@ -37,26 +43,23 @@ pub struct ToolRunner<'a> {
 
 impl<'a> ToolRunner<'a> {
     pub fn new(tools: &[Arc<dyn Tool>], context: &'a TurnContext) -> Self {
-        let (mut tools, recorded_calls): (Vec<_>, _) = (
-            tools.iter().map(|tool| (tool.spec(), Arc::clone(tool))).collect(),
-            context.host.recorded_calls(),
-        );
-        let allowed = || tools.iter().map(|(spec, _)| spec.calls);
-        let notes =
+        let recorded_calls = context.host.recorded_calls();
+        let mut tools: Vec<_> = tools.iter().map(|tool| (tool.spec(), Arc::clone(tool))).collect();
+        let all_calls: usize = tools.iter().map(|(spec, _)| spec.calls).sum();
+        let memory_calls =
             tools.iter().find(|(spec, _)| spec.name == "memory").map_or(0, |(spec, _)| spec.calls);
         // One call even with no tools, so that a model can recover from calling one that does not exist.
-        let calls_left = allowed().sum::<usize>().clamp(1, MOST_CALLS.max(notes + 1));
+        let calls_left = all_calls.clamp(1, MOST_CALLS.max(memory_calls + 1));
         for (spec, _) in &mut tools {
-            spec.calls = spec.calls.saturating_sub(
-                recorded_calls.iter().filter(|recorded| recorded.tool == spec.name).count(),
-            );
+            let made = recorded_calls.iter().filter(|recorded| recorded.tool == spec.name).count();
+            spec.calls = spec.calls.saturating_sub(made);
         }
         Self {
             tools,
             context,
             calls_left,
             has_plan: false,
-            earlier: recorded_calls.len(),
+            earlier_calls: recorded_calls.len(),
             recorded_calls,
             keeps_quiet: false,
             needs_reply: false,
@@ -64,7 +67,9 @@ impl<'a> ToolRunner<'a> {
     }
 
     pub fn definitions(&self) -> impl Iterator<Item = Value> {
-        self.tools.iter().map(|(spec, _)| json!({"name": spec.name, "description": spec.description, "input_schema": spec.schema}))
+        self.tools.iter().map(|(spec, _)| {
+            json!({"name": spec.name, "description": spec.description, "input_schema": spec.schema})
+})
     }
 
     /// Tells the model what an interrupted attempt at this answer has already done.
@@ -72,10 +77,13 @@ impl<'a> ToolRunner<'a> {
         let done: Vec<_> = self
             .recorded_calls
             .iter()
-            .take(self.earlier)
+            .take(self.earlier_calls)
             .map(|recorded| format!("{} {}", recorded.tool, recorded.summary))
             .collect();
-        (!done.is_empty()).then(|| format!("You were interrupted while answering. These calls were already made, so do not repeat them: {}", done.join("; ")))
+        if done.is_empty() {
+            return None;
+        }
+        Some(format!("{ALREADY_DONE} {}", done.join("; ")))
     }
 
     pub fn may_keep_quiet(&self) -> bool {
@@ -112,23 +120,19 @@ impl<'a> ToolRunner<'a> {
             .ok_or("There is no such tool.")?;
         self.needs_reply |= spec.needs_reply;
         let fingerprint = format!("{:x}", Sha256::digest(format!("{}{}", call.name, call.input)));
-        if let Some(recorded) = self
-            .recorded_calls
-            .iter()
-            .take(self.earlier)
-            .find(|recorded| recorded.fingerprint == fingerprint)
-        {
-            return recorded.result.clone().map(Into::into).ok_or(
-                "This call was cut short and may have gone through, so it is not made again."
-                    .into(),
-            );
+        let mut earlier_calls = self.recorded_calls.iter().take(self.earlier_calls);
+        if let Some(recorded) = earlier_calls.find(|recorded| recorded.fingerprint == fingerprint) {
+            return Ok(recorded.result.clone().ok_or(MAY_HAVE_RUN)?.into());
         }
         if spec.calls == 0 || !has_calls {
-            self.calls_left = if self.has_plan { self.calls_left } else { 0 };
+            if !self.has_plan {
+                self.calls_left = 0;
+            }
             return Err("No more calls to this tool in this answer.".to_owned());
         }
         spec.calls -= 1;
-        let (tool, deadline) = (Arc::clone(tool), spec.deadline);
+        let tool = Arc::clone(tool);
+        let deadline = spec.deadline;
         let has_side_effect = tool.has_side_effect(call.input);
         if has_side_effect {
             let summary = shorten(&call.input.to_string(), LONGEST_SUMMARY);
@@ -144,11 +148,13 @@ impl<'a> ToolRunner<'a> {
             .await
             .map_err(|_| "The tool took too long.")?;
         if has_side_effect {
-            let recorded = self.recorded_calls.pop().zip(outcome.as_ref().ok());
-            self.recorded_calls.extend(recorded.map(|(recorded, output)| RecordedCall {
-                result: Some(shorten(&output.text, LONGEST_SUMMARY)),
-                ..recorded
-            }));
+            // A call that was refused did nothing, so it may be made again.
+            if let Some(mut recorded) = self.recorded_calls.pop()
+                && let Ok(output) = &outcome
+            {
+                recorded.result = Some(shorten(&output.text, LONGEST_SUMMARY));
+                self.recorded_calls.push(recorded);
+            }
             self.context.host.save_calls(self.recorded_calls.clone()).await;
         }
         outcome
@@ -161,7 +167,8 @@ impl<'a> ToolRunner<'a> {
             let is_first_plan = matches!(effect, Effect::Checklist(_)) && !self.has_plan;
             self.context.host.apply(effect).await?;
             if is_first_plan {
-                (self.has_plan, self.calls_left) = (true, MOST_CALLS_WITH_A_PLAN);
+                self.has_plan = true;
+                self.calls_left = MOST_CALLS_WITH_A_PLAN;
             }
         }
         Ok(output)

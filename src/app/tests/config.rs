@@ -38,7 +38,8 @@ fn the_example_file_lists_exactly_the_settings_that_are_read() {
 fn the_example_file_gives_the_defaults_apart_from_thinking() {
     let example = from_sources(format!("{EXAMPLE}{REQUIRED}").as_bytes(), BTreeMap::new());
     assert_eq!(example.settings, with("THINKING=on\nEFFORT=medium").settings);
-    assert_eq!((example.findings.problems, example.findings.warnings), (vec![], vec![]));
+    assert!(example.findings.problems.is_empty(), "{:?}", example.findings.problems);
+    assert_eq!(example.findings.warnings, vec![]);
 }
 
 #[test]
@@ -83,7 +84,8 @@ fn each_bad_value_is_named_and_all_are_listed_together() {
     let name = |line: &str| line.split('=').next().unwrap().to_owned();
     for line in bad {
         let problems = with(line).findings.problems;
-        assert!(problems.len() == 1 && problems[0].contains(&name(line)), "{line}: {problems:?}");
+        assert_eq!(problems.len(), 1, "{line}: {problems:?}");
+        assert!(problems[0].contains(&name(line)), "{line}: {problems:?}");
     }
     let names: BTreeSet<_> = bad.into_iter().map(name).collect();
     assert_eq!(with(&bad.join("\n")).findings.problems.len(), names.len());
@@ -95,17 +97,13 @@ fn values_are_read_as_people_type_them() {
         "THINKING=Oui\nAPI_TIMEOUT=90,5\nMAX_TOKENS=+6_000\nCONTEXT_MESSAGE_LIMIT=１００\nTIMEZONE=asia/tokyo\nLOG_FILE=OFF\nDAILY_BUDGET_USD=off",
     );
     assert_eq!(findings.problems, [""; 0]);
-    assert!(
-        settings.claude.thinking && settings.log.file.is_none() && settings.budget.daily.is_none()
-    );
-    assert_eq!(
-        (settings.claude.timeout, settings.claude.max_tokens),
-        (Duration::from_millis(90_500), 6000)
-    );
-    assert_eq!(
-        (settings.conversation.context_messages, settings.conversation.timezone),
-        (100, crate::util::Tz::TOKYO)
-    );
+    assert!(settings.claude.thinking);
+    assert!(settings.log.file.is_none());
+    assert!(settings.budget.daily.is_none());
+    assert_eq!(settings.claude.timeout, Duration::from_millis(90_500));
+    assert_eq!(settings.claude.max_tokens, 6000);
+    assert_eq!(settings.conversation.context_messages, 100);
+    assert_eq!(settings.conversation.timezone, crate::util::Tz::TOKYO);
 }
 
 #[test]
@@ -114,10 +112,9 @@ fn the_file_wins_over_the_environment_unless_it_is_blank() {
         environment(&[("MAX_TOKENS", "1"), ("CLAUDE_MODEL", " \"quoted\" "), ("EFFORT", "\"\"")]);
     let Config { settings, findings, .. } =
         from_sources(format!("{REQUIRED}MAX_TOKENS=2\nCLAUDE_MODEL=").as_bytes(), environment);
-    assert_eq!(
-        (settings.claude.max_tokens, &*settings.claude.model, settings.claude.effort),
-        (2, "quoted", None)
-    );
+    assert_eq!(settings.claude.max_tokens, 2);
+    assert_eq!(&*settings.claude.model, "quoted");
+    assert_eq!(settings.claude.effort, None);
     assert!(findings.warnings[0].contains("MAX_TOKENS has one value"));
 }
 
@@ -125,7 +122,8 @@ fn the_file_wins_over_the_environment_unless_it_is_blank() {
 fn a_near_miss_gets_a_warning_and_an_old_key_does_not() {
     let warnings =
         with("MAX_TOKEN=5\nMISTRAL_API_KEY=x\nTEMPERATURE=1\nSTEAM_ID=1").findings.warnings;
-    assert!(warnings.len() == 1 && warnings[0].contains("MAX_TOKENS?"), "{warnings:?}");
+    assert_eq!(warnings.len(), 1, "{warnings:?}");
+    assert!(warnings[0].contains("MAX_TOKENS?"), "{warnings:?}");
 }
 
 #[test]
@@ -147,7 +145,9 @@ fn weights_keep_their_defaults_and_tolerate_stray_commas_and_repeats() {
     let presence = settings.presence.unwrap();
     let weights =
         [StatusKind::Game, StatusKind::Thought, StatusKind::Anime].map(|it| presence.weight(it));
-    assert_eq!((weights, findings.problems.len(), findings.warnings.len()), ([7, 0, 20], 0, 1));
+    assert_eq!(weights, [7, 0, 20]);
+    assert_eq!(findings.problems.len(), 0);
+    assert_eq!(findings.warnings.len(), 1);
 }
 
 #[test]

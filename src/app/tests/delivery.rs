@@ -22,7 +22,8 @@ async fn an_outage_gets_one_notice_and_later_messages_wait_for_its_end() {
     for text in ["FIRST", "SECOND", "THIRD"] {
         bot.say(text).await;
     }
-    assert!(bot.chat.said().len() == 1 && bot.chat.said()[0].contains("can't reach Claude"));
+    assert_eq!(bot.chat.said().len(), 1);
+    assert!(bot.chat.said()[0].contains("can't reach Claude"));
     pass(600).await;
     assert_eq!(bot.chat.said()[1..], ["answer 5"]);
     assert_eq!(
@@ -55,9 +56,11 @@ async fn a_held_message_outlasts_stalls_nudges_and_a_restart_with_few_paid_tries
     pass(1).await;
     bot.restart().await;
     pass(3000).await;
-    assert_eq!((bot.calls(), bot.chat.said().len()), (9, 1));
+    assert_eq!(bot.calls(), 9);
+    assert_eq!(bot.chat.said().len(), 1);
     pass(3600).await;
-    assert!(bot.chat.said().len() == 2 && bot.last_prompt().contains("HELD"));
+    assert_eq!(bot.chat.said().len(), 2);
+    assert!(bot.last_prompt().contains("HELD"));
 }
 
 #[tokio::test(start_paused = true)]
@@ -98,7 +101,8 @@ async fn each_failure_says_what_the_member_can_do_and_stores_nothing() {
         bot.model.then(Err(error));
         bot.say(text).await;
         let notice = bot.chat.said().pop().unwrap();
-        assert!(notice.contains(advice) && !notice.contains("RAW"), "{notice}");
+        assert!(notice.contains(advice), "{notice}");
+        assert!(!notice.contains("RAW"), "{notice}");
     }
     assert!(!bot.stored().await.contains("FAILED"));
 }
@@ -124,11 +128,8 @@ async fn a_message_survives_two_crashes_and_is_given_up_at_the_third() {
         pass(10).await;
         bot.restart().await;
         pass(10).await;
-        assert!(
-            bot.chat.said().len() == 1 && bot.chat.said()[0].contains(expected),
-            "{:?}",
-            bot.chat.said()
-        );
+        assert_eq!(bot.chat.said().len(), 1, "{:?}", bot.chat.said());
+        assert!(bot.chat.said()[0].contains(expected), "{:?}", bot.chat.said());
     }
 }
 
@@ -167,7 +168,8 @@ async fn a_post_whose_fate_is_unknown_appears_once_even_when_its_nonce_is_forgot
             bot.restart().await;
         }
         pass(200).await;
-        assert_eq!((bot.chat.said().len(), bot.calls()), (2, 2), "{delivered} {crash}");
+        assert_eq!(bot.chat.said().len(), 2, "{delivered} {crash}");
+        assert_eq!(bot.calls(), 2, "{delivered} {crash}");
         assert_eq!(bot.stored().await.matches("second").count(), 1);
     }
 }
@@ -179,7 +181,8 @@ async fn an_answer_in_the_outbox_is_withdrawn_with_its_message() {
     let regret = bot.say("REGRET").await;
     bot.delete(&regret).await;
     pass(60).await;
-    assert!(bot.chat.said().is_empty() && !bot.stored().await.contains("REGRET"));
+    assert!(bot.chat.said().is_empty());
+    assert!(!bot.stored().await.contains("REGRET"));
 }
 
 #[tokio::test(start_paused = true)]
@@ -192,7 +195,8 @@ async fn a_refused_post_ends_its_message_and_a_refused_file_goes_as_text() {
     bot.model.then(Ok(says(&code)));
     bot.chat.fail_posts(1, refusal(), false);
     bot.say("code").await;
-    assert!(bot.chat.said().len() == 1 && bot.chat.said()[0].ends_with(&code));
+    assert_eq!(bot.chat.said().len(), 1);
+    assert!(bot.chat.said()[0].ends_with(&code));
 }
 
 #[tokio::test(start_paused = true)]
@@ -223,10 +227,9 @@ async fn missed_messages_get_one_late_answer_per_channel_and_only_once() {
     }
     bot.restart().await;
     let prompts = serde_json::to_string(&bot.model.requests()).unwrap();
-    assert_eq!(
-        (bot.chat.said().len(), prompts.matches("MISSED").count(), prompts.contains("STALE")),
-        (2, 150, false)
-    );
+    assert_eq!(bot.chat.said().len(), 2);
+    assert_eq!(prompts.matches("MISSED").count(), 150);
+    assert!(!prompts.contains("STALE"));
     assert_eq!(prompts.matches("reply is late").count(), 2);
 }
 
@@ -240,19 +243,23 @@ async fn a_gap_that_could_not_be_read_is_still_caught_up_after_newer_talk_and_a_
     assert!(!bot.stored().await.contains("MISSED"));
     bot.chat.0.lock().reads_fail = false;
     bot.restart().await;
-    assert!(bot.calls() == 2 && bot.last_prompt().contains("MISSED"));
+    assert_eq!(bot.calls(), 2);
+    assert!(bot.last_prompt().contains("MISSED"));
 }
 
 #[tokio::test(start_paused = true)]
 async fn edits_and_deletions_made_while_it_was_off_are_found_but_an_empty_read_proves_nothing() {
     let mut bot = Bot::start("").await;
-    let (current_turn, regret) = (bot.say("DRAFT").await, bot.say("REGRET").await);
+    let current_turn = bot.say("DRAFT").await;
+    let regret = bot.say("REGRET").await;
     bot.crash().await;
     bot.chat.edit(&current_turn, "FINAL");
     bot.chat.remove(&regret);
     bot.restart().await;
     let stored = bot.stored().await;
-    assert!(stored.contains("FINAL") && !stored.contains("DRAFT") && !stored.contains("REGRET"));
+    assert!(stored.contains("FINAL"));
+    assert!(!stored.contains("DRAFT"));
+    assert!(!stored.contains("REGRET"));
 
     bot.chat.0.lock().messages.clear();
     bot.restart().await;
@@ -273,9 +280,7 @@ async fn a_first_run_answers_only_what_the_python_bot_left_waiting() {
     .unwrap();
     bot.restart().await;
     bot.restart().await;
-    assert!(
-        bot.calls() == 1
-            && bot.last_prompt().contains("WAITING")
-            && !bot.last_prompt().contains("OLD")
-    );
+    assert_eq!(bot.calls(), 1);
+    assert!(bot.last_prompt().contains("WAITING"));
+    assert!(!bot.last_prompt().contains("OLD"));
 }

@@ -35,7 +35,8 @@ impl Bot {
 async fn on_its_return_each_channel_gets_one_answer_to_the_messages_as_they_are_then() {
     let mut bot = living("absent=1,en_ligne=1", "");
     bot.restart_as("absent", "au marché", 600).await;
-    let (edited, deleted) = (bot.say("DRAFT").await, bot.say("REGRET").await);
+    let edited = bot.say("DRAFT").await;
+    let deleted = bot.say("REGRET").await;
     bot.mention(GENERAL, alice(), "one").await;
     bot.mention(GENERAL, bob(), "two").await;
     bot.edit(&edited, "FINAL").await;
@@ -46,8 +47,11 @@ async fn on_its_return_each_channel_gets_one_answer_to_the_messages_as_they_are_
     assert_eq!(bot.calls(), 0);
     bot.restart().await;
     let prompts = json!(bot.model.requests()).to_string();
-    assert_eq!((bot.chat.said().len(), prompts.matches("au marché").count()), (2, 2));
-    assert!(prompts.contains("FINAL") && !prompts.contains("DRAFT") && !prompts.contains("REGRET"));
+    assert_eq!(bot.chat.said().len(), 2);
+    assert_eq!(prompts.matches("au marché").count(), 2);
+    assert!(prompts.contains("FINAL"));
+    assert!(!prompts.contains("DRAFT"));
+    assert!(!prompts.contains("REGRET"));
     bot.say("and now").await;
     assert!(!bot.last_prompt().contains("au marché"));
 }
@@ -75,21 +79,19 @@ async fn leaving_mid_conversation_it_finishes_its_answer_says_so_and_only_then_s
     bot.think_for(10);
     bot.say("hello").await;
     pass(15).await;
-    assert_eq!((bot.chat.said().len(), bot.shown().kind), (1, StatusKind::Online));
+    assert_eq!(bot.chat.said().len(), 1);
+    assert_eq!(bot.shown().kind, StatusKind::Online);
     pass(6).await;
-    assert_eq!((bot.chat.said().len(), bot.shown().kind), (2, StatusKind::Away));
-    assert!(
-        bot.last_prompt().contains("about to be away") && bot.stored().await.contains("answer 2")
-    );
+    assert_eq!(bot.chat.said().len(), 2);
+    assert_eq!(bot.shown().kind, StatusKind::Away);
+    assert!(bot.last_prompt().contains("about to be away"));
+    assert!(bot.stored().await.contains("answer 2"));
 
     bot.restart_as("en_ligne", "", 200).await;
     bot.say("hello").await;
     pass(300).await;
-    assert_eq!(
-        (bot.chat.said().len(), bot.shown().kind),
-        (3, StatusKind::Away),
-        "the talk was over"
-    );
+    assert_eq!(bot.chat.said().len(), 3, "the talk was over");
+    assert_eq!(bot.shown().kind, StatusKind::Away, "the talk was over");
 }
 
 #[tokio::test(start_paused = true)]
@@ -139,10 +141,8 @@ async fn it_starts_a_conversation_only_in_a_quiet_channel_and_never_twice_in_a_r
         expected += 1 + usize::from(may_start);
         assert_eq!(bot.chat.said().len(), expected);
     }
-    assert!(
-        !bot.chat.said().concat().contains("RIEN")
-            && bot.stored().await.contains("just finished watching")
-    );
+    assert!(!bot.chat.said().concat().contains("RIEN"));
+    assert!(bot.stored().await.contains("just finished watching"));
 }
 
 /// The variety rule and the length of nights are checked on the schedule alone, in `presence/tests.rs`.
@@ -152,7 +152,8 @@ async fn through_a_year_of_restarts_every_message_is_answered_once_and_never_at_
         "en_ligne=2,pensee=1,absent=1,ne_pas_deranger=1",
         "PRESENCE_NIGHT=1-7\nPRESENCE_SPEED=0.25",
     );
-    let (mut random, mut said) = (StdRng::seed_from_u64(1), Vec::new());
+    let mut random = StdRng::seed_from_u64(1);
+    let mut said = Vec::new();
     let end = clock::now() + TimeDelta::days(365);
     bot.restart().await;
     while clock::now() < end {
@@ -186,10 +187,8 @@ async fn through_a_year_of_restarts_every_message_is_answered_once_and_never_at_
     });
     let asked: String = new_lines.collect();
     assert!((0..said.len()).all(|number| asked.matches(&format!("[{number}]")).count() == 1));
-    assert!(
-        asked.matches("while you were asleep").count() > 50
-            && asked.contains("while you were away")
-    );
+    assert!(asked.matches("while you were asleep").count() > 50);
+    assert!(asked.contains("while you were away"));
     let posts = bot.chat.0.lock().posts.clone();
     assert_eq!(posts.len(), requests.len());
     for (post, _) in posts {

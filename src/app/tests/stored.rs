@@ -44,10 +44,8 @@ fn fuzz_stored_files() {
             }
             bot.restart().await;
             bot.say("ma tortue ?").await;
-            assert!(
-                bot.last_prompt().contains("ma tortue ?")
-                    && bot.chat.said().last().unwrap().starts_with("answer")
-            );
+            assert!(bot.last_prompt().contains("ma tortue ?"));
+            assert!(bot.chat.said().last().unwrap().starts_with("answer"));
         });
     });
 }

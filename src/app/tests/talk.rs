@@ -15,7 +15,8 @@ async fn the_pause_groups_a_burst_and_is_not_extended_by_it() {
     assert_eq!(bot.calls(), 0);
     pass(1).await;
     assert_eq!(bot.chat.said(), ["answer 1"]);
-    assert!(bot.last_prompt().contains("ONE") && bot.last_prompt().contains("TWO"));
+    assert!(bot.last_prompt().contains("ONE"));
+    assert!(bot.last_prompt().contains("TWO"));
 }
 
 #[tokio::test(start_paused = true)]
@@ -38,14 +39,14 @@ async fn ten_quick_mentions_make_two_calls_and_leave_nothing_behind() {
         last = Some(bot.mention(GENERAL, alice(), &format!("MENTION-{number}")).await.id);
     }
     pass(20).await;
-    assert_eq!((bot.calls(), bot.chat.posted(1).1.reply_to), (2, last));
-    assert!(
-        bot.last_prompt().contains("answer 1")
-            && bot.last_prompt().matches("MENTION-9").count() == 1
-    );
+    assert_eq!(bot.calls(), 2);
+    assert_eq!(bot.chat.posted(1).1.reply_to, last);
+    assert!(bot.last_prompt().contains("answer 1"));
+    assert_eq!(bot.last_prompt().matches("MENTION-9").count(), 1);
     assert!(!bot.model.requests()[1]["messages"].to_string().contains("cache_control"));
     let stored = bot.stored().await;
-    assert!(!stored.contains("MENTION") && !stored.contains("answer 2"), "{stored}");
+    assert!(!stored.contains("MENTION"), "{stored}");
+    assert!(!stored.contains("answer 2"), "{stored}");
 }
 
 #[tokio::test(start_paused = true)]
@@ -61,7 +62,8 @@ async fn a_request_repeats_the_last_one_up_to_its_last_cache_mark() {
             .flat_map(|list| list.as_array().unwrap().clone())
             .collect()
     };
-    let (first, second) = (blocks(&bot.model.requests()[0]), blocks(&bot.model.requests()[1]));
+    let first = blocks(&bot.model.requests()[0]);
+    let second = blocks(&bot.model.requests()[1]);
     let mark = first.iter().rposition(|block| block.get("cache_control").is_some()).unwrap();
     assert!(first[mark]["text"].as_str().unwrap().contains("first"));
     assert!((0..=mark).all(|index| first[index]["text"] == second[index]["text"]));
@@ -71,12 +73,15 @@ async fn a_request_repeats_the_last_one_up_to_its_last_cache_mark() {
 #[tokio::test(start_paused = true)]
 async fn a_waiting_message_follows_its_edit_or_its_deletion() {
     let bot = Bot::start("REPLY_PAUSE=5").await;
-    let (current_turn, regret) = (bot.say("DRAFT").await, bot.say("REGRET").await);
+    let current_turn = bot.say("DRAFT").await;
+    let regret = bot.say("REGRET").await;
     bot.edit(&current_turn, "FINAL").await;
     bot.delete(&regret).await;
     pass(6).await;
     let prompt = bot.last_prompt();
-    assert!(prompt.contains("FINAL") && !prompt.contains("DRAFT") && !prompt.contains("REGRET"));
+    assert!(prompt.contains("FINAL"));
+    assert!(!prompt.contains("DRAFT"));
+    assert!(!prompt.contains("REGRET"));
 }
 
 #[tokio::test(start_paused = true)]
@@ -104,7 +109,8 @@ async fn a_message_deleted_during_its_turn_gets_no_answer_unless_others_remain()
         pass(10).await;
         assert_eq!(bot.chat.said(), expected);
         let stored = bot.stored().await;
-        assert_eq!((stored.contains("REGRET"), stored.contains("KEPT")), (false, others > 0));
+        assert!(!stored.contains("REGRET"));
+        assert_eq!(stored.contains("KEPT"), others > 0);
     }
 }
 
@@ -128,12 +134,12 @@ async fn a_quote_that_was_left_out_is_fetched_or_reported_gone() {
         ..bot.chat.write(HOME, bob(), "this?")
     };
     bot.publish(reply()).await;
-    assert!(bot.last_prompt().contains("Lili (alice)") && bot.last_prompt().contains("ANCIENT"));
+    assert!(bot.last_prompt().contains("Lili (alice)"));
+    assert!(bot.last_prompt().contains("ANCIENT"));
     bot.chat.remove(&old);
     bot.publish(reply()).await;
-    assert!(
-        bot.last_prompt().contains("a deleted message") && !bot.last_prompt().contains("ANCIENT")
-    );
+    assert!(bot.last_prompt().contains("a deleted message"));
+    assert!(!bot.last_prompt().contains("ANCIENT"));
 }
 
 #[tokio::test(start_paused = true)]
@@ -147,7 +153,9 @@ async fn an_exchange_under_way_during_a_reset_does_not_come_back() {
     confirmation.await.unwrap();
     pass(10).await;
     let stored = bot.stored().await;
-    assert!(bot.chat.said().len() == 2 && !stored.contains("OLD") && !stored.contains("UNDER-WAY"));
+    assert_eq!(bot.chat.said().len(), 2);
+    assert!(!stored.contains("OLD"));
+    assert!(!stored.contains("UNDER-WAY"));
 }
 
 #[tokio::test(start_paused = true)]
@@ -172,7 +180,8 @@ async fn too_much_text_gets_several_answers_in_order() {
     let first = bot.say(&"a".repeat(200_000)).await;
     bot.say(&"b".repeat(200_000)).await;
     pass(6).await;
-    assert_eq!((bot.calls(), bot.chat.posted(0).1.reply_to), (2, Some(first.id)));
+    assert_eq!(bot.calls(), 2);
+    assert_eq!(bot.chat.posted(0).1.reply_to, Some(first.id));
 }
 
 #[tokio::test(start_paused = true)]
@@ -182,7 +191,8 @@ async fn nothing_is_paid_for_where_it_may_not_post() {
         !Permissions::SEND_IN_THREADS.0;
     bot.mention(THREAD, bob(), "hello").await;
     bot.mention(GENERAL, bob(), "hello").await;
-    assert_eq!((bot.calls(), bot.chat.posted(0).0.channel), (1, GENERAL));
+    assert_eq!(bot.calls(), 1);
+    assert_eq!(bot.chat.posted(0).0.channel, GENERAL);
 }
 
 fn with_file(mut message: Message, name: &str, text: &str) -> Message {
@@ -203,7 +213,8 @@ async fn a_message_deleted_during_its_download_costs_no_call() {
         bot.publish(with_file(bot.chat.write(HOME, bob(), "look"), "a.txt", "SECRET")).await;
     bot.delete(&regret).await;
     pass(60).await;
-    assert_eq!((bot.calls(), bot.chat.said().len()), (0, 0));
+    assert_eq!(bot.calls(), 0);
+    assert_eq!(bot.chat.said().len(), 0);
 }
 
 #[tokio::test(start_paused = true)]
@@ -212,9 +223,8 @@ async fn a_download_that_never_ends_does_not_hold_the_answer() {
     let message = with_file(bot.chat.write(HOME, bob(), "look"), "quick.txt", "QUICK");
     bot.publish(with_file(message, "slow.txt", &"x".repeat(9999))).await;
     pass(91).await;
-    assert!(
-        bot.last_prompt().contains("QUICK") && bot.last_prompt().contains("it can be sent again")
-    );
+    assert!(bot.last_prompt().contains("QUICK"));
+    assert!(bot.last_prompt().contains("it can be sent again"));
 }
 
 #[tokio::test(start_paused = true)]
@@ -237,7 +247,8 @@ async fn a_lone_sticker_gets_a_spare_when_one_is_refused_and_words_when_there_is
     };
     bot.chat.fail_posts(1, ChatError::Refused("50081".to_owned()), false);
     bot.publish(sticker()).await;
-    assert_eq!((bot.calls(), bot.chat.posted(0).1.stickers.len()), (0, 1));
+    assert_eq!(bot.calls(), 0);
+    assert_eq!(bot.chat.posted(0).1.stickers.len(), 1);
 
     bot.chat.0.lock().server.stickers.clear();
     bot.chat.0.lock().server.emojis.clear();
@@ -255,10 +266,12 @@ async fn a_member_who_floods_is_told_once_and_ignored_until_the_minute_ends() {
         bot.say("again").await;
     }
     bot.mention(HOME, alice(), "me too").await;
-    assert_eq!((bot.calls(), bot.chat.said().len()), (3, 4));
+    assert_eq!(bot.calls(), 3);
+    assert_eq!(bot.chat.said().len(), 4);
     pass(60).await;
     bot.say("later").await;
-    assert_eq!((bot.calls(), bot.last_prompt().matches("again").count()), (4, 2));
+    assert_eq!(bot.calls(), 4);
+    assert_eq!(bot.last_prompt().matches("again").count(), 2);
 }
 
 #[tokio::test(start_paused = true)]
@@ -271,13 +284,13 @@ async fn a_spent_budget_is_told_once_a_day_per_channel_with_no_typing_and_nothin
         bot.mention(GENERAL, bob(), "DECLINED").await;
         bot.restart().await;
     }
-    assert_eq!((bot.chat.said().len(), bot.chat.0.lock().typing.len()), (2, 0));
+    assert_eq!(bot.chat.said().len(), 2);
+    assert_eq!(bot.chat.0.lock().typing.len(), 0);
     pass(86_400).await;
     bot.say("DECLINED").await;
     *bot.model.ceiling.lock() = None;
     bot.say("hello").await;
-    assert_eq!(
-        (bot.chat.said().len(), bot.calls(), bot.last_prompt().contains("DECLINED")),
-        (4, 1, false)
-    );
+    assert_eq!(bot.chat.said().len(), 4);
+    assert_eq!(bot.calls(), 1);
+    assert!(!bot.last_prompt().contains("DECLINED"));
 }

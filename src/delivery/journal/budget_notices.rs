@@ -8,11 +8,12 @@ use crate::{
     util::{ChannelId, UserId},
 };
 
+/// The notices of a spent budget that were given in the current day or month.
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub struct BudgetNotices(Vec<Given>);
+pub struct BudgetNotices(Vec<GivenNotice>);
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
-struct Given {
+struct GivenNotice {
     channel: ChannelId,
     ceiling: Ceiling,
     /// Set for a member's share.
@@ -21,8 +22,8 @@ struct Given {
 }
 
 impl BudgetNotices {
-    /// Whether this is news, in this period, to the channel or to that member.
-    pub fn tell(
+    /// False if the channel, or that member, had already been told in this period.
+    pub fn mark_given(
         &mut self,
         channel: ChannelId,
         ceiling: Ceiling,
@@ -31,14 +32,16 @@ impl BudgetNotices {
     ) -> bool {
         self.0.retain(|given| given.period == given.ceiling.period_start(today));
         let member = (ceiling == Ceiling::MemberShare).then_some(member);
-        let notice = Given { channel, ceiling, member, period: ceiling.period_start(today) };
+        let notice = GivenNotice { channel, ceiling, member, period: ceiling.period_start(today) };
         let is_new = !self.0.contains(&notice);
-        self.0.extend(is_new.then_some(notice));
+        if is_new {
+            self.0.push(notice);
+        }
         is_new
     }
 
     /// A call for these members was allowed: the owner may have raised the budget.
-    pub fn lift(&mut self, members: &[UserId]) {
+    pub fn clear_after_call(&mut self, members: &[UserId]) {
         self.0.retain(|given| given.member.is_some_and(|member| members != [member]));
     }
 }

@@ -23,6 +23,7 @@ use crate::{
 
 const NOTIFICATION_KEYS_KEPT: usize = 20;
 
+/// The stored state of delivery: which messages were seen, and each channel's queue.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Journal {
     pub seen: Seen,
@@ -47,12 +48,11 @@ impl Journal {
             queue.absence = None;
         }
         if queue.current_turn.is_none() {
-            for (is_own, is_over) in
-                [(false, queue.waiting.is_empty()), (true, queue.notifications.is_empty())]
-            {
-                if is_over {
-                    *queue.progress(is_own) = Progress::default();
-                }
+            if queue.waiting.is_empty() {
+                queue.progress = Progress::default();
+            }
+            if queue.notifications.is_empty() {
+                queue.unprompted_progress = Progress::default();
             }
         }
         if queue.is_blank() {
@@ -63,19 +63,18 @@ impl Journal {
 
     /// A notification that was taken before is not taken again, nor one whose last repeat is waiting.
     pub fn accept_notification(&mut self, channel: ChannelId, notification: Notification) {
-        if !self.notification_keys.contains(&notification.key) {
-            self.notification_keys.push_front(notification.key.clone());
-            self.notification_keys.truncate(NOTIFICATION_KEYS_KEPT);
-            self.with_queue(channel, |queue| {
-                if queue
-                    .notifications
-                    .iter()
-                    .all(|(other, _)| other.subject != notification.subject)
-                {
-                    queue.notifications.push_back((notification, 0));
-                }
-            });
+        if self.notification_keys.contains(&notification.key) {
+            return;
         }
+        self.notification_keys.push_front(notification.key.clone());
+        self.notification_keys.truncate(NOTIFICATION_KEYS_KEPT);
+        self.with_queue(channel, |queue| {
+            let is_waiting =
+                queue.notifications.iter().any(|(other, _)| other.subject == notification.subject);
+            if !is_waiting {
+                queue.notifications.push_back((notification, 0));
+            }
+        });
     }
 
     pub fn busy_channels(&self) -> Vec<ChannelId> {
@@ -87,11 +86,11 @@ impl Journal {
     }
 
     pub fn waiting_list(&self) -> WaitingList {
-        let pairs = self
-            .queues
-            .iter()
-            .flat_map(|(channel, queue)| queue.waiting.iter().map(|it| (*channel, it.id)));
-        WaitingList(pairs.collect())
+        let mut pairs = Vec::new();
+        for (channel, queue) in &self.queues {
+            pairs.extend(queue.waiting.iter().map(|waiting| (*channel, waiting.id)));
+        }
+        WaitingList(pairs)
     }
 }
 

@@ -13,6 +13,7 @@ use crate::{
 /// Discord takes 25 characters at most.
 const NONCE_LENGTH: usize = 24;
 
+/// The posts of one answer or notice, and how many of them are out.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct PendingReply {
     id: String,
@@ -33,9 +34,11 @@ pub struct PendingReply {
     pub is_untried: bool,
 }
 
+/// The members' side of a turn, as the history will hold it.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Exchange {
     pub lines: Vec<Line>,
+    /// Whether the answer used a web tool.
     pub web: bool,
 }
 

@@ -17,6 +17,7 @@ use crate::{
     util::MessageId,
 };
 
+/// All the unfinished work of one channel.
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Queue {
@@ -33,8 +34,8 @@ pub struct Queue {
     #[serde(skip_serializing_if = "Progress::is_blank")]
     pub progress: Progress,
     /// The same for a request to speak or a notification, which can come while messages wait.
-    #[serde(skip_serializing_if = "Progress::is_blank")]
-    pub own_progress: Progress,
+    #[serde(rename = "own_progress", skip_serializing_if = "Progress::is_blank")]
+    pub unprompted_progress: Progress,
     #[serde(skip)]
     pub speak_requests: VecDeque<(SpeakRequest, oneshot::Sender<MessageId>)>,
     #[serde(skip)]
@@ -44,17 +45,20 @@ pub struct Queue {
     pub overflowed: bool,
 }
 
+/// A message that awaits its answer.
+///
 /// Only the id is stored: the text is Discord's to keep, and its links expire.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Waiting {
     pub id: MessageId,
     /// Turns that began for it and never ended.
-    pub broken_turns: u8,
+    #[serde(rename = "broken_turns")]
+    pub unfinished_turns: u8,
     /// It is waiting for the end of an outage, of which the channel has been told.
     pub held: bool,
     /// Nobody addressed the bot, so it is owed no answer.
-    #[serde(default)]
-    pub is_unasked: bool,
+    #[serde(default, rename = "is_unasked")]
+    pub is_unaddressed: bool,
     /// `None` until it is fetched again, after a restart or a gap.
     #[serde(skip)]
     pub message: Option<Arc<Message>>,
@@ -100,13 +104,20 @@ pub struct CurrentTurn {
 
 impl Waiting {
     pub fn unloaded(id: MessageId) -> Self {
-        Self { id, broken_turns: 0, held: false, is_unasked: false, message: None, arrived: None }
+        Self {
+            id,
+            unfinished_turns: 0,
+            held: false,
+            is_unaddressed: false,
+            message: None,
+            arrived: None,
+        }
     }
 }
 
 impl Queue {
-    pub fn progress(&mut self, is_own: bool) -> &mut Progress {
-        if is_own { &mut self.own_progress } else { &mut self.progress }
+    pub fn progress(&mut self, is_unprompted: bool) -> &mut Progress {
+        if is_unprompted { &mut self.unprompted_progress } else { &mut self.progress }
     }
 
     pub fn has_work(&self) -> bool {
@@ -114,6 +125,17 @@ impl Queue {
             || !self.outbox.is_empty()
             || !self.speak_requests.is_empty()
             || !self.notifications.is_empty()
+    }
+
+    /// The messages that waiting ones reply to, and that are known by their id only.
+    pub fn unloaded_quotes(&self) -> Vec<MessageId> {
+        let mut ids = Vec::new();
+        for message in self.waiting.iter().filter_map(|waiting| waiting.message.as_ref()) {
+            if let Some(Quote::NotLoaded(id)) = message.quote {
+                ids.push(id);
+            }
+        }
+        ids
     }
 
     pub(super) fn is_blank(&self) -> bool {
@@ -134,7 +156,7 @@ impl Queue {
             .collect()
     }
 
-    pub fn each_of<'a>(
+    pub fn waiting_mut<'a>(
         &'a mut self,
         ids: &'a [MessageId],
     ) -> impl Iterator<Item = &'a mut Waiting> {
@@ -146,14 +168,14 @@ impl Queue {
         for waiting in self.waiting.iter_mut().filter(|waiting| waiting.id == latest.id) {
             waiting.message = Some(Arc::new(latest.replacing(waiting.message.as_deref())));
         }
-        self.requote(latest.id, &Quote::Loaded(Box::new(latest.clone())));
+        self.replace_quotes_of(latest.id, &Quote::Loaded(Box::new(latest.clone())));
     }
 
     /// Follows a change in all that is already written down.
     pub fn apply(&mut self, change: &Change) {
         if let Change::Deleted(id) = change {
             self.remove(&[*id]);
-            self.requote(*id, &Quote::Deleted);
+            self.replace_quotes_of(*id, &Quote::Deleted);
             for pending_reply in
                 self.outbox.iter_mut().filter(|pending_reply| pending_reply.answers.contains(id))
             {
@@ -162,37 +184,40 @@ impl Queue {
                     pending_reply.answers.is_empty() && pending_reply.posted.is_empty();
             }
         }
-        let in_turn = self.current_turn.iter_mut().flat_map(|current_turn| &mut current_turn.lines);
-        let in_outbox = self
-            .outbox
-            .iter_mut()
-            .flat_map(|pending_reply| &mut pending_reply.exchange)
-            .flat_map(|it| &mut it.lines);
-        for line in in_turn.chain(in_outbox) {
+        for line in self.current_turn.iter_mut().flat_map(|turn| &mut turn.lines) {
             line.apply(change);
+        }
+        for exchange in self.outbox.iter_mut().filter_map(|reply| reply.exchange.as_mut()) {
+            for line in &mut exchange.lines {
+                line.apply(change);
+            }
         }
     }
 
     /// After `/reset`, the exchanges under way must not start the new history.
     pub fn keep_out_of_history(&mut self) {
-        self.current_turn.iter_mut().for_each(|current_turn| current_turn.joins_history = false);
-        self.outbox.iter_mut().for_each(|pending_reply| pending_reply.exchange = None);
+        if let Some(current_turn) = &mut self.current_turn {
+            current_turn.joins_history = false;
+        }
+        for pending_reply in &mut self.outbox {
+            pending_reply.exchange = None;
+        }
     }
 
     /// The messages that are being answered, or whose text is held for the history.
-    pub fn written_ids(&self) -> impl Iterator<Item = MessageId> {
+    pub fn held_message_ids(&self) -> impl Iterator<Item = MessageId> {
         let in_turn = self.current_turn.iter().flat_map(|current_turn| &current_turn.lines);
         let in_outbox = self
             .outbox
             .iter()
             .flat_map(|pending_reply| &pending_reply.exchange)
-            .flat_map(|it| &it.lines);
+            .flat_map(|exchange| &exchange.lines);
         let answered = self.outbox.iter().flat_map(|pending_reply| &pending_reply.answers).copied();
         in_turn.chain(in_outbox).flat_map(Line::ids).chain(answered)
     }
 
     /// Replaces the quote in each waiting message that replies to `quoted`.
-    pub fn requote(&mut self, quoted: MessageId, quote: &Quote) {
+    pub fn replace_quotes_of(&mut self, quoted: MessageId, quote: &Quote) {
         for message in self.waiting.iter_mut().filter_map(|waiting| waiting.message.as_mut()) {
             if message.quoted_id() == Some(quoted) {
                 Arc::make_mut(message).quote = Some(match quote {

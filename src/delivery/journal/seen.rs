@@ -10,11 +10,12 @@ use serde::{Deserialize, Serialize};
 use crate::util::MessageId;
 
 /// Events come roughly in order. Whatever is this much older than the newest has come.
-const DISORDER: TimeDelta = TimeDelta::seconds(10);
+const LONGEST_EVENT_DELAY: TimeDelta = TimeDelta::seconds(10);
 const IDS_KEPT: usize = 200;
 /// While catching up, nothing above the watermark may be forgotten, short of this.
 const IDS_KEPT_AT_MOST: usize = 20_000;
 
+/// The ids of the messages that have been routed, in a bounded form.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Seen {
     /// Every message up to this id has been routed. `None` until the first connection.
@@ -24,7 +25,7 @@ pub struct Seen {
     newest: MessageId,
     /// While this is false there may be a gap, which the watermark must not pass.
     #[serde(skip)]
-    in_step: bool,
+    is_caught_up: bool,
 }
 
 impl Seen {
@@ -37,13 +38,13 @@ impl Seen {
     }
 
     pub fn interrupt(&mut self) {
-        self.in_step = false;
+        self.is_caught_up = false;
     }
 
     /// Declares that nothing up to `id` is left to catch up on.
     pub fn resume(&mut self, id: MessageId) {
         self.watermark = self.watermark.max(Some(id));
-        self.in_step = true;
+        self.is_caught_up = true;
         self.observe(id);
     }
 
@@ -55,8 +56,9 @@ impl Seen {
     /// Notes a message that has been routed, whatever became of it.
     pub fn observe(&mut self, id: MessageId) {
         self.newest = self.newest.max(id);
-        if self.in_step {
-            self.watermark = self.watermark.max(Some(MessageId::at(id.created_at() - DISORDER)));
+        if self.is_caught_up {
+            self.watermark =
+                self.watermark.max(Some(MessageId::at(id.created_at() - LONGEST_EVENT_DELAY)));
         }
     }
 
@@ -75,8 +77,9 @@ impl Seen {
             return false;
         }
         while let Some(&oldest) = self.taken.first() {
-            let may_go = self.in_step || Some(oldest) <= self.watermark;
-            if self.taken.len() <= if may_go { IDS_KEPT } else { IDS_KEPT_AT_MOST } {
+            let may_go = self.is_caught_up || Some(oldest) <= self.watermark;
+            let most = if may_go { IDS_KEPT } else { IDS_KEPT_AT_MOST };
+            if self.taken.len() <= most {
                 break;
             }
             self.taken.remove(&oldest);
@@ -99,7 +102,8 @@ mod tests {
         let mut seen = Seen::default();
         seen.resume(at(0));
         assert!((1..1000).all(|second| seen.take(at(second))));
-        assert!((1..1000).all(|second| !seen.take(at(second)) && !seen.is_missed(at(second))));
+        assert!((1..1000).all(|second| !seen.take(at(second))));
+        assert!((1..1000).all(|second| !seen.is_missed(at(second))));
         assert_eq!(seen.taken.len(), IDS_KEPT);
     }
 
@@ -112,7 +116,9 @@ mod tests {
             seen.take(at(second));
             seen.observe(at(second));
         }
-        assert!(seen.is_missed(at(200)) && seen.take(at(200)) && !seen.is_missed(at(500)));
+        assert!(seen.is_missed(at(200)));
+        assert!(seen.take(at(200)));
+        assert!(!seen.is_missed(at(500)));
     }
 
     #[test]
@@ -129,6 +135,7 @@ mod tests {
         let mut seen = Seen::default();
         seen.resume(at(0));
         seen.observe(at(100));
-        assert!(seen.is_missed(at(95)) && !seen.is_missed(at(85)));
+        assert!(seen.is_missed(at(95)));
+        assert!(!seen.is_missed(at(85)));
     }
 }

@@ -80,7 +80,8 @@ fn block<'a>(
 /// more likely part of the code, so they close it only if nothing else does. A fence with a language
 /// opens a block within the block, as in a README.
 fn closing(text: &str, length: usize) -> Option<(&str, &str)> {
-    let (mut fallback, mut nested) = (None, 0);
+    let mut fallback = None;
+    let mut nested = 0;
     let mut rest = text;
     while let Some((_, run, after)) = first_run(rest) {
         rest = after;

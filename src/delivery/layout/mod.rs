@@ -181,7 +181,8 @@ mod tests {
     #[test]
     fn a_block_becomes_a_file_from_25_lines_or_past_1500_characters() {
         let line = |length| format!("```\n{}\n```", "é".repeat(length));
-        assert!(file_names(&block("py", 24)).is_empty() && file_names(&line(1500)).is_empty());
+        assert!(file_names(&block("py", 24)).is_empty());
+        assert!(file_names(&line(1500)).is_empty());
         assert_eq!(file_names(&line(1501)), ["code.txt"]);
         let posts = with_files(&format!("Voilà :\n{}\nFin", block("Python", 25)));
         assert_eq!(posts[0].text, "Voilà :\n📎 `code.py`\nFin");
@@ -196,13 +197,12 @@ mod tests {
             ("", format!("import os\n{lines}end")),
         ] {
             let posts = with_files(&format!("```{info}{code}\n```\nbye"));
-            assert_eq!(
-                (&posts[0].code_files[0].code, posts[0].text.ends_with("`\nbye")),
-                (&code, true)
-            );
+            assert_eq!(&posts[0].code_files[0].code, &code);
+            assert!(posts[0].text.ends_with("`\nbye"));
         }
         let cut = with_files(&with_remark(&format!("```py\n{lines}half"), " […]"));
-        assert!(cut[0].text == "📎 `code.py` […]" && cut[0].code_files[0].code.ends_with("half"));
+        assert_eq!(cut[0].text, "📎 `code.py` […]");
+        assert!(cut[0].code_files[0].code.ends_with("half"));
     }
 
     #[test]

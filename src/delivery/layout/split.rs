@@ -128,7 +128,8 @@ mod tests {
     fn check(text: &str) -> Vec<String> {
         let parts = split(text);
         for part in &parts {
-            assert!(width(part) <= MESSAGE_WIDTH && !part.trim().is_empty(), "{part:?}");
+            assert!(width(part) <= MESSAGE_WIDTH, "{part:?}");
+            assert!(!part.trim().is_empty(), "{part:?}");
         }
         parts
     }
@@ -137,10 +138,8 @@ mod tests {
         let parts = check(text);
         for part in &parts {
             assert_eq!(part.matches("```").count() % 2, 0, "{part:?}");
-            assert!(
-                !part.contains("```py\n```") && !part.contains("```py\n\n```"),
-                "empty block in {part:?}"
-            );
+            assert!(!part.contains("```py\n```"), "empty block in {part:?}");
+            assert!(!part.contains("```py\n\n```"), "empty block in {part:?}");
         }
         parts
     }
@@ -157,7 +156,8 @@ mod tests {
 
     #[test]
     fn cuts_between_lines_then_words_then_japanese_sentences() {
-        let (long, short) = ("a ".repeat(600), "b ".repeat(500));
+        let long = "a ".repeat(600);
+        let short = "b ".repeat(500);
         assert_eq!(check(&format!("{long}\n{short}")), [long.trim(), short.trim()]);
         assert!(
             check(&"word ".repeat(900))
@@ -205,7 +205,8 @@ mod tests {
             let whole =
                 check_fenced(&format!("```{}\n{}```", "q".repeat(length), numbered_lines(300)))
                     .concat();
-            assert_eq!((whole.matches('q').count(), whole.matches("line_").count()), (length, 300));
+            assert_eq!(whole.matches('q').count(), length);
+            assert_eq!(whole.matches("line_").count(), 300);
         }
     }
 

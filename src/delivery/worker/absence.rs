@@ -8,7 +8,7 @@ use crate::{config::StatusKind, delivery::journal::Absence, util::clock};
 impl Worker {
     /// `None` if messages may be answered now. Otherwise, what to await before asking again.
     pub(super) fn absence(&self) -> Option<impl Future<Output = ()> + use<>> {
-        let agent = self.delivery.agent.get();
+        let agent = self.delivery.agent();
         let presence = agent.presence.as_ref()?;
         let mut current = presence.current();
         let status = current.borrow().clone();
@@ -23,9 +23,11 @@ impl Worker {
             if absence.status.kind == status.kind && absence.status.title.is_none() {
                 absence.status = status.clone();
             }
-            let delayed = || now + presence.busy_delay(&mut rand::rng());
-            absence.until =
-                (status.kind == StatusKind::Busy).then(|| absence.until.unwrap_or_else(delayed));
+            if status.kind != StatusKind::Busy {
+                absence.until = None;
+            } else if absence.until.is_none() {
+                absence.until = Some(now + presence.busy_delay(&mut rand::rng()));
+            }
             absence.until.unwrap_or(DateTime::<Utc>::MAX_UTC)
         });
         (until > now).then_some(async move {

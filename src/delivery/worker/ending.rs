@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering;
 
 use tracing::{error, info};
 
-use super::{Next, Worker};
+use super::{WaitFor, Worker};
 use crate::{
     agent::{Answer, Cause, Notice},
     chat::Post,
@@ -19,31 +19,40 @@ use crate::{
 };
 
 impl Worker {
-    pub(super) async fn fail(&self, batch: &Batch, notice: Notice) -> Next {
-        let (outage_notices, ids) = (&self.delivery.outage_notices, batch.ids());
-        let was_held = !self.ids_where(|waiting| waiting.held).is_empty();
-        match notice.cause {
-            _ if batch.is_unasked => self.end(&ids, Vec::new(), None),
-            Cause::Outage { may_be_billed }
-                if !outage_notices.tell_outage(self.channel) || was_held =>
-            {
-                self.hold(&ids);
-                return Next::Claude { may_be_billed };
-            }
-            Cause::Budget(ceiling) if !self.is_news(ceiling, batch) => {
-                self.end(&ids, Vec::new(), None);
-                self.delivery.records.journal.save().await;
-            }
-            _ => self.decline(&ids, notice.key).await,
+    pub(super) async fn fail(&self, batch: &Batch, notice: Notice) -> WaitFor {
+        let ids = batch.ids();
+        if batch.is_unaddressed {
+            self.end(&ids, Vec::new(), None);
+            return WaitFor::Nothing;
         }
-        Next::Nothing
+        match notice.cause {
+            Cause::Messages => {}
+            Cause::Outage { may_be_billed } => {
+                let is_first_notice = self.delivery.outage_notices.mark_told(self.channel);
+                let was_held = !self.ids_where(|waiting| waiting.held).is_empty();
+                if !is_first_notice || was_held {
+                    self.hold(&ids);
+                    return WaitFor::Claude { may_be_billed };
+                }
+            }
+            Cause::Budget(ceiling) => {
+                let is_first_notice = self.mark_budget_notice_given(ceiling, batch);
+                if !is_first_notice {
+                    self.end(&ids, Vec::new(), None);
+                    self.save_journal().await;
+                    return WaitFor::Nothing;
+                }
+            }
+        }
+        self.decline(&ids, notice.key).await;
+        WaitFor::Nothing
     }
 
-    fn is_news(&self, ceiling: Ceiling, batch: &Batch) -> bool {
+    fn mark_budget_notice_given(&self, ceiling: Ceiling, batch: &Batch) -> bool {
         let today = clock::now().with_timezone(&self.delivery.settings().timezone).date_naive();
-        let journal = &self.delivery.records.journal;
+        let journal = &self.records().journal;
         journal.update(|journal| {
-            journal.budget_notices.tell(self.channel, ceiling, batch.last.author.id, today)
+            journal.budget_notices.mark_given(self.channel, ceiling, batch.last.author.id, today)
         })
     }
 
@@ -51,13 +60,14 @@ impl Worker {
     fn hold(&self, ids: &[MessageId]) {
         self.update(|queue| {
             queue.current_turn = None;
-            for waiting in queue.each_of(ids) {
-                waiting.broken_turns = waiting.broken_turns.saturating_sub(1);
-                (waiting.held, waiting.arrived) = (true, None);
+            for waiting in queue.waiting_mut(ids) {
+                waiting.unfinished_turns = waiting.unfinished_turns.saturating_sub(1);
+                waiting.held = true;
+                waiting.arrived = None;
             }
         });
         let is_stale = |id: MessageId| clock::now() - id.created_at() > OLDEST_WORTH_ANSWERING;
-        let lost = self.ids_where(|it| it.held && is_stale(it.id));
+        let lost = self.ids_where(|waiting| waiting.held && is_stale(waiting.id));
         if !lost.is_empty() {
             self.drop_messages(&lost, "Claude's outage has lasted too long");
         }
@@ -65,14 +75,15 @@ impl Worker {
 
     pub(super) async fn decline(&self, ids: &[MessageId], key: &str) {
         self.end(ids, self.notice(key, ids), None);
-        self.delivery.records.journal.save().await;
+        self.save_journal().await;
     }
 
     /// Swaps messages for the posts that end them, unless all were deleted in the meantime.
     pub(super) fn end(&self, ids: &[MessageId], posts: Vec<Post>, answer: Option<&Answer>) {
-        let newest = self.delivery.records.journal.read(|journal| journal.seen.newest());
+        let newest = self.records().journal.read(|journal| journal.seen.newest());
         self.update(|queue| {
-            let (answers, current_turn) = (queue.remove(ids), queue.current_turn.take());
+            let answers = queue.remove(ids);
+            let current_turn = queue.current_turn.take();
             queue.progress = Progress::default();
             // What is left of a heavy queue has waited just as long.
             if !self.was_split.load(Ordering::Relaxed) {
@@ -82,43 +93,48 @@ impl Worker {
                 return info!("messages {ids:?} were deleted, so nothing is posted for them");
             };
             let mut pending_reply = PendingReply::new(posts, newest.max(*last));
-            let recorded =
-                current_turn.filter(|current_turn| current_turn.joins_history).zip(answer);
-            pending_reply.exchange = recorded.map(|(current_turn, answer)| Exchange {
-                lines: current_turn.lines,
-                web: answer.web.is_used(),
-            });
+            if let Some(answer) = answer
+                && let Some(turn) = current_turn
+                && turn.joins_history
+            {
+                pending_reply.exchange =
+                    Some(Exchange { lines: turn.lines, web: answer.web.is_used() });
+            }
             pending_reply.answers = answers;
             queue.outbox.push_back(pending_reply);
         });
     }
 
     /// Makes the first post a reply, unless it is plain what is being answered.
-    pub(super) fn addressed(&self, batch: &Batch, mut posts: Vec<Post>) -> Vec<Post> {
-        let is_split =
-            self.was_split.swap(!batch.is_whole_queue, Ordering::Relaxed) || !batch.is_whole_queue;
-        if self.channel != self.delivery.settings().home || is_split {
-            posts.iter_mut().take(1).for_each(|first| first.reply_to = Some(batch.last.id));
+    pub(super) fn as_reply_if_needed(&self, batch: &Batch, mut posts: Vec<Post>) -> Vec<Post> {
+        let was_split = self.was_split.swap(!batch.is_whole_queue, Ordering::Relaxed);
+        let is_plain = self.is_dedicated_channel() && batch.is_whole_queue && !was_split;
+        if !is_plain && let Some(first) = posts.first_mut() {
+            first.reply_to = Some(batch.last.id);
         }
         posts
     }
 
-    /// None, if nobody asked for an answer. What was paid for goes out all the same.
+    /// The posts that tell why there is no answer, with what the tools had made. Empty if nobody
+    /// addressed the bot.
     pub(super) fn notice(&self, key: &str, ids: &[MessageId]) -> Vec<Post> {
-        let Some(about) = self.ids_where(|it| ids.contains(&it.id) && !it.is_unasked).pop() else {
+        let Some(about) =
+            self.ids_where(|waiting| ids.contains(&waiting.id) && !waiting.is_unaddressed).pop()
+        else {
             return Vec::new();
         };
-        let (pictures, has_acted) = self.queue(|queue| {
-            (queue.progress.pictures.clone(), !queue.progress.recorded_calls.is_empty())
-        });
         let language = self.delivery.settings().language;
-        let words: Vec<_> = [key]
-            .into_iter()
-            .chain(has_acted.then_some("notice-partly-done"))
-            .map(|key| text!(language, key))
-            .collect();
-        let notice = Post { reply_to: Some(about), pictures, ..Post::text(words.join(" ")) };
-        [vec![notice], self.queue(|queue| queue.progress.follow_ups.clone())].concat()
+        self.queue(|queue| {
+            let progress = &queue.progress;
+            let mut words = text!(language, key);
+            if !progress.recorded_calls.is_empty() {
+                words = format!("{words} {}", text!(language, "notice-partly-done"));
+            }
+            let pictures = progress.pictures.clone();
+            let mut posts = vec![Post { reply_to: Some(about), pictures, ..Post::text(words) }];
+            posts.extend_from_slice(&progress.follow_ups);
+            posts
+        })
     }
 
     pub(super) fn drop_messages(&self, ids: &[MessageId], cause: &str) {
@@ -129,16 +145,16 @@ impl Worker {
     /// It does not join in if it has left in the meantime. If it has been addressed, what it
     /// overheard is only context, whose authors neither pay nor weigh on what tools may do.
     pub(super) fn drop_stale_unaddressed(&self) {
-        let unaddressed = self.ids_where(|it| it.is_unasked);
+        let unaddressed = self.ids_where(|waiting| waiting.is_unaddressed);
         let is_addressed = unaddressed.len() < self.queue(|queue| queue.waiting.len());
-        if !unaddressed.is_empty() && (is_addressed || !self.delivery.agent.get().is_available()) {
+        if !unaddressed.is_empty() && (is_addressed || !self.delivery.agent().is_available()) {
             self.update(|queue| queue.remove(&unaddressed));
         }
     }
 
     pub(super) fn history_outweighs(&self, batch: &Batch) -> bool {
         let bodies = || batch.messages.iter().flat_map(|message| message.bodies());
-        let history = self.delivery.records.history.read(|history| history.size(self.channel));
+        let history = self.records().history.read(|history| history.size(self.channel));
         !batch.has_files() && history > bodies().map(|body| body.text.len()).sum()
     }
 }

@@ -10,19 +10,17 @@ use crate::{
     agent::{TurnCause, history::Line},
     chat::{Post, SpeakReason, SpeakRequest},
     delivery::{
-        Delivery,
         journal::{CurrentTurn, Exchange, PendingReply, Progress, Queue},
         layout,
-        outbox::OutboxSender,
     },
 };
 
 /// After this many crashes, a notification goes out in its plain words.
-const TRIES_IN_OWN_WORDS: u8 = 2;
+const TRIES_WITH_THE_MODEL: u8 = 2;
 
 impl Worker {
     /// Says whether there was a request to speak. A failure is only logged: nobody is waiting for these words.
-    pub(super) async fn run_speak_request(&self, sender: &OutboxSender<'_>) -> bool {
+    pub(super) async fn run_speak_request(&self) -> bool {
         if self.queue(|queue| queue.speak_requests.is_empty()) {
             return false;
         }
@@ -34,7 +32,7 @@ impl Worker {
             let posts = self.speak(&speak_request).await.filter(|_| !done.is_closed());
             self.enqueue_posts(posts, |_| ()).await;
         }
-        if let Some(posted) = sender.empty_outbox().await {
+        if let Some(posted) = self.empty_outbox().await {
             let _ = done.send(posted);
         }
         true
@@ -47,42 +45,38 @@ impl Worker {
             return false;
         };
         self.update(|queue| {
-            queue
-                .notifications
-                .iter_mut()
-                .take(1)
-                .for_each(|(_, tries)| *tries = tries.saturating_add(1))
+            if let Some((_, tries)) = queue.notifications.front_mut() {
+                *tries = tries.saturating_add(1);
+            }
         });
-        self.delivery.records.journal.save().await;
+        self.save_journal().await;
         // Words are not paid for where they may never be posted.
-        let server = self.delivery.reader.server();
-        let is_usable = server.channels.contains_key(&self.channel)
-            && server.bot_may(self.channel, server.permission_to_post(self.channel));
+        let is_usable =
+            self.delivery.server().channels.contains_key(&self.channel) && self.may_post();
         let speak_request = SpeakRequest {
             channel: self.channel,
             reason: SpeakReason::Notification(notification.member),
             situation: notification.situation,
         };
-        let posts = if tries < TRIES_IN_OWN_WORDS && is_usable {
+        let posts = if tries < TRIES_WITH_THE_MODEL && is_usable {
             self.speak(&speak_request).await
         } else {
             None
         };
-        self.enqueue_posts(
-            posts.or_else(|| Some(layout::without_files(&notification.fallback_text))),
-            |queue| drop(queue.notifications.pop_front()),
-        )
+        let posts = posts.unwrap_or_else(|| layout::without_files(&notification.fallback_text));
+        self.enqueue_posts(Some(posts), |queue| {
+            queue.notifications.pop_front();
+        })
         .await;
         true
     }
 
     async fn speak(&self, speak_request: &SpeakRequest) -> Option<Vec<Post>> {
-        let Delivery { turns, .. } = &*self.delivery;
-        let _turn = turns.acquire().await;
-        let joins_history = self.channel == self.delivery.settings().home;
+        let _permit = self.delivery.turn_permits.acquire().await;
+        let joins_history = self.is_dedicated_channel();
         let lines = vec![Line::note(format!("[{}]", speak_request.situation))];
         self.update(|queue| queue.current_turn = Some(CurrentTurn { lines, joins_history }));
-        let agent = self.delivery.agent.get();
+        let agent = self.delivery.agent();
         let host = self.tool_host(None);
         let responder =
             self.responder(&agent, TurnCause::Unprompted(speak_request.reason), Arc::clone(&host));
@@ -90,16 +84,20 @@ impl Worker {
             .catch_unwind()
             .await
             .unwrap_or(Ok(None));
-        let answer = outcome
-            .inspect_err(|cause| warn!("{:?} goes unsaid: {cause}", speak_request.reason))
-            .ok()
-            .flatten();
-        answer.map(|answer| host.posts(&answer)).filter(|posts| !posts.is_empty())
+        let answer = match outcome {
+            Ok(answer) => answer?,
+            Err(cause) => {
+                warn!("{:?} goes unsaid: {cause}", speak_request.reason);
+                return None;
+            }
+        };
+        let posts = host.posts(&answer);
+        (!posts.is_empty()).then_some(posts)
     }
 
     /// One write puts the posts in the outbox and runs `close`.
     async fn enqueue_posts(&self, posts: Option<Vec<Post>>, close: impl FnOnce(&mut Queue)) {
-        let journal = &self.delivery.records.journal;
+        let journal = &self.records().journal;
         let newest = journal.read(|journal| journal.seen.newest());
         self.update(|queue| {
             let current_turn =
@@ -110,7 +108,7 @@ impl Worker {
                     .map(|current_turn| Exchange { lines: current_turn.lines, web: false });
                 queue.outbox.push_back(pending_reply);
             }
-            queue.own_progress = Progress::default();
+            queue.unprompted_progress = Progress::default();
             close(queue);
         });
         journal.save().await;

@@ -1,0 +1,127 @@
+//! Asks the agent to answer a batch, and stores what comes of it.
+
+use std::{panic::AssertUnwindSafe, sync::Arc};
+
+use futures::FutureExt;
+use tracing::{error, warn};
+
+use super::{WaitFor, Worker};
+use crate::{
+    agent::{Agent, Answer, NoAnswer, Notice, TurnCause, TurnContext},
+    delivery::{
+        batch::Batch, journal::CurrentTurn, responder::Responder, tool_host::ChannelToolHost,
+        typing,
+    },
+    spending::Purpose,
+    util::MessageId,
+};
+
+impl Worker {
+    pub(super) async fn run_turn_catching_panics(&self, batch: &Batch) -> WaitFor {
+        if let Ok(wait_for) = AssertUnwindSafe(self.run_turn(batch)).catch_unwind().await {
+            return wait_for;
+        }
+        let ids = batch.ids();
+        error!("the turn for {ids:?} panicked");
+        self.end(&ids, self.notice(Notice::INTERNAL.key, &ids), None);
+        WaitFor::Nothing
+    }
+
+    async fn run_turn(&self, batch: &Batch) -> WaitFor {
+        let ids = batch.ids();
+        let agent = self.delivery.agent();
+        let host = self.tool_host(ids.first().copied());
+        let cause =
+            TurnCause::Messages { messages: batch.messages.clone(), purpose: self.purpose(batch) };
+        let responder = self.responder(&agent, cause, Arc::clone(&host));
+        let payer = &responder.context.payer;
+        if let Some(ceiling) = agent.model.ceiling_reached(payer) {
+            warn!("messages {ids:?} are declined: {ceiling}");
+            return self.fail(batch, Notice::of(&NoAnswer::Call(ceiling.into()), false)).await;
+        }
+
+        self.begin_turn(batch);
+        let outcome = self.answer_while_typing(&responder, batch).await;
+        let has_reached_model = !matches!(outcome, Err(NoAnswer::Call(_)));
+        if has_reached_model {
+            self.delivery.outage_notices.call_succeeded();
+            self.records()
+                .journal
+                .update(|journal| journal.budget_notices.clear_after_call(&payer.members));
+        }
+        match outcome {
+            Ok(answer) => {
+                let posts = self.as_reply_if_needed(batch, host.posts(&answer));
+                self.end(&ids, posts, Some(&answer));
+                self.save_journal().await;
+                WaitFor::Nothing
+            }
+            Err(failure) => {
+                error!("no answer to {ids:?} in channel {}: {failure}", self.channel);
+                self.fail(batch, Notice::of(&failure, self.history_outweighs(batch))).await
+            }
+        }
+    }
+
+    fn begin_turn(&self, batch: &Batch) {
+        let server = self.delivery.server();
+        let line_writer = self.records().line_writer(&server);
+        let lines = batch.messages.iter().map(|message| line_writer.line(message)).collect();
+        let joins_history = self.is_dedicated_channel();
+        self.update(|queue| {
+            // Counted as unfinished from the start: a crash would leave no time to do so.
+            for waiting in queue.waiting_mut(&batch.ids()) {
+                waiting.unfinished_turns += 1;
+            }
+            queue.current_turn = Some(CurrentTurn { lines, joins_history });
+        });
+    }
+
+    async fn answer_while_typing(
+        &self,
+        responder: &Responder<'_>,
+        batch: &Batch,
+    ) -> Result<Answer, NoAnswer> {
+        let answer = async {
+            self.save_journal().await;
+            responder.answer(batch).await
+        };
+        // Typing, then saying nothing, every few minutes of an outage would look broken.
+        let are_all_held = self.ids_where(|waiting| !waiting.held).is_empty();
+        if batch.is_unaddressed || are_all_held {
+            return answer.await;
+        }
+        typing::during(&*self.delivery.writer, self.channel, answer).await
+    }
+
+    fn purpose(&self, batch: &Batch) -> Purpose {
+        if self.is_dedicated_channel() {
+            Purpose::Conversation
+        } else if batch.is_unaddressed {
+            Purpose::Ambient
+        } else {
+            Purpose::Mention
+        }
+    }
+
+    /// `first` is the first of the messages being answered, if there are any.
+    pub(super) fn tool_host(&self, first: Option<MessageId>) -> Arc<ChannelToolHost> {
+        Arc::new(ChannelToolHost {
+            delivery: Arc::clone(&self.delivery),
+            channel: self.channel,
+            nonce: format!("p{}", first.map_or_else(rand::random, MessageId::get)),
+            is_unprompted: first.is_none(),
+        })
+    }
+
+    pub(super) fn responder<'a>(
+        &'a self,
+        agent: &'a Agent,
+        cause: TurnCause,
+        host: Arc<ChannelToolHost>,
+    ) -> Responder<'a> {
+        let settings = Arc::clone(&agent.settings);
+        let context = TurnContext::new(settings, self.delivery.server(), self.channel, cause, host);
+        Responder { agent, records: self.records(), reader: &*self.delivery.reader, context }
+    }
+}
