@@ -39,7 +39,7 @@ fn the_example_file_gives_the_defaults_apart_from_thinking() {
     let example = from_sources(format!("{EXAMPLE}{REQUIRED}").as_bytes(), BTreeMap::new());
     assert_eq!(example.settings, with("THINKING=on\nEFFORT=medium").settings);
     assert!(example.findings.problems.is_empty(), "{:?}", example.findings.problems);
-    assert_eq!(example.findings.warnings, vec![]);
+    assert!(example.findings.warnings.is_empty(), "{:?}", example.findings.warnings);
 }
 
 #[test]
