@@ -6,7 +6,7 @@ RUN apt-get update \
 WORKDIR /source
 COPY Cargo.toml Cargo.lock .env.exemple personality_prompt.txt ./
 COPY src src
-RUN cargo build --release --locked --features voice
+RUN cargo build --profile dist --locked --features voice
 
 FROM debian:bookworm-slim
 # For videos, build with --build-arg EXTRA_PACKAGES=ffmpeg, which is large.
@@ -18,7 +18,7 @@ RUN apt-get update \
 # A named volume takes its owner from this folder.
 RUN useradd --uid 10001 --no-create-home --home-dir /data bot \
     && install -d -o bot -g bot -m 700 /data
-COPY --from=build /source/target/release/maisonnette /usr/local/bin/
+COPY --from=build /source/target/dist/maisonnette /usr/local/bin/
 USER 10001
 WORKDIR /data
 VOLUME /data

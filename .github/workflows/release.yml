@@ -31,16 +31,16 @@ jobs:
       - uses: actions/checkout@v5
       - if: runner.os == 'Linux'
         run: apt-get update && apt-get install -y cmake
-      - run: cargo build --release --locked --features voice
+      - run: cargo build --profile dist --locked --features voice
       - name: Package
         env:
           NAME: maisonnette-${{ matrix.name }}
         run: |
           mkdir dist
           if [ "$RUNNER_OS" = Windows ]; then
-            cp target/release/maisonnette.exe "dist/$NAME.exe"
+            cp target/dist/maisonnette.exe "dist/$NAME.exe"
           else
-            tar -czf "dist/$NAME.tar.gz" -C target/release maisonnette
+            tar -czf "dist/$NAME.tar.gz" -C target/dist maisonnette
           fi
       - uses: actions/upload-artifact@v5
         with:

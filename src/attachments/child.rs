@@ -21,10 +21,6 @@ const MEMORY_LIMIT: u64 = 1 << 30;
 /// Decrypting a PDF also unpacks some of it.
 const LARGEST_OUTPUT: usize = 2 * LARGEST_PDF;
 
-/// Huge pages, and freed memory reused: page faults otherwise take a fifth of a photo's time.
-const FEW_PAGE_FAULTS: &str = "glibc.malloc.hugetlb=1:glibc.malloc.mmap_threshold=33554432:\
-    glibc.malloc.trim_threshold=268435456:glibc.malloc.top_pad=16777216";
-
 #[derive(Debug, Clone, Copy, clap::Subcommand)]
 pub enum Job {
     Image,
@@ -65,9 +61,7 @@ async fn exchange(job: Job, file: &[u8]) -> io::Result<Outcome> {
         Job::Image => child::own_binary(&["decode", "image"]),
         Job::Pdf { pages } => child::own_binary(&["decode", "pdf", &pages.to_string()]),
     }?;
-    let mut bytes =
-        child::exchange(command.env("GLIBC_TUNABLES", FEW_PAGE_FAULTS), file, LARGEST_OUTPUT)
-            .await?;
+    let mut bytes = child::exchange(&mut command, file, LARGEST_OUTPUT).await?;
     let header_end =
         bytes.iter().position(|byte| *byte == b'\n').ok_or(io::ErrorKind::UnexpectedEof)?;
     let header: Vec<u8> = bytes.drain(..=header_end).collect();

@@ -1,6 +1,6 @@
 //! What a file is: first by its name, to decide whether to download it, then by its bytes.
 
-use crate::chat::Attachment;
+use crate::{chat::Attachment, storage::encoding};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -52,7 +52,9 @@ pub fn actual(announced: Kind, bytes: &[u8]) -> Kind {
         _ if bytes.starts_with(b"%PDF-") => Kind::Pdf,
         _ if is_binary && super::picture::format_of(bytes).is_some() => Kind::Image,
         Kind::Text | Kind::Pdf | Kind::Sound | Kind::Video => announced,
-        Kind::Unknown if super::text::is_unicode(bytes) => Kind::Text,
+        Kind::Unknown if encoding::decode(bytes).is_ok_and(|decoded| decoded.is_unicode) => {
+            Kind::Text
+        }
         _ => Kind::Unsupported,
     }
 }

@@ -8,7 +8,7 @@ mod pdf;
 mod picture;
 mod reader;
 mod request_size;
-mod text;
+
 mod transcriber;
 
 pub use child::{Job, serve_job};
@@ -37,6 +37,8 @@ pub enum Unreadable {
     UnknownImage,
     #[error("it is damaged, or is not MP4, MOV, WebM, MKV, AVI, Ogg, MP3, WAV, FLAC or AAC")]
     UnknownClip,
+    #[error("{}", crate::storage::encoding::NotText)]
+    NotText,
     #[error("it is empty")]
     Empty,
     #[error("it is over the limit of {0} bytes")]

@@ -13,7 +13,6 @@ use super::{
     child::{self, Job},
     clips::{Clips, Watched},
     kinds::{self, Kind},
-    text,
 };
 use crate::{
     chat::{
@@ -22,6 +21,7 @@ use crate::{
     },
     claude::Block,
     config::FileSettings,
+    storage::encoding,
     util::{MessageId, UserId},
 };
 
@@ -159,7 +159,10 @@ impl FileReader {
             return Err(too_large);
         }
         if kind == Kind::Text {
-            let text = text::decode(&bytes)?;
+            let text = encoding::decode(&bytes).map_err(|_| Unreadable::NotText)?.text;
+            if text.trim().is_empty() {
+                return Err(Unreadable::Empty);
+            }
             allowance.text_bytes -= bytes.len();
             return Ok(Content::Text(text));
         }

@@ -102,7 +102,7 @@ mod tests {
             ("<t:1772366400:R> <t:8210266876799>", "01/03/2026 13:00 <t:8210266876799>"),
         ] {
             let body = Body { text: text.to_owned(), mentions: vec![alice()], ..Body::default() };
-            assert_eq!(readable(&body, &server(), Tz::PARIS), expected);
+            assert_eq!(readable(&body, &server(), Tz::Europe__Paris), expected);
         }
     }
 }

@@ -188,7 +188,7 @@ impl Doctor<'_> {
             findings.push(Good(text!(language, "doctor-data", path = folder.display())));
         }
         let path = settings.personality_file.display();
-        findings.push(match Personality::new(settings.personality_file.clone()).read() {
+        findings.push(match Personality::new(settings.personality_file.clone()).read(language) {
             Ok(_) => Good(text!(language, "doctor-personality", path = path)),
             Err(cause) => {
                 Warning(text!(language, "doctor-no-personality", path = path, cause = cause))

@@ -4,7 +4,7 @@ use std::io::{self, BufRead, IsTerminal, Write};
 
 use crate::{
     locale::{Language, text},
-    storage::encoding::decode_leniently,
+    storage::encoding,
     util::text::is_invisible,
 };
 
@@ -23,14 +23,18 @@ pub fn say(text: &str) {
 
 /// `None` at the end of the input.
 pub fn ask(prompt: &str) -> Option<String> {
-    let _ = write!(io::stdout(), "{prompt}").and_then(|()| io::stdout().flush());
-    let mut line = Vec::new();
-    let length = io::stdin().lock().read_until(b'\n', &mut line).ok()?;
-    (length > 0).then(|| {
-        decode_leniently(&line)
-            .trim_matches(|c: char| c.is_whitespace() || is_invisible(c))
-            .to_owned()
-    })
+    loop {
+        let _ = write!(io::stdout(), "{prompt}").and_then(|()| io::stdout().flush());
+        let mut line = Vec::new();
+        if io::stdin().lock().read_until(b'\n', &mut line).ok()? == 0 {
+            return None;
+        }
+        if let Ok(decoded) = encoding::decode(&line) {
+            let answer = decoded.text.trim_matches(|c: char| c.is_whitespace() || is_invisible(c));
+            return Some(answer.to_owned());
+        }
+        say(&text!(Language::of_system(), "input-not-text"));
+    }
 }
 
 /// The echo is off before the prompt shows, so that not even a quick paste is seen.

@@ -3,7 +3,7 @@
 use std::{io, path::Path};
 
 use super::{ENV_FILE, env_file::split_assignment};
-use crate::storage::{self, encoding::decode_leniently};
+use crate::storage::{self, encoding};
 
 const EXAMPLE: &str = include_str!("../../.env.exemple");
 
@@ -11,22 +11,32 @@ const EXAMPLE: &str = include_str!("../../.env.exemple");
 pub fn save_values(values: &[(&str, &str)]) -> io::Result<()> {
     // Through a link, to the file that it points to.
     let path = Path::new(ENV_FILE).canonicalize().unwrap_or(ENV_FILE.into());
-    let saved = storage::read_if_present(&path)?.map(|bytes| decode_leniently(&bytes));
-    let text = saved.filter(|text| !text.trim().is_empty()).unwrap_or_else(|| {
-        // The example's values would hide those of the environment.
-        let names = EXAMPLE.lines().filter_map(|line| Some(split_assignment(line)?.0));
-        names
-            .filter(|name| std::env::var_os(name).is_some())
-            .fold(EXAMPLE.to_owned(), |text, name| with_value(&text, &name, ""))
-    });
-    let text = values.iter().fold(text, |text, (name, value)| with_value(&text, name, value));
+    let saved = storage::read_if_present(&path)?.unwrap_or_default();
+    let mut text = encoding::decode(&saved).map_err(io::Error::other)?.text;
+    if text.trim().is_empty() {
+        text = example_without_environment();
+    }
+    for (name, value) in values {
+        text = with_value(&text, name, value);
+    }
     storage::write_atomically(&path, text.as_bytes())
+}
+
+/// The example's values would hide those of the environment.
+fn example_without_environment() -> String {
+    let mut text = EXAMPLE.to_owned();
+    for (name, _) in EXAMPLE.lines().filter_map(split_assignment) {
+        if std::env::var_os(&name).is_some() {
+            text = with_value(&text, &name, "");
+        }
+    }
+    text
 }
 
 /// Of several lines for one name, the last is the one that counts.
 fn with_value(text: &str, name: &str, value: &str) -> String {
-    let (mut lines, assignment): (Vec<&str>, _) =
-        (text.lines().collect(), format!("{name}={value}"));
+    let assignment = format!("{name}={value}");
+    let mut lines: Vec<&str> = text.lines().collect();
     match lines
         .iter_mut()
         .rfind(|line| split_assignment(line.trim()).is_some_and(|(other, _)| other == name))

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::{storage::encoding::decode_leniently, util::text::is_invisible};
+use crate::{storage::encoding, util::text::is_invisible};
 
+/// The settings in `.env`, and what could not be read of it.
 #[derive(Debug, Default)]
 pub struct EnvFile {
     pub values: BTreeMap<String, String>,
@@ -11,6 +12,8 @@ pub struct EnvFile {
     pub unreadable_lines: Vec<usize>,
     /// Names whose value opens a quote and never closes it.
     pub unclosed: Vec<String>,
+    /// Nothing is read from such a file.
+    pub is_not_text: bool,
 }
 
 /// Word processors and macOS's TextEdit turn straight quotes into the others.
@@ -18,24 +21,28 @@ const QUOTES: [(char, char); 5] = [('"', '"'), ('\'', '\''), ('“', '”'), ('�
 
 impl EnvFile {
     pub fn parse(bytes: &[u8]) -> Self {
-        let mut file = Self::default();
+        let Ok(decoded) = encoding::decode(bytes) else {
+            return Self { is_not_text: true, ..Self::default() };
+        };
+        let mut unreadable_lines = Vec::new();
+        let mut unclosed = Vec::new();
         let mut strict = String::new();
-        for (index, line) in decode_leniently(bytes).replace(is_invisible, "").lines().enumerate() {
+        for (index, line) in decoded.text.replace(is_invisible, "").lines().enumerate() {
             let line = line.trim();
             if line.is_empty() || line.starts_with('#') {
                 continue;
             }
             let Some((name, rest)) = split_assignment(line) else {
-                file.unreadable_lines.push(index + 1);
+                unreadable_lines.push(index + 1);
                 continue;
             };
             match value_of(rest) {
                 Some(value) => strict += &format!("{name}=\"{}\"\n", escape(&value)),
-                None => file.unclosed.push(name),
+                None => unclosed.push(name),
             }
         }
-        file.values = dotenvy::from_read_iter(strict.as_bytes()).flatten().collect();
-        file
+        let values = dotenvy::from_read_iter(strict.as_bytes()).flatten().collect();
+        Self { values, unreadable_lines, unclosed, is_not_text: false }
     }
 }
 
@@ -115,7 +122,8 @@ mod tests {
     #[test]
     fn a_bad_line_is_reported_and_spares_the_others() {
         let file = EnvFile::parse(b"# r\xe9glages\nA=\"open\nsome words\nB=2");
-        assert_eq!((file.unclosed, file.unreadable_lines), (vec!["A".to_owned()], vec![3]));
+        assert_eq!(file.unclosed, ["A"]);
+        assert_eq!(file.unreadable_lines, [3]);
         assert_eq!(file.values["B"], "2");
     }
 

@@ -5,10 +5,14 @@ use std::{fs, io, path::PathBuf, sync::Arc};
 use parking_lot::Mutex;
 use tracing::{info, warn};
 
-use crate::storage::encoding::decode_unicode;
+use crate::{
+    locale::{Language, text},
+    storage::encoding,
+};
 
 pub const BUILT_IN: &str = include_str!("../../personality_prompt.txt");
 
+/// The text that tells the model who it is, read from its file.
 pub struct Personality {
     path: PathBuf,
     state: Mutex<State>,
@@ -29,7 +33,7 @@ impl Personality {
     ///
     /// The file is read each time: it is small, and a date can miss a quick edit.
     pub fn current(&self) -> Arc<str> {
-        let read = self.read();
+        let read = self.read(Language::English);
         let mut state = self.state.lock();
         let path = self.path.display();
         match &read {
@@ -49,12 +53,11 @@ impl Personality {
     }
 
     /// The error says why the file cannot be used.
-    pub fn read(&self) -> Result<String, String> {
+    pub fn read(&self, language: Language) -> Result<String, String> {
         let bytes = fs::read(&self.path).map_err(|error: io::Error| error.to_string())?;
-        let text =
-            decode_unicode(&bytes).ok_or("it is not UTF-8: save it again in that encoding")?;
-        match text.trim() {
-            "" => Err("it is empty".to_owned()),
+        let decoded = encoding::decode(&bytes).map_err(|_| text!(language, "file-not-text"))?;
+        match decoded.text.trim() {
+            "" => Err(text!(language, "file-empty")),
             text => Ok(text.to_owned()),
         }
     }
@@ -72,8 +75,9 @@ mod tests {
         assert_eq!(&*personality.current(), BUILT_IN.trim());
         for (bytes, expected) in [
             ("\u{feff}Un\r\npirate\r\n".as_bytes(), "Un\npirate"),
-            (b"caf\xe9", "Un\npirate"),
+            (b"U\0n\0", "Un\npirate"),
             (b" \n", "Un\npirate"),
+            (b"Tu d\xe9testes le caf\xe9", "Tu détestes le café"),
             (b"Un marin", "Un marin"),
         ] {
             fs::write(&path, bytes).unwrap();

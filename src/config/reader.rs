@@ -42,11 +42,16 @@ impl Reader {
         let chosen =
             [&file.values, &environment].into_iter().find_map(|from| lookup(from, "BOT_LANGUAGE"));
         let language = owner_language(chosen);
+        let mut findings = Findings::default();
+        if file.is_not_text {
+            let cause = text!(language, "file-not-text");
+            findings.problems.push(text!(language, "env-unreadable", cause = cause));
+        }
         Self {
             file,
             environment,
             language,
-            findings: Findings::default(),
+            findings,
             names_read: BTreeSet::new(),
             secrets: Vec::new(),
             tool_names: Vec::new(),

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     locale::{Language, text},
-    util::{ChannelId, Secret, Tz, Usd, UserId, http},
+    util::{ChannelId, Secret, Tz, Usd, UserId, http, timezone_named},
 };
 
 /// The settings of the bot itself. Each feature reads its own.
@@ -224,8 +224,11 @@ impl ConversationSettings {
             |language| text!(language, "expected-choice", choices = "fr, en, ja"),
             Language::from_tag,
         );
-        let timezone =
-            reader.parsed("TIMEZONE", |language| text!(language, "expected-timezone"), Tz::named);
+        let timezone = reader.parsed(
+            "TIMEZONE",
+            |language| text!(language, "expected-timezone"),
+            timezone_named,
+        );
         let pace = reader.parsed(
             "MEMBER_MESSAGES_PER_MINUTE",
             |language| text!(language, "expected-count-or-off"),
@@ -244,7 +247,7 @@ impl ConversationSettings {
             ambient: reader.list("AMBIENT_CHANNELS", "expected-numbers", |id| id.parse().ok()),
             home: reader.id("CHANNEL_ID").unwrap_or_default(),
             language: language.unwrap_or_default(),
-            timezone: timezone.unwrap_or(Tz::PARIS),
+            timezone: timezone.unwrap_or(Tz::Europe__Paris),
             history_length: reader.integer("MAX_HISTORY_LENGTH", 2..=UNBOUNDED).unwrap_or(10),
             context_messages: reader.integer("CONTEXT_MESSAGE_LIMIT", 0..=100).unwrap_or(20),
             reply_pause: Duration::from_secs_f64(

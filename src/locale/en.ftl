@@ -40,6 +40,9 @@ start-try-setup = In a terminal, `maisonnette setup` guides you and writes .env 
 start-press-enter = Press Enter to close.
 env-unreadable = The file .env cannot be read ({ $cause }). It must be a text file that the bot is allowed to read.
 env-misnamed = There is a file named .env.txt but no .env: rename it without the .txt.
+file-not-text = it is not text, or is UTF-16 with no byte order mark; save it as UTF-8
+file-empty = it is empty
+input-not-text = That is not text. Type it again.
 env-bad-line = Line { $line } of .env is ignored: write NAME=value, or start a comment with #.
 setting-missing = { $name } is missing from .env (see .env.exemple). { $help }
 setting-invalid = { $name }={ $value } is not valid. It must be { $expected }.

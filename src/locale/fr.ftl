@@ -40,6 +40,9 @@ start-try-setup = Dans un terminal, « maisonnette setup » te guide et écrit l
 start-press-enter = Appuie sur Entrée pour fermer.
 env-unreadable = Impossible de lire .env ({ $cause }). Ce doit être un fichier texte que le bot a le droit de lire.
 env-misnamed = Il y a un fichier .env.txt, mais pas de .env : renomme-le sans le .txt.
+file-not-text = ce n'est pas du texte, ou c'est de l'UTF-16 sans BOM ; enregistre-le en UTF-8
+file-empty = il est vide
+input-not-text = Ce n'est pas du texte. Saisis-le de nouveau.
 env-bad-line = La ligne { $line } de .env est ignorée : écris NOM=valeur, ou commence un commentaire par #.
 setting-missing = { $name } manque dans .env (voir .env.exemple). { $help }
 setting-invalid = { $name }={ $value } n'est pas valable. Il faut { $expected }.

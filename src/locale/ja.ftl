@@ -40,6 +40,9 @@ start-try-setup = 端末で `maisonnette setup` を実行すると、案内に�
 start-press-enter = Enterキーで閉じます。
 env-unreadable = 設定ファイル .env を読めません（{ $cause }）。ボットが読めるテキストファイルにしてください。
 env-misnamed = ファイル .env.txt はありますが .env がありません。名前から .txt を外してください。
+file-not-text = テキストではないか、BOMのないUTF-16です。UTF-8で保存してください
+file-empty = 中身が空です
+input-not-text = テキストとして読めません。もう一度入力してください。
 env-bad-line = 設定ファイル .env の { $line } 行目は無視されます。NAME=値 の形で書くか、コメントなら # で始めてください。
 setting-missing = { $name } が .env にありません（.env.exemple を参照）。{ $help }
 setting-invalid = { $name }={ $value } は無効です。{ $expected }を指定してください。

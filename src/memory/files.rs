@@ -12,10 +12,7 @@ use tracing::warn;
 
 use super::{Subject, notes};
 use crate::{
-    storage::{
-        self, FileError,
-        encoding::{decode_leniently, decode_unicode},
-    },
+    storage::{self, FileError, encoding},
     util::{Incident, UserId},
 };
 
@@ -83,7 +80,7 @@ impl MemoryFiles {
         let path = files.folder.join(EDIT_DATES);
         let read = || -> anyhow::Result<_> {
             let bytes = storage::read_if_present(&path)?.unwrap_or_else(|| b"{}".into());
-            Ok(serde_json::from_str(&decode_leniently(&bytes))?)
+            Ok(serde_json::from_str(&encoding::decode(&bytes)?.text)?)
         };
         match read() {
             Ok(dates) => files.edit_dates = dates,
@@ -97,12 +94,13 @@ impl MemoryFiles {
         let (file, mut content) = (file.into(), FileContent::default());
         let path = self.path(file);
         let fault = match storage::read_if_present(&path).map(Option::unwrap_or_default) {
-            Ok(bytes) => {
-                let text = decode_unicode(&bytes);
-                let fault = text.is_none().then(|| "it is not UTF-8".to_owned());
-                content.lines = notes::lines(&text.unwrap_or_else(|| decode_leniently(&bytes)));
-                fault
-            }
+            Ok(bytes) => match encoding::decode(&bytes) {
+                Ok(decoded) => {
+                    content.lines = notes::lines(&decoded.text);
+                    (!decoded.is_unicode).then(|| "it is not UTF-8".to_owned())
+                }
+                Err(cause) => Some(cause.to_string()),
+            },
             Err(cause) => Some(cause.to_string()),
         };
         content.is_damaged = fault.is_some();

@@ -62,7 +62,8 @@ impl Ledger {
     pub fn detached(folder: &Path, budget: Budget, timezone: Tz) -> Self {
         let path = folder.join(DailyTotals::FILE);
         let bytes = std::fs::read(&path).unwrap_or_default();
-        let parsed = storage::parse(&storage::encoding::decode_leniently(&bytes), &path);
+        let text = storage::encoding::decode_unicode(&bytes).unwrap_or_default();
+        let parsed = storage::parse(&text, &path);
         let daily_totals = parsed.map(|parsed| parsed.document).unwrap_or_default();
         Self::new(Arc::new(Store::in_memory(daily_totals)), Limits { budget, timezone })
     }

@@ -1,68 +1,110 @@
-//! Text as editors save it.
+//! Bytes into text, in whichever encoding they were saved.
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::UTF_8;
 
-/// UTF-8 or UTF-16, with or without a BOM; line ends become `\n`. `None` for anything else.
-pub fn decode_unicode(bytes: &[u8]) -> Option<String> {
-    let (encoding, bom) = Encoding::for_bom(bytes).unwrap_or_else(|| (guess_unicode(bytes), 0));
-    let text = encoding.decode_without_bom_handling_and_without_replacement(bytes.get(bom..)?)?;
-    (!text.contains('\0')).then(|| unix_lines(&text))
+/// A file's text. Its lines end with `\n`.
+#[derive(Debug, PartialEq)]
+pub struct Decoded {
+    pub text: String,
+    /// Whether the file is valid UTF-8 or UTF-16. If not, `text` is a guess.
+    pub is_unicode: bool,
 }
 
-/// Reads anything: what is not valid Unicode is taken as Windows-1252, byte by byte.
-pub fn decode_leniently(bytes: &[u8]) -> String {
-    decode_unicode(bytes).unwrap_or_else(|| {
-        let mut text = String::new();
-        for chunk in bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).utf8_chunks() {
-            text += chunk.valid();
-            text += &WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0;
-        }
-        unix_lines(&text)
+/// The refusal of bytes that are not text.
+#[derive(Debug, PartialEq, thiserror::Error)]
+#[error("it is not text, or is UTF-16 with no byte order mark; save it as UTF-8")]
+pub struct NotText;
+
+/// Reads whatever people write or send. A byte order mark wins over the guess.
+pub fn decode(bytes: &[u8]) -> Result<Decoded, NotText> {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Allow);
+    detector.feed(bytes, true);
+    let (text, encoding, has_errors) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
+    if !is_text(&text) {
+        return Err(NotText);
+    }
+    Ok(Decoded {
+        text: text.replace("\r\n", "\n").replace('\r', "\n"),
+        // That of UTF-16 is UTF-8 too.
+        is_unicode: encoding.output_encoding() == UTF_8 && !has_errors,
     })
 }
 
-pub fn unix_lines(text: &str) -> String {
-    text.replace("\r\n", "\n").replace('\r', "\n")
+/// Reads the JSON files that the bot writes back, where a wrong guess would be kept for good.
+pub fn decode_unicode(bytes: &[u8]) -> Option<String> {
+    let (text, _, has_errors) = UTF_8.decode(bytes);
+    (!has_errors).then(|| text.into_owned())
 }
 
-/// In UTF-16, ASCII characters put their zero bytes all on one side.
-fn guess_unicode(bytes: &[u8]) -> &'static Encoding {
-    let zeros = |side| bytes.iter().skip(side).step_by(2).filter(|byte| **byte == 0).count();
-    let line_ends = bytes.iter().filter(|byte| **byte == b'\n').count();
-    match (zeros(0), zeros(1)) {
-        // Stray zeros prove nothing: in UTF-16, each line end alone brings one.
-        (0, 1) | (1, 0) if bytes.len() > 2 => UTF_8,
-        (even, odd) if 2 * even.max(odd) <= line_ends => UTF_8,
-        (even, odd) if odd > even * 4 => UTF_16LE,
-        (even, odd) if even > odd * 4 => UTF_16BE,
-        _ => UTF_8,
-    }
+/// Logs hold escape codes, and subtitles the odd stray byte, but no text has a zero.
+fn is_text(text: &str) -> bool {
+    let is_stray = |c: &char| c.is_control() && !c.is_whitespace() && *c != '\u{1b}';
+    let strays = text.chars().filter(is_stray).count();
+    !text.contains('\0') && strays <= 1 + text.chars().count() / 20
 }
 
 #[cfg(test)]
 mod tests {
+    use encoding_rs::{EUC_JP, GBK, ISO_2022_JP, SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
+
     use super::*;
+
+    fn utf_16(text: &str) -> [Vec<u8>; 2] {
+        [u16::to_le_bytes, u16::to_be_bytes]
+            .map(|order| text.encode_utf16().flat_map(order).collect())
+    }
 
     #[test]
     fn every_unicode_form_gives_the_same_text() {
-        for text in ["thé\r\n日本\r", "\u{feff}thé\n日本\n"] {
-            let little: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
-            let big: Vec<u8> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
-            for bytes in [text.as_bytes(), &little, &big] {
-                assert_eq!(decode_unicode(bytes).unwrap(), "thé\n日本\n");
+        let marked = "\u{feff}thé\r\n日本\r";
+        let [little, big] = utf_16(marked);
+        for bytes in ["thé\n日本\n".as_bytes(), marked.as_bytes(), &little, &big] {
+            let expected = Decoded { text: "thé\n日本\n".to_owned(), is_unicode: true };
+            assert_eq!(decode(bytes), Ok(expected));
+        }
+    }
+
+    #[test]
+    fn older_encodings_are_read_as_a_guess() {
+        for (encoding, text) in [
+            (WINDOWS_1252, "L’été à Noël, 5 €"),
+            (WINDOWS_1252, "aime le thé"),
+            (WINDOWS_1251, "Завтра мы идём в кино всей компанией."),
+            (SHIFT_JIS, "明日はみんなで映画を見に行きます。"),
+            (EUC_JP, "明日はみんなで映画を見に行きます。"),
+            (ISO_2022_JP, "明日はみんなで映画を見に行きます。"),
+            (GBK, "我们明天一起去看电影，然后吃饭。"),
+        ] {
+            let expected = Decoded { text: text.to_owned(), is_unicode: false };
+            assert_eq!(decode(&encoding.encode(text).0), Ok(expected), "{encoding:?}");
+        }
+    }
+
+    #[test]
+    fn a_bad_byte_after_a_byte_order_mark_is_not_unicode() {
+        assert!(!decode(b"\xef\xbb\xbfcaf\xe9 noir").unwrap().is_unicode);
+    }
+
+    #[test]
+    fn a_coloured_log_is_text() {
+        let log = "\u{1b}[31merror\u{1b}(B\u{1b}[m\n";
+        assert_eq!(decode(log.as_bytes()).unwrap().text, log);
+    }
+
+    #[test]
+    fn utf_16_with_no_byte_order_mark_is_refused() {
+        for text in ["l’été\n", "こんにちは、世界。"] {
+            for bytes in utf_16(text) {
+                assert_eq!(decode(&bytes), Err(NotText), "{text}");
             }
         }
     }
 
     #[test]
-    fn stray_zeros_do_not_make_a_file_utf_16() {
-        let text = "A=\0\nB=\0\nC=3\nD=4\n";
-        assert_eq!(decode_leniently(text.as_bytes()), text);
-    }
-
-    #[test]
-    fn windows_1252_is_only_read_leniently() {
-        assert_eq!(decode_unicode(b"th\xe9 \x80"), None);
-        assert_eq!(decode_leniently(b"th\xe9 \x80"), "thé €");
+    fn binary_data_is_refused() {
+        for bytes in [&b"text\0with one zero in it"[..], b"\x01\x02\x03abc"] {
+            assert_eq!(decode(bytes), Err(NotText));
+        }
     }
 }

@@ -26,14 +26,6 @@ impl FileError {
 
 /// After a crash or a power cut, the file holds either its old content or the new one.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    replace(path, bytes).map(drop)
-}
-
-/// [`write_atomically`], which hands back the old file. Its room on the disk is freed when that is
-/// dropped, which can take a third of the time, and need keep nobody waiting.
-pub(super) fn replace(path: &Path, bytes: &[u8]) -> io::Result<Option<File>> {
-    // Windows may refuse to replace a file that is open.
-    let old = cfg!(unix).then(|| File::open(path).ok()).flatten();
     let temporary = with_suffix(path, "tmp");
     let create = || private_file().create_new(true).open(&temporary);
     // A leftover could have another owner or wider permissions, so it is not reused.
@@ -52,7 +44,7 @@ pub(super) fn replace(path: &Path, bytes: &[u8]) -> io::Result<Option<File>> {
     }
     written?;
     sync_folder_of(path);
-    Ok(old)
+    Ok(())
 }
 
 /// Deletes a file, if there is one, and whatever an interrupted write left of it.

@@ -38,8 +38,9 @@ fn registry_becomes_opt_in(file: &mut Value, path: &Path) {
     let members = file.get_mut("members").and_then(Value::as_object_mut);
     for (id, member) in members.into_iter().flatten() {
         let sheet = fs::read(path.with_file_name(format!("membres/{id}.md"))).unwrap_or_default();
-        let has_sheet = !super::encoding::decode_leniently(&sheet).trim().is_empty();
-        if member["memory"] == true && !has_sheet {
+        let is_blank =
+            super::encoding::decode(&sheet).is_ok_and(|sheet| sheet.text.trim().is_empty());
+        if member["memory"] == true && is_blank {
             member["memory"] = false.into();
         }
     }

@@ -12,7 +12,7 @@ use std::{
 
 use parking_lot::Mutex;
 use tokio::{
-    sync::{Notify, oneshot},
+    sync::Notify,
     time::{self, Instant},
 };
 use tokio_util::task::AbortOnDropHandle;
@@ -20,7 +20,7 @@ use tracing::info;
 
 use super::{
     document::{self, Document, Parsed},
-    files::{self, FileError, replace, report_unsaved},
+    files::{self, FileError, report_unsaved, write_atomically},
 };
 use crate::util::Incident;
 
@@ -134,19 +134,19 @@ impl<T: Document> Shared<T> {
     }
 
     async fn save(self: &Arc<Self>) -> bool {
-        let turn = Arc::clone(&self.writing).lock_owned().await;
+        let write_lock = Arc::clone(&self.writing).lock_owned().await;
         let is_unsaved = self.unsaved_since.lock().take().is_some();
         let Some(path) = self.path.clone().filter(|_| is_unsaved) else { return true };
         let bytes = document::encode(&*self.value.lock()).map_err(io::Error::from);
-        let (this, (done, is_saved)) = (Arc::clone(self), oneshot::channel());
-        // The write owns its turn, so a caller that gives up cannot let a second write start.
-        tokio::task::spawn_blocking(move || {
-            let old_file = bytes.and_then(|bytes| replace(&path, &bytes));
-            this.report(&path, old_file.as_ref().err());
-            drop(turn);
-            let _ = done.send(old_file.is_ok());
+        let this = Arc::clone(self);
+        // The write owns the lock, so a caller that gives up cannot let a second write start.
+        let write = tokio::task::spawn_blocking(move || {
+            let written = bytes.and_then(|bytes| write_atomically(&path, &bytes));
+            this.report(&path, written.as_ref().err());
+            drop(write_lock);
+            written.is_ok()
         });
-        is_saved.await.unwrap_or(false)
+        write.await.unwrap_or(false)
     }
 
     fn report(&self, path: &Path, failure: Option<&io::Error>) {

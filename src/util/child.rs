@@ -1,7 +1,5 @@
 //! Work that is handed to a child process, which can be killed whatever it does.
 
-#[cfg(target_os = "linux")]
-use std::os::fd::AsFd;
 use std::{
     env,
     ffi::OsStr,
@@ -86,10 +84,7 @@ pub async fn exchange(
         .spawn()?;
     let (mut stdin, stdout) =
         child.stdin.take().zip(child.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
-    // Fewer turns between the two processes. The usual size still works.
-    #[cfg(target_os = "linux")]
-    let _ =
-        [stdin.as_fd(), stdout.as_fd()].map(|pipe| rustix::pipe::fcntl_setpipe_size(pipe, 1 << 20));
+
     let write = async move {
         // A child that stops reading says why by its status.
         let _ = stdin.write_all(input).await;

@@ -17,13 +17,14 @@ mod timezone;
 pub mod wav;
 
 pub use backoff::Backoff;
+pub use chrono_tz::Tz;
 pub use current::Current;
 pub use id::{AttachmentId, ChannelId, EmojiId, GuildId, Id, MessageId, RoleId, StickerId, UserId};
 pub use incident::Incident;
 pub use instances::Instances;
 pub use money::Usd;
 pub use secret::Secret;
-pub use timezone::Tz;
+pub use timezone::timezone_named;
 
 /// An error with all its causes on one line: reqwest keeps the useful part in the last one.
 pub fn error_chain(error: &dyn std::error::Error) -> String {

@@ -207,7 +207,7 @@ mod tests {
     use crate::chat::{Forward, fixtures::*};
 
     fn with_line_writer<R>(write: impl FnOnce(LineWriter) -> R) -> R {
-        write(LineWriter { server: &server(), timezone: Tz::TOKYO })
+        write(LineWriter { server: &server(), timezone: Tz::Asia__Tokyo })
     }
 
     #[test]

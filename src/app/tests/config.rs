@@ -103,7 +103,7 @@ fn values_are_read_as_people_type_them() {
     assert_eq!(settings.claude.timeout, Duration::from_millis(90_500));
     assert_eq!(settings.claude.max_tokens, 6000);
     assert_eq!(settings.conversation.context_messages, 100);
-    assert_eq!(settings.conversation.timezone, crate::util::Tz::TOKYO);
+    assert_eq!(settings.conversation.timezone, crate::util::Tz::Asia__Tokyo);
 }
 
 #[test]
@@ -170,9 +170,10 @@ fn fuzz_the_env_file() {
     crate::util::fuzz::fuzz(&[EXAMPLE, short, short], |bytes| {
         let file = [bytes, b"\nBOT_LANGUAGE=en\nCLAUDE_MODEL=last"].concat();
         let model = from_sources(&file, BTreeMap::new()).settings.claude.model;
-        let may_be_utf_16 = bytes.iter().filter(|byte| **byte == 0).count() > 1
-            || matches!(bytes, [0xfe, 0xff, ..] | [0xff, 0xfe, ..]);
-        assert!(model == "last" || may_be_utf_16);
+        let is_utf_16 = matches!(bytes, [0xfe, 0xff, ..] | [0xff, 0xfe, ..]);
+        if !is_utf_16 && crate::storage::encoding::decode(&file).is_ok() {
+            assert_eq!(model, "last");
+        }
     });
 }
 

@@ -193,8 +193,9 @@ async fn through_a_year_of_restarts_every_message_is_answered_once_and_never_at_
     assert_eq!(posts.len(), requests.len());
     for (post, _) in posts {
         // A goodbye goes out in the night's first moment.
-        let time = (post.sent_at - TimeDelta::seconds(1)).with_timezone(&crate::util::Tz::PARIS);
-        let woken = post.sent_at.with_timezone(&crate::util::Tz::PARIS).hour() == 7;
+        let time =
+            (post.sent_at - TimeDelta::seconds(1)).with_timezone(&crate::util::Tz::Europe__Paris);
+        let woken = post.sent_at.with_timezone(&crate::util::Tz::Europe__Paris).hour() == 7;
         assert!(woken || !(1..7).contains(&time.hour()), "{time}");
     }
 }

@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use image::{
     AnimationDecoder, Frames, ImageDecoder, ImageFormat, Rgb, RgbImage,
-    codecs::{gif::GifDecoder, webp::WebPDecoder},
+    codecs::{gif::GifDecoder, png::PngDecoder, webp::WebPDecoder},
     imageops,
 };
 
@@ -19,25 +19,39 @@ const PIXELS_DECODED: u64 = 300_000_000;
 const FRAMES_DECODED: u64 = 2000;
 
 /// The grid and its number of frames, or `None` for a still image.
-pub fn contact_sheet(
+pub fn frame_grid(
     bytes: &[u8],
     format: ImageFormat,
 ) -> Result<Option<(RgbImage, usize)>, Unreadable> {
+    let file = Cursor::new(bytes);
     let frames = match format {
-        ImageFormat::Gif => sample(GifDecoder::new(Cursor::new(bytes)).map_err(damaged)?)?,
-        ImageFormat::WebP => match WebPDecoder::new(Cursor::new(bytes)).map_err(damaged)? {
-            decoder if decoder.has_animation() => sample(decoder)?,
-            _ => Vec::new(),
-        },
-        _ => Vec::new(),
+        ImageFormat::Gif => {
+            let decoder = GifDecoder::new(file).map_err(damaged)?;
+            sample(decoder.dimensions(), decoder)?
+        }
+        ImageFormat::WebP => {
+            let decoder = WebPDecoder::new(file).map_err(damaged)?;
+            if !decoder.has_animation() {
+                return Ok(None);
+            }
+            sample(decoder.dimensions(), decoder)?
+        }
+        ImageFormat::Png => {
+            let decoder = PngDecoder::new(file).map_err(damaged)?;
+            if !decoder.is_apng().map_err(damaged)? {
+                return Ok(None);
+            }
+            sample(decoder.dimensions(), decoder.apng().map_err(damaged)?)?
+        }
+        _ => return Ok(None),
     };
     Ok((frames.len() > 1).then(|| (grid(&frames), frames.len())))
 }
 
 fn sample<'a>(
-    decoder: impl ImageDecoder + AnimationDecoder<'a>,
+    (width, height): (u32, u32),
+    decoder: impl AnimationDecoder<'a>,
 ) -> Result<Vec<RgbImage>, Unreadable> {
-    let (width, height) = decoder.dimensions();
     check_size((width, height))?;
     let most = (PIXELS_DECODED / (u64::from(width) * u64::from(height))).min(FRAMES_DECODED);
     evenly_spaced(decoder.into_frames(), most as usize)
@@ -45,13 +59,15 @@ fn sample<'a>(
 
 /// The length is not known ahead, so every other kept frame is dropped whenever there are too many.
 fn evenly_spaced(frames: Frames, most: usize) -> Result<Vec<RgbImage>, Unreadable> {
-    let (mut kept, mut stride) = (Vec::new(), 1);
+    let mut kept = Vec::new();
+    let mut stride = 1;
     for (index, frame) in frames.take(most).map_while(Result::ok).enumerate() {
         if index % stride == 0 {
             kept.push(pixels::shrink(pixels::opaque(frame.into_buffer().into()), CELL_SIDE)?);
         }
         if kept.len() > 4 * FRAMES_SHOWN {
-            (kept, stride) = (kept.into_iter().step_by(2).collect(), stride * 2);
+            kept = kept.into_iter().step_by(2).collect();
+            stride *= 2;
         }
     }
     if kept.len() <= FRAMES_SHOWN {
@@ -65,7 +81,8 @@ fn evenly_spaced(frames: Frames, most: usize) -> Result<Vec<RgbImage>, Unreadabl
 fn grid(frames: &[RgbImage]) -> RgbImage {
     let (width, height) =
         frames.first().map_or((0, 0), |frame| (frame.width() + GAP, frame.height() + GAP));
-    let (columns, rows) = (frames.len().min(COLUMNS) as u32, frames.len().div_ceil(COLUMNS) as u32);
+    let columns = frames.len().min(COLUMNS) as u32;
+    let rows = frames.len().div_ceil(COLUMNS) as u32;
     let mut sheet = RgbImage::from_pixel(columns * width - GAP, rows * height - GAP, Rgb([255; 3]));
     for (place, frame) in (0..).zip(frames) {
         imageops::replace(

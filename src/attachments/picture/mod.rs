@@ -2,13 +2,17 @@
 
 mod animation;
 mod decode;
+mod jpeg;
 mod pixels;
 #[cfg(test)]
 mod tests;
 mod tiff;
 
-use image::{ImageEncoder, ImageFormat, RgbImage, codecs::png::PngEncoder, metadata::Orientation};
-use libjpeg_turbo_rs::{PixelFormat, Subsampling};
+use image::{
+    ImageEncoder, ImageFormat, RgbImage,
+    codecs::{jpeg::JpegEncoder, png::PngEncoder},
+    metadata::Orientation,
+};
 
 use super::{Form, LARGEST_IMAGE_SENT, Prepared, Unreadable};
 
@@ -25,7 +29,7 @@ pub fn format_of(bytes: &[u8]) -> Option<ImageFormat> {
 
 pub fn prepare(bytes: &[u8]) -> Result<Prepared, Unreadable> {
     let format = format_of(bytes).ok_or(Unreadable::Unsupported)?;
-    if let Some((sheet, frames)) = animation::contact_sheet(bytes, format)? {
+    if let Some((sheet, frames)) = animation::frame_grid(bytes, format)? {
         return as_jpeg(&sheet, frames);
     }
     // Decoded even when it can go as it is: a damaged image would make the whole request fail.
@@ -43,8 +47,13 @@ pub fn prepare(bytes: &[u8]) -> Result<Prepared, Unreadable> {
     image.apply_orientation(decoded.orientation);
     let image = image.into_rgb8();
     // JPEG would blur the text of a screenshot.
-    let png = is_lossless(format, bytes).then(|| as_png(&image)).transpose()?;
-    png.filter(|png| png.bytes.len() <= LARGEST_IMAGE_SENT).map_or_else(|| as_jpeg(&image, 1), Ok)
+    if is_lossless(format, bytes) {
+        let png = as_png(&image)?;
+        if png.bytes.len() <= LARGEST_IMAGE_SENT {
+            return Ok(png);
+        }
+    }
+    as_jpeg(&image, 1)
 }
 
 fn is_lossless(format: ImageFormat, bytes: &[u8]) -> bool {
@@ -66,17 +75,9 @@ fn as_png(image: &RgbImage) -> Result<Prepared, Unreadable> {
 }
 
 fn as_jpeg(image: &RgbImage, frames: usize) -> Result<Prepared, Unreadable> {
-    let (width, height) = (image.width() as usize, image.height() as usize);
     for quality in JPEG_QUALITIES {
-        let bytes = libjpeg_turbo_rs::compress(
-            image,
-            width,
-            height,
-            PixelFormat::Rgb,
-            quality,
-            Subsampling::S420,
-        )
-        .map_err(damaged)?;
+        let mut bytes = Vec::new();
+        JpegEncoder::new_with_quality(&mut bytes, quality).encode_image(image).map_err(damaged)?;
         if bytes.len() <= LARGEST_IMAGE_SENT {
             return Ok(prepared(ImageFormat::Jpeg, frames, bytes));
         }

@@ -18,7 +18,7 @@ use crate::{
     discord::{Discord, rest::Payload},
     features::CommandSpec,
     locale::{Language, text},
-    storage::{encoding::decode_leniently, write_atomically},
+    storage::{encoding, write_atomically},
 };
 
 const LOCALES: [(&str, Language); 3] =
@@ -37,7 +37,9 @@ impl Commands {
             specs.filter_map(|spec| definition(&spec, self.context.language)).collect();
         let definitions = json!(definitions);
         let hash = format!("{:x}", Sha256::digest(format!("{application}{definitions}")));
-        if fs::read(&hash_file).is_ok_and(|saved| decode_leniently(&saved).trim() == hash) {
+        if encoding::decode(&fs::read(&hash_file).unwrap_or_default())
+            .is_ok_and(|saved| saved.text.trim() == hash)
+        {
             return;
         }
         let (path, payload) =

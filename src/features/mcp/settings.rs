@@ -10,7 +10,7 @@ use serde_json::Value;
 use crate::{
     config::{Reader, absolute},
     locale::text,
-    storage::encoding::decode_leniently,
+    storage::encoding,
     util::{Secret, text::regex},
 };
 
@@ -60,7 +60,10 @@ pub(super) fn read(reader: &mut Reader) -> BTreeMap<String, ServerSettings> {
         value
     };
     let bytes = std::fs::read(&path).map_err(Into::into);
-    match bytes.and_then(|bytes| parse(&decode_leniently(&bytes), &mut variable)) {
+    let decoded = bytes.and_then(|bytes| {
+        encoding::decode(&bytes).map_err(|_| anyhow::anyhow!(text!(language, "file-not-text")))
+    });
+    match decoded.and_then(|decoded| parse(&decoded.text, &mut variable)) {
         Ok(servers) => {
             reader.secrets.extend(servers.values().flat_map(ServerSettings::secrets).cloned());
             servers

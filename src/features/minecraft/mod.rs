@@ -1,5 +1,6 @@
 //! `MINECRAFT_ADDRESS`: the `minecraft` tool, which watches, starts and stops a Java server.
 
+mod rcon;
 mod server;
 mod settings;
 mod tool;

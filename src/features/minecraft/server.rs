@@ -5,7 +5,7 @@ use std::{process::Stdio, time::Duration};
 use anyhow::{Context, bail, ensure};
 use tokio::{net::TcpStream, process::Child, time};
 
-use super::MinecraftSettings;
+use super::{MinecraftSettings, rcon::Rcon};
 use crate::util::{Secret, child, text::shorten};
 
 const DEADLINE: Duration = Duration::from_secs(5);
@@ -54,8 +54,9 @@ pub async fn stop(server: &MinecraftSettings) -> anyhow::Result<()> {
     match (&server.rcon, &server.stop) {
         (Some(rcon), _) => {
             let mut connection = log_in(server, rcon).await?;
+            connection.send_command("stop").await?;
             // The server often closes the connection before it answers.
-            let _ = time::timeout(DEADLINE, connection.cmd("stop")).await;
+            let _ = time::timeout(DEADLINE, connection.wait_for_reply()).await;
         }
         // A command that is still running by then is waiting for the world to be saved.
         (_, Some(words)) => {
@@ -84,8 +85,13 @@ pub async fn check(server: &MinecraftSettings) -> anyhow::Result<()> {
 async fn log_in(
     server: &MinecraftSettings,
     (port, password): &(u16, Secret),
-) -> anyhow::Result<rcon::Connection<TcpStream>> {
-    let connecting =
-        rcon::Connection::<TcpStream>::connect((server.host.as_str(), *port), password.expose());
-    time::timeout(DEADLINE, connecting).await?.context("RCON")
+) -> anyhow::Result<Rcon<TcpStream>> {
+    let connecting = async {
+        let stream = TcpStream::connect((server.host.as_str(), *port)).await?;
+        Rcon::log_in(stream, password).await
+    };
+    time::timeout(DEADLINE, connecting)
+        .await
+        .context("RCON does not answer")?
+        .context("RCON failed")
 }

@@ -88,7 +88,7 @@ impl MinecraftTool {
         let stopped = server::stop(&self.server)
             .await
             .inspect_err(|cause| warn!("the Minecraft server was not stopped: {cause:#}"));
-        stopped.map_err(|cause| format!("It could not be stopped: {cause}."))?;
+        stopped.map_err(|cause| format!("It could not be stopped: {cause:#}."))?;
         *self.starting.lock() = None;
         info!("the Minecraft server is being stopped for {:?}", context.participants.authors);
         Ok("It is stopping.".into())

@@ -100,11 +100,11 @@ mod tests {
             ),
         ] {
             let next = Every::parse(every).unwrap().next(
-                parse_time(first, Tz::PARIS).unwrap(),
-                parse_time(now, Tz::PARIS).unwrap(),
-                Tz::PARIS,
+                parse_time(first, Tz::Europe__Paris).unwrap(),
+                parse_time(now, Tz::Europe__Paris).unwrap(),
+                Tz::Europe__Paris,
             );
-            assert_eq!(next.unwrap().with_timezone(&Tz::PARIS).to_rfc3339(), expected);
+            assert_eq!(next.unwrap().with_timezone(&Tz::Europe__Paris).to_rfc3339(), expected);
         }
         assert_eq!(["5 minutes", "0 days", "1m", "often"].map(Every::parse), [None; 4]);
     }
