@@ -25,7 +25,7 @@ use turn::Turn;
 pub use turn::{Answer, NoAnswer};
 
 use crate::{
-    attachments::{FileReader, Reading},
+    attachments::{FileReader, ReadFile},
     claude::Model,
     config::{ConversationSettings, Personality},
     memory::{Memory, MemoryPrompt},
@@ -62,7 +62,7 @@ impl Agent {
         let tools = self.tools.all();
         let outcome = self.run_turn(context, &prompt, &input, &tools).await;
         let Err(NoAnswer::Call(cause)) = &outcome else { return outcome };
-        if cause.may_come_from_media() && input.files.iter().any(Reading::is_media) {
+        if cause.may_come_from_media() && input.files.iter().any(ReadFile::is_media) {
             warn!("answering without the images and PDFs: {cause}");
             for file in &mut input.files {
                 file.reject_media();

@@ -42,7 +42,7 @@ pub(super) async fn run(job: Job, file: &[u8]) -> Outcome {
 
 /// The child's side.
 pub fn serve_job(job: Job) -> io::Result<()> {
-    child::confine(MEMORY_LIMIT, DEADLINE.as_secs());
+    child::limit_own_resources(MEMORY_LIMIT, DEADLINE.as_secs());
     let mut file = Vec::new();
     io::stdin().read_to_end(&mut file)?;
     let outcome = std::panic::catch_unwind(|| match job {

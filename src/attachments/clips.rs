@@ -30,7 +30,7 @@ pub struct Clips {
     decoder: Semaphore,
 }
 
-pub struct Watched {
+pub struct ClipContent {
     /// Each with its time in seconds.
     pub frames: Vec<(f64, Block)>,
     pub words: Result<String, Unreadable>,
@@ -50,19 +50,19 @@ impl Clips {
         }
     }
 
-    pub async fn watch(
+    pub async fn read(
         &self,
         file: &Attachment,
         bytes: Vec<u8>,
         payer: UserId,
-    ) -> Result<Watched, Unreadable> {
+    ) -> Result<ClipContent, Unreadable> {
         let (frames, sound) = if ffmpeg::is_installed() {
             let _one_at_a_time = self.decoder.acquire().await;
-            time::timeout(DEADLINE, self.take_apart(bytes))
+            time::timeout(DEADLINE, self.frames_and_sound(bytes))
                 .await
                 .map_err(|_| Unreadable::TooComplex)??
         } else {
-            (Vec::new(), Ok(as_it_is(file, bytes)?))
+            (Vec::new(), Ok(unconverted(file, bytes)?))
         };
         let words = match sound {
             Ok(recording) => self.words(file.id, recording, payer).await,
@@ -70,11 +70,11 @@ impl Clips {
         };
         match words {
             Err(reason) if frames.is_empty() => Err(reason),
-            words => Ok(Watched { frames, words }),
+            words => Ok(ClipContent { frames, words }),
         }
     }
 
-    async fn take_apart(
+    async fn frames_and_sound(
         &self,
         bytes: Vec<u8>,
     ) -> Result<(Vec<(f64, Block)>, Result<Recording, Unreadable>), Unreadable> {
@@ -126,7 +126,7 @@ impl Clips {
 }
 
 /// Only a voice message tells its length. For the budget, that of another sound is guessed high.
-fn as_it_is(file: &Attachment, bytes: Vec<u8>) -> Result<Recording, Unreadable> {
+fn unconverted(file: &Attachment, bytes: Vec<u8>) -> Result<Recording, Unreadable> {
     let mut extension = file.extension();
     extension.retain(|c| c.is_ascii_alphanumeric());
     let bytes_per_second = match extension.as_str() {
@@ -154,7 +154,7 @@ mod tests {
     fn without_ffmpeg_a_long_sound_is_counted_whole() {
         let seconds = |name: &str, seconds| {
             let file = Attachment { name: name.to_owned(), seconds, ..Attachment::default() };
-            as_it_is(&file, vec![0; 24_000_000]).map(|recording| recording.seconds)
+            unconverted(&file, vec![0; 24_000_000]).map(|recording| recording.seconds)
         };
         assert_eq!(seconds("podcast.MP3", None), Ok(3000.0));
         assert_eq!(seconds("voice-message.ogg", Some(5.0)), Ok(5.0));

@@ -9,7 +9,7 @@ use super::{LARGEST_IMAGE_SENT, Recording, Unreadable};
 use crate::util::{child, wav};
 
 /// Playlists and the like are left out: they would have ffmpeg open other files, or the network.
-const GUARDS: &str = "-v error -protocol_whitelist file -format_whitelist mov,matroska,avi,ogg,mp3,wav,flac,aac -max_pixels 36000000 -threads 1";
+const SAFETY_OPTIONS: &str = "-v error -protocol_whitelist file -format_whitelist mov,matroska,avi,ogg,mp3,wav,flac,aac -max_pixels 36000000 -threads 1";
 const FRAME: &str = "-an -frames:v 1 -vf scale='min(768,iw)':'min(768,ih)':force_original_aspect_ratio=decrease -q:v 4 -pix_fmt yuvj420p -f mjpeg -";
 
 /// An MP4 cannot be read from a pipe, so the clip is in a file until this is dropped.
@@ -88,7 +88,7 @@ impl Clip {
         let input = [OsStr::new("-i"), self.file.path().as_os_str()];
         let mut command = child::program(
             words(program)
-                .chain(words(GUARDS))
+                .chain(words(SAFETY_OPTIONS))
                 .chain(words(before))
                 .chain(input)
                 .chain(words(after)),

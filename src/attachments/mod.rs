@@ -13,7 +13,7 @@ mod transcriber;
 
 pub use child::{Job, serve_job};
 pub use ffmpeg::is_installed as can_watch;
-pub use reader::{FileReader, Reading};
+pub use reader::{FileReader, ReadFile};
 pub use request_size::RequestSize;
 use serde::{Deserialize, Serialize};
 pub use transcriber::{Recording, Transcriber};

@@ -11,7 +11,7 @@ use tracing::warn;
 use super::{
     Form, IMAGES_PER_MESSAGE, LARGEST_PDF, TEXT_BYTES_PER_MESSAGE, Transcriber, Unreadable,
     child::{self, Job},
-    clips::{Clips, Watched},
+    clips::{ClipContent, Clips},
     kinds::{self, Kind},
 };
 use crate::{
@@ -39,7 +39,7 @@ pub struct FileReader {
 }
 
 /// One file, read or not.
-pub struct Reading {
+pub struct ReadFile {
     /// The message of the batch that brought it, and the one that it is attached to.
     pub sources: [MessageId; 2],
     name: String,
@@ -50,11 +50,11 @@ pub struct Reading {
 enum Content {
     Text(String),
     Media { block: Block, frames: usize },
-    Clip(Watched),
+    Clip(ClipContent),
 }
 
 /// What the current message, and the request, may still take.
-struct Allowance {
+struct RemainingLimits {
     images: usize,
     pdfs: usize,
     sounds: usize,
@@ -64,7 +64,7 @@ struct Allowance {
     download_time: Duration,
 }
 
-impl Allowance {
+impl RemainingLimits {
     fn for_a_request() -> Self {
         Self {
             images: IMAGES_PER_MESSAGE,
@@ -106,13 +106,13 @@ impl FileReader {
     }
 
     /// A message's own files come first, then those that it forwards, then those that it quotes.
-    pub async fn read(&self, reader: &dyn ChatReader, messages: &[Arc<Message>]) -> Vec<Reading> {
+    pub async fn read(&self, reader: &dyn ChatReader, messages: &[Arc<Message>]) -> Vec<ReadFile> {
         if !messages.iter().any(|message| message.has_files()) {
             return Vec::new();
         }
         let _batch = self.batches.acquire().await;
-        let (mut readings, mut seen) = (Vec::new(), HashSet::new());
-        let mut allowance = Allowance::for_a_request();
+        let (mut files, mut seen) = (Vec::new(), HashSet::new());
+        let mut remaining = RemainingLimits::for_a_request();
         for message in messages {
             let holders = [&**message].into_iter().chain(message.quoted());
             for (holder, file) in holders
@@ -123,32 +123,32 @@ impl FileReader {
                     continue;
                 }
                 let source = Source { reader, holder, file, asker: message.author.id };
-                let content = self.read_file(&source, &mut allowance).await;
+                let content = self.read_file(&source, &mut remaining).await;
                 if let Err(reason) = &content {
                     warn!("a file of message {} was not read: {reason}", holder.id);
                 }
-                readings.push(Reading {
+                files.push(ReadFile {
                     sources: [message.id, holder.id],
                     name: file.name.clone(),
                     sender: holder.author.label(),
                     content,
                 });
             }
-            allowance = allowance.for_the_next_message();
+            remaining = remaining.for_the_next_message();
         }
-        readings
+        files
     }
 
     async fn read_file(
         &self,
         source: &Source<'_>,
-        allowance: &mut Allowance,
+        remaining: &mut RemainingLimits,
     ) -> Result<Content, Unreadable> {
         let announced = kinds::announced(source.file);
-        let (limit, too_large) = self.room_for(announced, allowance)?;
-        let bytes = source.download(limit, too_large, &mut allowance.download_time).await?;
+        let (limit, too_large) = self.size_limit(announced, remaining)?;
+        let bytes = source.download(limit, too_large, &mut remaining.download_time).await?;
         let kind = kinds::actual(announced, &bytes);
-        let (limit, too_large) = match self.room_for(kind, allowance) {
+        let (limit, too_large) = match self.size_limit(kind, remaining) {
             _ if bytes.is_empty() => return Err(Unreadable::Empty),
             Err(Unreadable::Unsupported) if announced == Kind::Image => {
                 return Err(Unreadable::UnknownImage);
@@ -163,13 +163,13 @@ impl FileReader {
             if text.trim().is_empty() {
                 return Err(Unreadable::Empty);
             }
-            allowance.text_bytes -= bytes.len();
+            remaining.text_bytes -= bytes.len();
             return Ok(Content::Text(text));
         }
 
         if matches!(kind, Kind::Sound | Kind::Video) {
-            *if kind == Kind::Sound { &mut allowance.sounds } else { &mut allowance.videos } -= 1;
-            return self.clips.watch(source.file, bytes, source.asker).await.map(Content::Clip);
+            *if kind == Kind::Sound { &mut remaining.sounds } else { &mut remaining.videos } -= 1;
+            return self.clips.read(source.file, bytes, source.asker).await.map(Content::Clip);
         }
 
         let job = if kind == Kind::Pdf {
@@ -182,37 +182,37 @@ impl FileReader {
             child::run(job, &bytes).await?
         };
         let bytes = if prepared.bytes.is_empty() { bytes } else { prepared.bytes };
-        allowance.request_bytes =
-            allowance.request_bytes.checked_sub(bytes.len()).ok_or(Unreadable::TooHeavy)?;
+        remaining.request_bytes =
+            remaining.request_bytes.checked_sub(bytes.len()).ok_or(Unreadable::TooHeavy)?;
         Ok(match prepared.form {
             Form::Image { media_type, frames } => {
-                allowance.images -= 1;
+                remaining.images -= 1;
                 Content::Media { block: Block::image(&media_type, &bytes), frames }
             }
             Form::Pdf { pages } => {
-                allowance.pdfs -= 1;
+                remaining.pdfs -= 1;
                 Content::Media { block: Block::pdf(&bytes, pages), frames: 1 }
             }
         })
     }
 
     /// The size up to which a file of this kind is taken, and what to say of a larger one.
-    fn room_for(
+    fn size_limit(
         &self,
         kind: Kind,
-        allowance: &Allowance,
+        remaining: &RemainingLimits,
     ) -> Result<(usize, Unreadable), Unreadable> {
         let up_to = |limit| Ok((limit, Unreadable::TooLarge(limit)));
         match kind {
-            Kind::Image if allowance.images == 0 => Err(Unreadable::ExtraImage),
+            Kind::Image if remaining.images == 0 => Err(Unreadable::ExtraImage),
             Kind::Image => up_to(self.settings.largest_image),
             Kind::Pdf if self.settings.pdf_pages == 0 => Err(Unreadable::PdfOff),
-            Kind::Pdf if allowance.pdfs == 0 => Err(Unreadable::ExtraPdf),
+            Kind::Pdf if remaining.pdfs == 0 => Err(Unreadable::ExtraPdf),
             Kind::Pdf => up_to(LARGEST_PDF),
-            Kind::Sound if allowance.sounds == 0 => Err(Unreadable::ExtraClip),
-            Kind::Video if allowance.videos == 0 => Err(Unreadable::ExtraClip),
+            Kind::Sound if remaining.sounds == 0 => Err(Unreadable::ExtraClip),
+            Kind::Video if remaining.videos == 0 => Err(Unreadable::ExtraClip),
             Kind::Sound | Kind::Video => up_to(self.clips.limit(kind == Kind::Video)?),
-            Kind::Text => Ok((allowance.text_bytes, Unreadable::TooMuchText)),
+            Kind::Text => Ok((remaining.text_bytes, Unreadable::TooMuchText)),
             Kind::Unknown => Ok((LARGEST_PDF, Unreadable::Unsupported)),
             Kind::Unsupported => Err(Unreadable::Unsupported),
         }
@@ -264,10 +264,10 @@ impl Source<'_> {
     }
 }
 
-impl Reading {
+impl ReadFile {
     pub fn is_media(&self) -> bool {
         match &self.content {
-            Ok(Content::Clip(watched)) => !watched.frames.is_empty(),
+            Ok(Content::Clip(clip)) => !clip.frames.is_empty(),
             other => matches!(other, Ok(Content::Media { .. })),
         }
     }
@@ -298,7 +298,7 @@ impl Reading {
                     block.clone(),
                 ]
             }
-            Ok(Content::Clip(Watched { frames, words })) => {
+            Ok(Content::Clip(ClipContent { frames, words })) => {
                 let sound = match words.as_deref() {
                     Ok("") => note("No words can be made out."),
                     Ok(words) => note("Transcript:") + &escape(words),

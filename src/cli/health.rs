@@ -4,7 +4,7 @@ use super::terminal::say;
 use crate::{config::Settings, locale::text, storage::Heartbeat};
 
 pub fn main(settings: &Settings) -> bool {
-    let heartbeat = Heartbeat::take(settings.data_folder());
+    let heartbeat = Heartbeat::read(settings.data_folder());
     let key = match heartbeat {
         Some(true) => "health-well",
         Some(false) => "health-unwell",

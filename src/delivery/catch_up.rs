@@ -44,7 +44,7 @@ impl CatchUp<'_> {
         };
         let since = watermark.max(MessageId::at(clock::now() - OLDEST_WORTH_ANSWERING));
         let mut channels = self.channels_to_check(&server, since);
-        let mut backoff = Backoff::brisk();
+        let mut backoff = Backoff::short();
         let started = Instant::now();
         loop {
             let passes =

@@ -32,7 +32,7 @@ impl OutboxSender<'_> {
     /// the last message that it posted.
     pub async fn empty_outbox(&self) -> Option<MessageId> {
         let mut last = None;
-        let mut backoff = Backoff::brisk();
+        let mut backoff = Backoff::short();
         let mut first_try: Option<Instant> = None;
         while let Some(pending_reply) = self.first_reply() {
             let Some((post, nonce)) = pending_reply.next_post() else {
@@ -77,7 +77,7 @@ impl OutboxSender<'_> {
                 }
             }
             first_try = None;
-            backoff = Backoff::brisk();
+            backoff = Backoff::short();
         }
         last
     }

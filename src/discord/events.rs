@@ -169,7 +169,7 @@ impl Listener {
             version = env!("CARGO_PKG_VERSION")
         ));
         async move {
-            let (nonce, mut backoff) = (rand::random::<u64>().to_string(), Backoff::brisk());
+            let (nonce, mut backoff) = (rand::random::<u64>().to_string(), Backoff::short());
             for _ in 0..ANNOUNCEMENT_TRIES {
                 match discord.post(channel, &post, &nonce).await {
                     Ok(_) => return,

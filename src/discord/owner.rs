@@ -84,7 +84,7 @@ impl Alerts {
         let (post, nonce) =
             (Post::text(shorten(words, MESSAGE_WIDTH)), rand::random::<u64>().to_string());
         let (recipient, mut backoff) =
-            (Payload::json(json!({"recipient_id": self.owner.to_string()})), Backoff::brisk());
+            (Payload::json(json!({"recipient_id": self.owner.to_string()})), Backoff::short());
         let attempt = async || {
             let channel: Created =
                 discord.rest.call(Method::POST, "/users/@me/channels", &recipient).await?;

@@ -82,7 +82,7 @@ impl Discord {
         id: ChannelId,
         language: Language,
     ) -> Result<HomeChannel, DiscordProblem> {
-        let (mut backoff, mut has_warned) = (Backoff::brisk(), false);
+        let (mut backoff, mut has_warned) = (Backoff::short(), false);
         loop {
             let outcome = self.find_home(id).await;
             let Err(DiscordProblem::Unreachable(cause)) = &outcome else { return outcome };

@@ -31,7 +31,7 @@ impl Heartbeat {
     }
 
     /// `None` when no bot is running in the folder, or else whether it is well.
-    pub fn take(folder: &Path) -> Option<bool> {
+    pub fn read(folder: &Path) -> Option<bool> {
         let file = File::open(folder.join(FILE)).ok()?;
         let age = file.metadata().and_then(|it| it.modified()).ok()?.elapsed().unwrap_or_default();
         match file.try_lock_shared() {

@@ -15,7 +15,7 @@ impl Backoff {
     }
 
     /// For a service that should be back at any moment.
-    pub const fn brisk() -> Self {
+    pub const fn short() -> Self {
         Self::new(Duration::from_millis(500), Duration::from_secs(30))
     }
 

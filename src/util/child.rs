@@ -108,7 +108,7 @@ pub async fn exchange(
 
 /// Called by the child itself. The limit on processor time ends one whose parent was killed.
 #[cfg(unix)]
-pub fn confine(memory: u64, seconds: u64) {
+pub fn limit_own_resources(memory: u64, seconds: u64) {
     use rustix::process::{Resource, Rlimit, setrlimit};
     let limits = [
         (Resource::As, memory),
@@ -123,4 +123,4 @@ pub fn confine(memory: u64, seconds: u64) {
 }
 
 #[cfg(not(unix))]
-pub fn confine(_memory: u64, _seconds: u64) {}
+pub fn limit_own_resources(_memory: u64, _seconds: u64) {}

@@ -6,7 +6,7 @@ use chrono::{DateTime, SecondsFormat, Utc};
 use serde::Serializer;
 
 /// Timers stand still while a machine is suspended, and the time of day can be corrected.
-const LONGEST_NAP: Duration = Duration::from_secs(if cfg!(test) { 86_400 } else { 30 });
+const LONGEST_SLEEP: Duration = Duration::from_secs(if cfg!(test) { 86_400 } else { 30 });
 
 #[cfg(test)]
 thread_local! {
@@ -23,7 +23,7 @@ pub fn now() -> DateTime<Utc> {
 
 pub async fn sleep_until(time: DateTime<Utc>) {
     while let Some(left) = (time - now()).to_std().ok().filter(|left| !left.is_zero()) {
-        tokio::time::sleep(left.min(LONGEST_NAP)).await;
+        tokio::time::sleep(left.min(LONGEST_SLEEP)).await;
     }
 }
 

@@ -10,7 +10,7 @@ use super::{
     history::{self, Entry, Line},
 };
 use crate::{
-    attachments::Reading,
+    attachments::ReadFile,
     chat::{
         markup::DATE_FORMAT,
         quoting::{element, escape, note},
@@ -42,7 +42,7 @@ pub struct Prompt<'a> {
 pub struct TurnInput {
     pub past: Past,
     pub new: Vec<Line>,
-    pub files: Vec<Reading>,
+    pub files: Vec<ReadFile>,
     /// Remarks that hold for this turn only.
     pub notes: Vec<String>,
     /// Gets the answer as it is written.
@@ -77,7 +77,7 @@ impl Prompt<'_> {
             }
         }
 
-        request.push(Role::User, input.files.iter().flat_map(Reading::blocks));
+        request.push(Role::User, input.files.iter().flat_map(ReadFile::blocks));
         request.push(
             Role::User,
             self.memory.as_ref().map(|memory| Block::text(&memory.for_this_turn)),

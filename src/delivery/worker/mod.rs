@@ -61,7 +61,7 @@ struct RetryPauses {
 
 impl RetryPauses {
     fn new() -> Self {
-        Self { discord: Backoff::brisk(), claude: OUTAGE_BACKOFF }
+        Self { discord: Backoff::short(), claude: OUTAGE_BACKOFF }
     }
 }
 

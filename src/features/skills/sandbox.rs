@@ -47,7 +47,7 @@ pub async fn run(code: &str, input: &Value) -> Result<Value, String> {
 
 /// The child's side.
 pub fn serve() -> io::Result<()> {
-    child::confine(PROCESS_MEMORY, DEADLINE.as_secs() + 1);
+    child::limit_own_resources(PROCESS_MEMORY, DEADLINE.as_secs() + 1);
     let job: Job = serde_json::from_reader(io::stdin().lock())?;
     let outcome = evaluate(&job).map_err(|error| shorten(error.trim(), LONGEST_ERROR));
     io::stdout().write_all(&serde_json::to_vec(&outcome)?)?;

@@ -130,7 +130,7 @@ impl Session<'_> {
     }
 
     async fn rejoin(&self) -> bool {
-        let mut backoff = Backoff::brisk();
+        let mut backoff = Backoff::short();
         for _ in 0..REJOINS_IN_A_ROW {
             match self.connection.join().await {
                 Ok(()) => return true,
