@@ -16,9 +16,7 @@ use super::{
 use crate::{
     chat::quoting,
     claude,
-    claude::{
-        Block, Model, Request, Response, Role, StopReason, opens_with_reasoning, without_reasoning,
-    },
+    claude::{Block, Model, Request, Response, Role, StopReason, opens_with_reasoning},
 };
 
 const MAX_PAUSES: usize = 3;

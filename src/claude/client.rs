@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use bytes::Bytes;
-use chrono::{NaiveDate, TimeDelta};
 use eventsource_stream::Eventsource;
 use futures::{StreamExt, future};
 use reqwest::{Method, RequestBuilder, header::CONTENT_TYPE};
@@ -17,11 +16,12 @@ use tokio::{
 use tracing::{info, warn};
 
 use super::{
-    Error, Model, Request, Response,
-    error::Failure,
+    Error, Model, ModelStatus, Request, Response, StartError,
+    billing::{Attempt, Estimate},
+    error::{ApiRefusal, Failure, WORKSPACE_HEADER},
     models::{self, Capabilities, Parameters},
     prices::Prices,
-    retry,
+    retry::{self, Cooldown},
     stream::StreamedMessage,
 };
 use crate::{
@@ -34,36 +34,21 @@ const API_VERSION: &str = "2023-06-01";
 const LOOK_UP_DEADLINE: Duration = Duration::from_secs(15);
 /// Pings keep a live stream busy, so silence means a dead one, however long API_TIMEOUT is.
 const LONGEST_SILENCE: Duration = Duration::from_secs(120);
-const NOTICE_OF_RETIREMENT: TimeDelta = TimeDelta::days(60);
+/// A new call sits out this much of a cooldown, which is too short to be worth a notice.
+const SHORT_COOLDOWN: Duration = Duration::from_secs(2);
 const QUICK_TOKENS: usize = 1000;
 const LARGEST_RESPONSE: usize = 64 << 20;
 const LARGEST_DESCRIPTION: usize = 1 << 20;
 
+/// The client of Anthropic's API, or of a compatible server, for one model.
 pub struct Claude {
     http: reqwest::Client,
     origin: String,
     settings: ClaudeSettings,
     prices: Prices,
     capabilities: OnceCell<Capabilities>,
+    cooldown: Cooldown,
     ledger: Ledger,
-}
-
-#[derive(Debug, PartialEq)]
-pub enum ModelStatus {
-    Fine,
-    /// With the date, or `?`.
-    Retiring(String),
-    /// A compatible server that does not describe this model.
-    Unlisted,
-    Unreachable(String),
-}
-
-/// What makes it pointless to start.
-#[derive(Debug, PartialEq)]
-pub enum StartError {
-    BadKey,
-    Forbidden,
-    UnknownModel,
 }
 
 #[derive(Serialize)]
@@ -85,38 +70,52 @@ impl Claude {
             origin: origin.strip_suffix("/v1").unwrap_or(&origin).to_owned(),
             prices: Prices::of(&settings),
             capabilities: OnceCell::new_with(models::known(&settings.model).map(Capabilities::of)),
+            cooldown: Cooldown::default(),
             settings,
             ledger,
         }
     }
 
-    /// Tries the key and the model, free of charge. An outage is not an error.
+    /// Tries the key and the model, free of charge, and remembers what the model accepts.
     pub async fn check(&self) -> Result<ModelStatus, StartError> {
         let is_anthropic = self.settings.base_url.is_none();
-        match self.look_up().await {
-            Ok((401, _)) => Err(StartError::BadKey),
-            Ok((403, _)) if is_anthropic => Err(StartError::Forbidden),
-            Ok((404, _)) if is_anthropic => Err(StartError::UnknownModel),
-            Ok((200, info)) if info["lifecycle"] == "retired" && is_anthropic => {
-                Err(StartError::UnknownModel)
+        let request = self.request(Method::GET, &format!("models/{}", self.settings.model));
+        let sent = request.timeout(LOOK_UP_DEADLINE.min(self.settings.timeout)).send().await;
+        let response = match sent {
+            Ok(response) => response,
+            Err(error) => return Ok(ModelStatus::Unreachable(error_chain(&error.without_url()))),
+        };
+        if !response.status().is_success() {
+            let refusal = self.read_refusal(response).await;
+            if refusal.status == 501 || !refusal.error().will_pass() {
+                let _ = self.capabilities.set(Capabilities::default());
             }
-            Ok((200, info)) => {
-                Ok(retirement(&info).map_or(ModelStatus::Fine, ModelStatus::Retiring))
-            }
-            Ok((404, _)) => Ok(ModelStatus::Unlisted),
-            Ok((status, _)) => Ok(ModelStatus::Unreachable(format!("HTTP {status}"))),
-            Err(cause) => Ok(ModelStatus::Unreachable(cause)),
+            return ModelStatus::of_refusal(&refusal, is_anthropic);
         }
+        let info = match http::read_body(response, LARGEST_DESCRIPTION).await {
+            Ok(body) => serde_json::from_slice(&body).unwrap_or_default(),
+            Err(error) => return Ok(ModelStatus::Unreachable(error_chain(&error))),
+        };
+        let _ = self.capabilities.set(Capabilities::described_by(&info));
+        ModelStatus::of_description(&info, is_anthropic, clock::now().date_naive())
     }
 
     /// For a running bot: what the check finds goes to the log, and to the owner.
     pub async fn check_and_report(&self) -> Result<(), StartError> {
         let model = self.settings.model.clone();
         match self.check().await? {
-            ModelStatus::Fine => {}
-            ModelStatus::Unlisted => warn!("CLAUDE_MODEL {model} could not be checked: HTTP 404"),
-            ModelStatus::Unreachable(cause) => {
-                warn!("CLAUDE_MODEL {model} could not be checked: {cause}")
+            ModelStatus::Usable => {}
+            ModelStatus::Unlisted => {
+                warn!("CLAUDE_MODEL {model} could not be checked: the server does not describe it")
+            }
+            ModelStatus::Unreachable(cause)
+            | ModelStatus::Unavailable(cause)
+            | ModelStatus::Refused(cause) => {
+                warn!("CLAUDE_MODEL {model} could not be checked: {cause}");
+            }
+            ModelStatus::NoCredit(cause) => {
+                warn!("{}", Error::NoCredit(cause));
+                Incident::NoCredit.open();
             }
             ModelStatus::Retiring(date) => {
                 warn!("CLAUDE_MODEL {model} is to be retired ({date}): choose another");
@@ -131,22 +130,6 @@ impl Claude {
         Ok(())
     }
 
-    /// Asks for the model's description, and remembers what it accepts unless the API is down.
-    async fn look_up(&self) -> Result<(u16, Value), String> {
-        let request = self.request(Method::GET, &format!("models/{}", self.settings.model));
-        let response = request.timeout(LOOK_UP_DEADLINE.min(self.settings.timeout)).send().await;
-        let response = response.map_err(|error| error_chain(&error.without_url()))?;
-        let status = response.status().as_u16();
-        let body = http::read_body(response, LARGEST_DESCRIPTION)
-            .await
-            .map_err(|error| error_chain(&error))?;
-        let info = serde_json::from_slice(&body).unwrap_or_default();
-        if status < 500 && status != 429 {
-            let _ = self.capabilities.set(Capabilities::described_by(&info));
-        }
-        Ok((status, info))
-    }
-
     fn parameters(&self, is_quick: bool) -> Parameters {
         let ClaudeSettings { thinking, effort, max_tokens, .. } = self.settings;
         let capabilities = self.capabilities.get().cloned().unwrap_or_default();
@@ -157,37 +140,126 @@ impl Claude {
     }
 
     fn request(&self, method: Method, path: &str) -> RequestBuilder {
-        let request = self.http.request(method, format!("{}/v1/{path}", self.origin));
-        request
+        let mut request = self
+            .http
+            .request(method, format!("{}/v1/{path}", self.origin))
             .header("x-api-key", self.settings.key.expose())
-            .header("anthropic-version", API_VERSION)
+            .header("anthropic-version", API_VERSION);
+        if let Some(workspace) = &self.settings.workspace {
+            request = request.header(WORKSPACE_HEADER, workspace);
+        }
+        request
     }
 
-    async fn attempt(
-        &self,
-        body: Bytes,
-        message: &mut StreamedMessage,
-    ) -> Result<Response, Failure> {
+    /// Its words are shown to the owner, and a server may quote the key.
+    async fn read_refusal(&self, response: reqwest::Response) -> ApiRefusal {
+        let status = response.status().as_u16();
+        let headers = response.headers().clone();
+        let body = http::read_body(response, LARGEST_DESCRIPTION).await.unwrap_or_default();
+        let body = String::from_utf8_lossy(&body);
+        ApiRefusal::read(status, &headers, &body).hiding(&self.settings.key)
+    }
+
+    /// The attempts of one call, within one deadline.
+    async fn call(&self, request: &Request, payer: &Payer) -> Result<Response, Error> {
+        let started = Instant::now();
+        let mut deadline = started + self.settings.timeout;
+        self.cooldown.wait(deadline.min(started + SHORT_COOLDOWN)).await?;
+        if !self.capabilities.initialized() {
+            // The API was down at the start. If it still is, the call below reports it.
+            let _ = self.check().await;
+        }
+        let parameters = self.parameters(request.is_quick);
+        let body =
+            Body { model: &self.settings.model, stream: true, parameters: &parameters, request };
+        let body = serde_json::to_vec(&body).map_err(|error| Error::Rejected(error.to_string()))?;
+        let body = Bytes::from(body);
+        let estimate = Estimate::of(request, parameters.max_tokens);
+
+        let mut retries = 0;
+        loop {
+            self.cooldown.wait(deadline).await?;
+            let asked_at = Instant::now();
+            let reservation =
+                self.ledger.reserve(payer, self.prices.cost(estimate.highest())).await?;
+            deadline += asked_at.elapsed();
+            if request.has_become_outdated() {
+                reservation.cancel();
+                return Err(Error::Outdated);
+            }
+            if self.cooldown.error().is_some() {
+                // It began while this call waited for the ledger.
+                reservation.cancel();
+                continue;
+            }
+
+            let message = StreamedMessage::new(request.listener.clone());
+            let mut attempt = Attempt::new(message, reservation, estimate, self.prices);
+            let outcome =
+                time::timeout_at(deadline, self.send(body.clone(), &mut attempt.message)).await;
+            let has_sent_text = attempt.message.has_sent_text;
+            let failure = match outcome {
+                Ok(Ok(response)) => {
+                    let cost = attempt.settle(&response);
+                    self.log(payer, &response, cost, started.elapsed());
+                    if response.filled_context && !has_sent_text {
+                        return Err(Error::PromptTooLong(
+                            "the answer filled the context window".to_owned(),
+                        ));
+                    }
+                    return Ok(response);
+                }
+                Ok(Err(failure)) => failure,
+                Err(_) => return Err(attempt.message.timeout_error()),
+            };
+            if let Some(delay) = failure.retry_after {
+                self.cooldown.extend(delay, failure.error.to_string());
+            }
+            drop(attempt);
+
+            let time_left = deadline.saturating_duration_since(Instant::now());
+            match retry::delay(&failure, retries, time_left, rand::random()) {
+                Some(delay) if !has_sent_text => {
+                    warn!("trying again in {delay:.1?}: {}", failure.error);
+                    time::sleep(delay).await;
+                    retries += 1;
+                }
+                _ if failure.retry_after.is_some() => {
+                    return Err(self.cooldown.error().unwrap_or(failure.error));
+                }
+                _ => return Err(failure.error),
+            }
+        }
+    }
+
+    async fn send(&self, body: Bytes, message: &mut StreamedMessage) -> Result<Response, Failure> {
         let request =
             self.request(Method::POST, "messages").header(CONTENT_TYPE, "application/json");
-        let response = request.body(body).send().await.map_err(Failure::transport)?;
-        let (status, headers) = (response.status(), response.headers().clone());
-        if !status.is_success() {
-            let body = http::read_body(response, LARGEST_DESCRIPTION).await.unwrap_or_default();
-            return Err(Failure::refused(status.as_u16(), &headers, &body));
+        let response = request.body(body).send().await.map_err(Failure::no_response)?;
+        if !response.status().is_success() {
+            return Err(self.read_refusal(response).await.into());
         }
         // Some compatible servers ignore `stream`.
-        if headers
-            .get(CONTENT_TYPE)
-            .is_some_and(|kind| kind.as_bytes().starts_with(b"application/json"))
-        {
-            let body = http::read_body(response, LARGEST_RESPONSE).await.ok();
-            let message = body.and_then(|body| serde_json::from_slice::<Value>(&body).ok());
-            let message = message.filter(|message| message["content"].is_array());
-            return message
-                .map(Response::from_message)
-                .ok_or_else(|| Failure::broken("the body is not a message"));
+        let kind = response.headers().get(CONTENT_TYPE);
+        if kind.is_some_and(|kind| kind.as_bytes().starts_with(b"application/json")) {
+            message.has_begun = true;
+            let body = http::read_body(response, LARGEST_RESPONSE).await;
+            let body = body.map_err(|error| Failure::broken(&error_chain(&error)))?;
+            let json: Value = serde_json::from_slice(&body).unwrap_or_default();
+            if !json["content"].is_array() {
+                message.has_begun = false;
+                return Err(Failure::broken("the body is not a message"));
+            }
+            return Ok(Response::from_message(json));
         }
+        self.read_stream(response, message).await
+    }
+
+    async fn read_stream(
+        &self,
+        response: reqwest::Response,
+        message: &mut StreamedMessage,
+    ) -> Result<Response, Failure> {
         let mut received = 0;
         let within_bounds = response.bytes_stream().take_while(|chunk| {
             received += chunk.as_ref().map_or(0, Bytes::len);
@@ -195,9 +267,9 @@ impl Claude {
         });
         let mut events = within_bounds.eventsource();
         // A local server can be silent for minutes while it reads the prompt.
-        let patience =
+        let longest_silence =
             if self.settings.is_local() { self.settings.timeout } else { LONGEST_SILENCE };
-        while let Ok(Some(event)) = time::timeout(patience, events.next()).await {
+        while let Ok(Some(event)) = time::timeout(longest_silence, events.next()).await {
             let event = event.map_err(|error| Failure::broken(&error.to_string()))?;
             if let Some(response) = message.feed(&event.data)? {
                 return Ok(response);
@@ -208,9 +280,13 @@ impl Claude {
 
     fn log(&self, payer: &Payer, response: &Response, cost: Usd, took: Duration) {
         let Tokens { input, cache_read, cache_write, output, searches } = response.tokens;
+        let category = match &response.stop_category {
+            Some(category) => format!(" (category {category:?})"),
+            None => String::new(),
+        };
         info!(
             "{:?} call to {}: {input} tokens in, {cache_read} read from the cache, {cache_write} written to it, \
-             {output} out, {searches} searches, ${cost:.5}, {took:.1?}, {:?}",
+             {output} out, {searches} searches, ${cost:.5}, {took:.1?}, {:?}{category}",
             payer.purpose, self.settings.model, response.stop
         );
     }
@@ -223,75 +299,20 @@ impl Model for Claude {
     }
 
     async fn respond(&self, request: &Request, payer: &Payer) -> Result<Response, Error> {
-        let started = Instant::now();
-        let deadline = started + self.settings.timeout;
-        if !self.capabilities.initialized() {
-            // The API was down at the start. If it still is, the call below reports it.
-            let _ = self.look_up().await;
-        }
-        let parameters = self.parameters(request.is_quick);
-        let body =
-            Body { model: &self.settings.model, stream: true, parameters: &parameters, request };
-        let body = Bytes::from(
-            serde_json::to_vec(&body).map_err(|error| Error::Rejected(error.to_string()))?,
-        );
-        let estimate = self.prices.cost(Tokens {
-            cache_write: request.estimated_tokens(),
-            output: parameters.max_tokens as u64,
-            searches: request.searches_allowed(),
-            ..Tokens::default()
-        });
-
-        let mut retries = 0;
-        loop {
-            let reservation = self.ledger.reserve(payer, estimate).await?;
-            if request.has_become_outdated() {
-                reservation.cancel();
-                return Err(Error::Outdated);
+        let outcome = self.call(request, payer).await;
+        match &outcome {
+            Ok(_) => {
+                Incident::NoCredit.close();
+                Incident::KeyRefused.close();
             }
-
-            let mut message = StreamedMessage::default();
-            message.listener.clone_from(&request.listener);
-            let failure =
-                match time::timeout_at(deadline, self.attempt(body.clone(), &mut message)).await {
-                    Ok(Ok(response)) => {
-                        let cost = self.prices.cost(response.tokens);
-                        reservation.settle(cost, response.tokens);
-                        self.log(payer, &response, cost, started.elapsed());
-                        [Incident::NoCredit, Incident::KeyRefused].iter().for_each(Incident::close);
-                        return Ok(response);
-                    }
-                    Ok(Err(failure)) => failure,
-                    Err(_) => return Err(message.timeout_error()),
-                };
-            if !failure.may_be_billed {
-                reservation.cancel();
+            Err(Error::NoCredit(_)) => {
+                Incident::NoCredit.open();
             }
-            let Some(delay) =
-                retry::delay(&failure, retries, deadline - Instant::now(), rand::random())
-                    .filter(|_| !message.has_sent_text)
-            else {
-                match failure.error {
-                    Error::NoCredit(_) => _ = Incident::NoCredit.open(),
-                    Error::Denied(_) => _ = Incident::KeyRefused.open(),
-                    _ => {}
-                }
-                return Err(failure.error);
-            };
-            warn!("trying again in {delay:.1?}: {}", failure.error);
-            time::sleep(delay).await;
-            retries += 1;
+            Err(Error::Denied(_)) => {
+                Incident::KeyRefused.open();
+            }
+            Err(_) => {}
         }
+        outcome
     }
-}
-
-/// The date on which the model retires, if it is deprecated or that date is near.
-fn retirement(info: &Value) -> Option<String> {
-    let date = info["retires_at"]
-        .as_str()
-        .and_then(|text| NaiveDate::parse_and_remainder(text, "%Y-%m-%d").ok());
-    let date = date.map(|(date, _)| date);
-    let is_near = date.is_some_and(|date| date - clock::now().date_naive() < NOTICE_OF_RETIREMENT);
-    (is_near || info["lifecycle"] == "deprecated")
-        .then(|| date.map_or("?".to_owned(), |date| date.to_string()))
 }

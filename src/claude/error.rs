@@ -3,15 +3,31 @@
 use std::time::Duration;
 
 use reqwest::header::HeaderMap;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::retry;
 use crate::{
     spending::Ceiling,
-    util::{clock, error_chain, text},
+    util::{Secret, clock, error_chain, text},
 };
 
+pub const WORKSPACE_HEADER: &str = "anthropic-workspace-id";
 const LONGEST_DETAIL: usize = 500;
+/// Codes that hold whatever status they come with.
+const ACCOUNT_STOPPED: &[&str] =
+    &["enforced_spend_limit_reached", "contract_spend_limit_reached", "organization_on_hold"];
+const OUT_OF_CREDIT: &[&str] = &["credit balance", "usage limit", "spend limit"];
+/// In the words of Anthropic, llama.cpp and other compatible servers.
+const PROMPT_TOO_LONG: &[&str] = &[
+    "prompt is too long",
+    "prompt too long",
+    "input is too long",
+    "context limit",
+    "context window",
+    "context size",
+    "context length",
+    "exceed_context_size",
+];
 
 /// Why a call gave no response. The text is for the log. Members get a notice chosen by the variant.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -27,7 +43,7 @@ pub enum Error {
     Stalled,
     #[error("the answer was not finished within API_TIMEOUT")]
     TooSlow,
-    #[error("the account has no credit left, or has reached its spending limit: {0}")]
+    #[error("the account has no credit left, has reached its spending limit, or is on hold: {0}")]
     NoCredit(String),
     #[error("check ANTHROPIC_API_KEY and CLAUDE_MODEL: {0}")]
     Denied(String),
@@ -50,10 +66,20 @@ pub enum Error {
 #[derive(Debug)]
 pub struct Failure {
     pub error: Error,
-    pub retry: bool,
+    pub may_retry: bool,
     pub retry_after: Option<Duration>,
-    /// Whether the model may have started, in which case the estimate stays in the ledger.
-    pub may_be_billed: bool,
+}
+
+/// An error that the server sent, as a status or inside a stream.
+pub struct ApiRefusal {
+    pub status: u16,
+    /// False for a page that something on the way wrote.
+    pub is_from_api: bool,
+    message: String,
+    codes: String,
+    request_id: Option<String>,
+    advises_retry: Option<bool>,
+    retry_after: Option<Duration>,
 }
 
 impl Error {
@@ -78,7 +104,8 @@ impl Error {
         match self {
             Self::TooLarge(_) | Self::PromptTooLong(_) => true,
             Self::Rejected(detail) => {
-                ["image", "pdf", "document"].iter().any(|word| detail.to_lowercase().contains(word))
+                let detail = detail.to_lowercase();
+                ["image", "pdf", "document"].iter().any(|word| detail.contains(word))
             }
             _ => false,
         }
@@ -89,115 +116,175 @@ impl Error {
     }
 }
 
-impl Failure {
-    pub fn refused(status: u16, headers: &HeaderMap, body: &[u8]) -> Self {
+impl ApiRefusal {
+    pub fn read(status: u16, headers: &HeaderMap, body: &str) -> Self {
         let header = |name| headers.get(name).and_then(|value| value.to_str().ok());
-        let json: Value = serde_json::from_slice(body).unwrap_or_default();
-        let message = json["error"]["message"]
-            .as_str()
-            .map_or_else(|| String::from_utf8_lossy(body), Into::into);
-        let detail =
-            format!("HTTP {status}: {}", text::shorten(&text::one_line(&message), LONGEST_DETAIL));
-        let detail = match header("request-id") {
-            Some(id) => format!("{detail} (request {id})"),
-            None => detail,
-        };
-        let says =
-            |phrases: &[&str]| phrases.iter().any(|phrase| message.to_lowercase().contains(phrase));
-        let capped = json["error"]["details"]["error_code"] == "enforced_spend_limit_reached";
-        let error = match status {
-            402 => Error::NoCredit(detail),
-            429 if capped => Error::NoCredit(detail),
-            400 if says(&["credit balance", "usage limit", "spend limit"]) => {
-                Error::NoCredit(detail)
-            }
-            400 if says(&["too long", "context size", "context window"]) => {
-                Error::PromptTooLong(detail)
-            }
-            // llama.cpp, when its model cannot see.
-            500 if says(&["image input is not supported"]) => Error::Rejected(detail),
-            413 => Error::TooLarge(detail),
-            300..400 | 401 | 403 | 404 => Error::Denied(detail),
-            408 | 409 | 429 | 500.. => Error::Unavailable(detail),
-            _ => Error::Rejected(detail),
-        };
-        let advised = header("x-should-retry").and_then(|advice| advice.parse().ok());
+        let json: Value = serde_json::from_str(body).unwrap_or_default();
+        let error = &json["error"];
+        let message = error["message"].as_str().or(error.as_str());
         Self {
-            retry: advised.unwrap_or(matches!(error, Error::Unavailable(_))),
+            status,
+            message: message.unwrap_or(body).to_owned(),
+            codes: codes_of(error),
+            is_from_api: json.is_object(),
+            request_id: header("request-id").map(str::to_owned),
+            advises_retry: header("x-should-retry").and_then(|advice| advice.parse().ok()),
             retry_after: retry::asked_delay(
                 header("retry-after-ms"),
                 header("retry-after"),
                 clock::now(),
             ),
-            may_be_billed: false,
-            error,
         }
     }
 
-    pub fn transport(error: reqwest::Error) -> Self {
-        let never_sent = error.is_connect() || error.is_builder();
-        let detail = error_chain(&error.without_url());
-        if never_sent {
-            return Self {
-                error: Error::Unavailable(detail),
-                may_be_billed: false,
-                ..Self::broken("")
-            };
-        }
-        Self::broken(&detail)
+    /// An error event, which comes after the status line said that all was well.
+    pub fn in_stream(error: &Value) -> Self {
+        let status = match error["type"].as_str().unwrap_or_default() {
+            "invalid_request_error" => 400,
+            "authentication_error" => 401,
+            "billing_error" => 402,
+            "permission_error" => 403,
+            "request_too_large" => 413,
+            "rate_limit_error" => 429,
+            "overloaded_error" => 529,
+            _ => 500,
+        };
+        Self::read(status, &HeaderMap::new(), &json!({"error": error}).to_string())
     }
 
-    /// An `error` event, which comes after the status line said that all was well.
-    pub fn in_stream(error: &Value, has_begun: bool) -> Self {
-        let detail = text::shorten(&error.to_string(), LONGEST_DETAIL);
-        match error["type"].as_str() {
-            Some("invalid_request_error") => {
-                Self { error: Error::Rejected(detail), retry: false, ..Self::broken("") }
+    pub fn hiding(self, secret: &Secret) -> Self {
+        Self { message: secret.hide_in(self.message), ..self }
+    }
+
+    /// The status and the service's sentence, on one line.
+    pub fn detail(&self) -> String {
+        let sentence = text::shorten(&text::one_line(&self.message), LONGEST_DETAIL);
+        match &self.request_id {
+            Some(id) => format!("HTTP {}: {sentence} (request {id})", self.status),
+            None => format!("HTTP {}: {sentence}", self.status),
+        }
+    }
+
+    /// Whether the sentence or a code holds one of these, which are in lower case.
+    pub fn says(&self, phrases: &[&str]) -> bool {
+        let said = format!("{} {}", self.message, self.codes).to_lowercase();
+        phrases.iter().any(|phrase| said.contains(phrase))
+    }
+
+    pub fn error(&self) -> Error {
+        let detail = self.detail();
+        if self.says(ACCOUNT_STOPPED) {
+            return Error::NoCredit(detail);
+        }
+        match self.status {
+            402 => Error::NoCredit(detail),
+            400 if self.says(OUT_OF_CREDIT) => Error::NoCredit(detail),
+            400..=404 if self.says(&[WORKSPACE_HEADER]) => {
+                Error::Denied(format!("also check ANTHROPIC_WORKSPACE_ID: {detail}"))
             }
-            _ if has_begun => Self::broken(&detail),
-            _ => {
-                Self { error: Error::Unavailable(detail), may_be_billed: false, ..Self::broken("") }
-            }
-        }
-    }
-
-    pub fn broken(detail: &str) -> Self {
-        Self {
-            error: Error::Broken(detail.to_owned()),
-            retry: true,
-            retry_after: None,
-            may_be_billed: true,
+            400 | 413 | 422 | 500 if self.says(PROMPT_TOO_LONG) => Error::PromptTooLong(detail),
+            // llama.cpp, when its model cannot see.
+            500 if self.says(&["image input is not supported"]) => Error::Rejected(detail),
+            413 => Error::TooLarge(detail),
+            300..400 | 401 | 403 | 404 => Error::Denied(detail),
+            408 | 409 | 429 | 500.. => Error::Unavailable(detail),
+            _ => Error::Rejected(detail),
         }
     }
 }
 
+impl From<ApiRefusal> for Failure {
+    fn from(refusal: ApiRefusal) -> Self {
+        let error = refusal.error();
+        Self {
+            may_retry: refusal.advises_retry.unwrap_or(error.will_pass()),
+            retry_after: refusal.retry_after.filter(|_| error.will_pass()),
+            error,
+        }
+    }
+}
+
+impl Failure {
+    pub fn new(error: Error) -> Self {
+        Self { may_retry: error.will_pass(), retry_after: None, error }
+    }
+
+    pub fn no_response(error: reqwest::Error) -> Self {
+        Self::new(Error::Unavailable(error_chain(&error.without_url())))
+    }
+
+    pub fn broken(detail: &str) -> Self {
+        Self::new(Error::Broken(detail.to_owned()))
+    }
+}
+
+fn codes_of(error: &Value) -> String {
+    let places =
+        [&error["type"], &error["code"], &error["error_code"], &error["details"]["error_code"]];
+    places.into_iter().filter_map(Value::as_str).collect::<Vec<_>>().join(" ")
+}
+
 #[cfg(test)]
 mod tests {
-    use std::mem::discriminant;
-
     use super::*;
+
+    fn check(status: u16, error: Value, expected: fn(String) -> Error) {
+        let body = json!({"error": error}).to_string();
+        let refusal = ApiRefusal::read(status, &HeaderMap::new(), &body);
+        assert_eq!(refusal.error(), expected(refusal.detail()));
+    }
 
     #[test]
     fn refusals_are_sorted_by_what_can_be_done() {
-        let with = |message: &str| format!(r#"{{"error":{{"message":"{message}"}}}}"#);
-        let capped = r#"{"error":{"details":{"error_code":"enforced_spend_limit_reached"}}}"#;
-        let any = String::new;
-        for (status, body, expected, retry) in [
-            (529, with("Overloaded"), Error::Unavailable(any()), true),
-            (502, "<html>Bad gateway".to_owned(), Error::Unavailable(any()), true),
-            (429, with("slow down"), Error::Unavailable(any()), true),
-            (429, capped.to_owned(), Error::NoCredit(any()), false),
-            (400, with("Your credit balance is too low"), Error::NoCredit(any()), false),
-            (400, with("prompt is too long: 9 > 8"), Error::PromptTooLong(any()), false),
-            (400, with("effort: invalid"), Error::Rejected(any()), false),
-            (404, with("model"), Error::Denied(any()), false),
+        check(529, json!({"message": "Overloaded"}), Error::Unavailable);
+        check(502, json!(null), Error::Unavailable);
+        check(429, json!({"message": "slow down"}), Error::Unavailable);
+        check(400, json!({"message": "Your credit balance is too low"}), Error::NoCredit);
+        check(400, json!({"message": "effort: invalid"}), Error::Rejected);
+        check(400, json!({"message": "tools.0.name: too long"}), Error::Rejected);
+        check(413, json!({"message": "Request exceeds the maximum size"}), Error::TooLarge);
+        check(404, json!({"message": "model"}), Error::Denied);
+    }
+
+    #[test]
+    fn a_stopped_account_is_neither_an_outage_nor_one_bad_message() {
+        for (status, code) in [
+            (429, "enforced_spend_limit_reached"),
+            (429, "contract_spend_limit_reached"),
+            (400, "organization_on_hold"),
         ] {
-            let failure = Failure::refused(status, &HeaderMap::new(), body.as_bytes());
-            assert_eq!(
-                (discriminant(&failure.error), failure.retry),
-                (discriminant(&expected), retry),
-                "{body}"
+            check(
+                status,
+                json!({"message": "No.", "details": {"error_code": code}}),
+                Error::NoCredit,
             );
+        }
+    }
+
+    #[test]
+    fn a_prompt_that_outgrew_the_model_is_recognised_in_each_servers_words() {
+        for (status, message) in [
+            (400, "prompt is too long: 9 tokens > 8 maximum"),
+            (400, "input length and `max_tokens` exceed context limit: 7 + 2 > 8"),
+            (400, "request (9 tokens) exceeds the available context size (8 tokens)"),
+            (500, "Context size has been exceeded."),
+        ] {
+            check(status, json!({"message": message}), Error::PromptTooLong);
+        }
+        check(
+            400,
+            json!({"type": "exceed_context_size_error", "message": ""}),
+            Error::PromptTooLong,
+        );
+    }
+
+    #[test]
+    fn only_a_fault_that_will_pass_is_retried() {
+        for (status, expected) in
+            [(529, true), (429, true), (400, false), (402, false), (404, false)]
+        {
+            let failure = Failure::from(ApiRefusal::read(status, &HeaderMap::new(), ""));
+            assert_eq!(failure.may_retry, expected, "{status}");
         }
     }
 
@@ -205,6 +292,6 @@ mod tests {
     fn the_servers_advice_overrides_the_status() {
         let headers =
             HeaderMap::from_iter([("x-should-retry".parse().unwrap(), "false".parse().unwrap())]);
-        assert!(!Failure::refused(500, &headers, b"").retry);
+        assert!(!Failure::from(ApiRefusal::read(500, &headers, "")).may_retry);
     }
 }

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::{Error, Model, Request, Response, StopReason};
 use crate::spending::{Ceiling, Payer};
 
-/// Once its script is over, it says `answer 1`, `answer 2`… by the number of the request.
+/// A model that follows a script, then says `answer 1`, `answer 2`… by the number of the request.
 #[derive(Default)]
 pub struct FakeModel {
     script: Mutex<VecDeque<Result<Response, Error>>>,
@@ -39,7 +39,8 @@ impl Model for FakeModel {
             return Err(Error::Outdated);
         }
         self.requests.lock().push(json!(request));
-        let (number, delay) = (self.requests.lock().len(), *self.delay.lock());
+        let number = self.requests.lock().len();
+        let delay = *self.delay.lock();
         assert!(!json!(request).to_string().contains("PANIC"), "the test asked for a panic");
         tokio::time::sleep(delay).await;
         self.script.lock().pop_front().unwrap_or_else(|| Ok(says(&format!("answer {number}"))))

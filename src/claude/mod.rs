@@ -1,5 +1,6 @@
 //! The client of the Messages API: requests, streaming, retries and prices.
 
+mod billing;
 mod client;
 mod error;
 #[cfg(test)]
@@ -10,23 +11,27 @@ mod reasoning;
 mod request;
 mod response;
 mod retry;
+mod status;
 mod stream;
 
 use async_trait::async_trait;
-pub use client::{Claude, ModelStatus, StartError};
+pub use client::Claude;
 pub use error::Error;
 pub use models::check_settings;
 pub use reasoning::{opens_with_reasoning, without_reasoning};
 pub use request::{Block, OutdatedCheck, Request, Role};
 pub use response::{Response, StopReason, ToolCall};
+pub use status::{ModelStatus, StartError};
 
 use crate::spending::{Ceiling, Payer};
 
+/// A language model that can be paid to answer.
 #[async_trait]
 pub trait Model: Send + Sync {
     /// One call, with its retries, counted in the ledger.
     async fn respond(&self, request: &Request, payer: &Payer) -> Result<Response, Error>;
 
-    /// Tells, before anything is prepared for a call, that it would be refused.
+    /// Tells, before anything is prepared for a call, that it would be refused. Calls under way
+    /// do not count. With one member as the payer, it tells whether that member is over their share.
     fn ceiling_reached(&self, payer: &Payer) -> Option<Ceiling>;
 }

@@ -9,7 +9,8 @@ use crate::{
     util::Usd,
 };
 
-/// Matched by exact id: within a family, versions refuse one another's parameters.
+/// A model whose prices and parameters are built in. It is matched by exact id: within a family,
+/// versions refuse one another's parameters.
 pub struct KnownModel {
     pub id: &'static str,
     /// The `thinking` type that turns it off, where there is one.
@@ -43,7 +44,7 @@ const fn model(id: &'static str, thinking_off: Option<&'static str>, cents: u64)
     }
 }
 
-/// The default accepts nothing optional, which is the safe request for a model that is not known.
+/// The optional parameters that a model accepts. The default, none, is safe for any model.
 #[derive(Debug, Clone, Default)]
 pub struct Capabilities {
     thinking_types: Vec<&'static str>,
@@ -99,16 +100,18 @@ impl Capabilities {
 
     /// Reads the answer to `GET /v1/models/{id}`.
     pub fn described_by(info: &Value) -> Self {
-        let (thinking, effort) =
-            (&info["capabilities"]["thinking"]["types"], &info["capabilities"]["effort"]);
+        let thinking = &info["capabilities"]["thinking"]["types"];
+        let effort = &info["capabilities"]["effort"];
         let types = ["adaptive", "enabled", "disabled", "between_tools"];
         Self {
             thinking_types: types
                 .into_iter()
                 .filter(|name| thinking[name]["supported"] == true)
                 .collect(),
-            efforts: (Effort::NAMED.into_iter())
-                .filter_map(|(name, level)| (effort[name]["supported"] == true).then_some(level))
+            efforts: Effort::NAMED
+                .into_iter()
+                .filter(|(name, _)| effort[name]["supported"] == true)
+                .map(|(_, level)| level)
                 .collect(),
             max_tokens: info["max_tokens"]
                 .as_u64()
@@ -198,7 +201,8 @@ mod tests {
     fn high_effort_needs_thinking_unless_the_model_always_thinks() {
         assert!(findings("EFFORT=max").problems[0].contains("THINKING=on"));
         let opus = findings("EFFORT=max\nCLAUDE_MODEL=claude-opus-5-5");
-        assert!(opus.problems.is_empty() && opus.warnings[0].contains("cannot be turned off"));
+        assert_eq!(opus.problems, [""; 0]);
+        assert!(opus.warnings[0].contains("cannot be turned off"));
     }
 
     #[test]

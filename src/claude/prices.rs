@@ -1,11 +1,14 @@
 //! What a call costs.
 
-use super::models::{KNOWN_MODELS, known};
+use super::models::known;
 use crate::{config::ClaudeSettings, spending::Tokens, util::Usd};
 
 const MILLION: u64 = 1_000_000;
 const LONG_PROMPT: u64 = 100_000;
+/// Per million tokens, on Anthropic's dearest model.
+const DEAREST_INPUT_PRICE: Usd = Usd::cents(800);
 
+/// The rates of one model, per million tokens.
 #[derive(Debug, Clone, Copy)]
 pub struct Prices {
     input: Usd,
@@ -16,13 +19,13 @@ pub struct Prices {
 }
 
 impl Prices {
-    /// An unknown model is free on this machine, and elsewhere as dear as the dearest known one.
+    /// An unknown model is free on this machine, and elsewhere as dear as the dearest one.
     pub fn of(settings: &ClaudeSettings) -> Self {
         let model = known(&settings.model);
         let listed = match model {
             Some(model) => model.input_price,
             None if settings.is_local() => Usd::ZERO,
-            None => KNOWN_MODELS.iter().map(|model| model.input_price).max().unwrap_or_default(),
+            None => DEAREST_INPUT_PRICE,
         };
         Self {
             input: settings.input_price.unwrap_or(listed),
@@ -76,7 +79,7 @@ mod tests {
         assert_eq!(cost("CLAUDE_MODEL=x\nANTHROPIC_BASE_URL=http://localhost:8080", tokens), 0.0);
         assert_eq!(
             cost("CLAUDE_MODEL=x\nANTHROPIC_BASE_URL=https://example.invalid", tokens),
-            20.0
+            40.0
         );
     }
 }

@@ -7,6 +7,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use tokio::sync::mpsc::UnboundedSender;
 
+/// The tools, the system prompt and the conversation of one call.
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct Request {
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -30,6 +31,7 @@ pub struct Request {
 #[derive(Clone)]
 pub struct OutdatedCheck(Arc<dyn Fn() -> bool + Send + Sync>);
 
+/// Who speaks in a turn of the conversation.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Role {
@@ -87,12 +89,12 @@ impl Request {
         self.is_outdated.as_ref().is_some_and(|check| check.0())
     }
 
-    pub(super) fn searches_allowed(&self) -> u64 {
-        self.tools
-            .iter()
-            .filter(|tool| tool["name"] == "web_search")
-            .filter_map(|tool| tool["max_uses"].as_u64())
-            .sum()
+    /// The definition of a tool that the model may use in this call.
+    pub(super) fn usable_tool(&self, name: &str) -> Option<&Value> {
+        if self.tool_choice.as_ref().is_some_and(|choice| choice["type"] == "none") {
+            return None;
+        }
+        self.tools.iter().find(|tool| tool["name"] == name)
     }
 
     pub(super) fn estimated_tokens(&self) -> u64 {
@@ -150,15 +152,14 @@ impl Block {
         if images.is_empty() {
             return self;
         }
-        let (mut json, tokens) = (
-            Arc::unwrap_or_clone(self.json),
-            self.tokens + images.iter().map(|it| it.tokens).sum::<u64>(),
-        );
-        let text = json!({"type": "text", "text": json["content"].take()});
-        json["content"] = [text]
-            .into_iter()
-            .chain(images.into_iter().map(|it| Arc::unwrap_or_clone(it.json)))
-            .collect();
+        let mut tokens = self.tokens;
+        let mut json = Arc::unwrap_or_clone(self.json);
+        let mut content = vec![json!({"type": "text", "text": json["content"].take()})];
+        for image in images {
+            tokens += image.tokens;
+            content.push(Arc::unwrap_or_clone(image.json));
+        }
+        json["content"] = content.into();
         Self { json: json.into(), tokens }
     }
 

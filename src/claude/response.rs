@@ -5,14 +5,20 @@ use serde_json::Value;
 
 use crate::spending::Tokens;
 
+/// One whole message from the model.
 #[derive(Debug, Clone, Default)]
 pub struct Response {
     /// Raw blocks: kinds that are unknown here must still be replayed.
     pub content: Vec<Value>,
     pub stop: StopReason,
+    /// Whether it was cut short by the context window, rather than by `MAX_TOKENS`.
+    pub filled_context: bool,
+    /// Why the model refused, if the API says.
+    pub stop_category: Option<String>,
     pub tokens: Tokens,
 }
 
+/// Why the model stopped writing.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum StopReason {
@@ -28,6 +34,7 @@ pub enum StopReason {
     EndTurn,
 }
 
+/// The model's request to run one of our tools.
 #[derive(Debug, Clone, Copy)]
 pub struct ToolCall<'a> {
     pub id: &'a str,
@@ -47,8 +54,13 @@ impl Response {
             searches: count("/usage/server_tool_use/web_search_requests"),
         };
         let stop = StopReason::deserialize(&message["stop_reason"]).unwrap_or_default();
-        let content = message.get_mut("content").and_then(Value::as_array_mut).map(std::mem::take);
-        Self { content: content.unwrap_or_default(), stop, tokens }
+        let filled_context = message["stop_reason"] == "model_context_window_exceeded";
+        let stop_category = message["stop_details"]["category"].as_str().map(str::to_owned);
+        let content = match message.get_mut("content") {
+            Some(Value::Array(blocks)) => std::mem::take(blocks),
+            _ => Vec::new(),
+        };
+        Self { content, stop, filled_context, stop_category, tokens }
     }
 
     pub fn text(&self) -> String {

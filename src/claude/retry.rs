@@ -3,11 +3,49 @@
 use std::time::Duration;
 
 use chrono::{DateTime, Utc};
+use parking_lot::Mutex;
+use tokio::time::{self, Instant};
 
-use super::error::Failure;
+use super::{Error, error::Failure};
 
 const MAX_RETRIES: u32 = 3;
+/// A longer wait is more likely a mistake than meant.
+const LONGEST_ASKED_DELAY: Duration = Duration::from_secs(24 * 3600);
 const FIRST_DELAY: Duration = Duration::from_millis(500);
+
+/// The time before which the service has asked to get no call, from any channel.
+#[derive(Default)]
+pub struct Cooldown(Mutex<Option<(Instant, String)>>);
+
+impl Cooldown {
+    /// It is only ever made longer. `detail` is what the service said.
+    pub fn extend(&self, delay: Duration, detail: String) {
+        let end = Instant::now() + delay;
+        let mut current = self.0.lock();
+        if current.as_ref().is_none_or(|(current_end, _)| *current_end < end) {
+            *current = Some((end, detail));
+        }
+    }
+
+    /// The error that a call gets for now, if the time has not come.
+    pub fn error(&self) -> Option<Error> {
+        let (end, detail) = self.0.lock().clone()?;
+        let delay = end.saturating_duration_since(Instant::now());
+        (!delay.is_zero()).then_some(Error::Postponed { detail, delay })
+    }
+
+    /// Waits for its end, or fails at once if that is after `latest`.
+    pub async fn wait(&self, latest: Instant) -> Result<(), Error> {
+        while let Some(error) = self.error() {
+            let end = Instant::now() + error.retry_after().unwrap_or_default();
+            if end >= latest {
+                return Err(error);
+            }
+            time::sleep_until(end).await;
+        }
+        Ok(())
+    }
+}
 
 /// How long to wait before the next attempt, or `None` to give up. `jitter` is between 0 and 1.
 pub fn delay(
@@ -16,11 +54,12 @@ pub fn delay(
     time_left: Duration,
     jitter: f64,
 ) -> Option<Duration> {
-    if !failure.retry || retries >= MAX_RETRIES {
+    if !failure.may_retry || retries >= MAX_RETRIES {
         return None;
     }
     let backoff = (FIRST_DELAY * (1 << retries)).mul_f64(1.0 - jitter / 4.0);
-    Some(failure.retry_after.unwrap_or(backoff)).filter(|delay| *delay < time_left)
+    let delay = failure.retry_after.unwrap_or(backoff);
+    (delay < time_left).then_some(delay)
 }
 
 /// Reads `retry-after-ms`, or else `retry-after`, which holds seconds or a date.
@@ -33,10 +72,11 @@ pub fn asked_delay(
         Duration::try_from_secs_f64(text.trim().parse::<f64>().ok()? / scale).ok()
     };
     let date = |text| (DateTime::parse_from_rfc2822(text).ok()?.to_utc() - now).to_std().ok();
-    millis
+    let asked = millis
         .and_then(|text| seconds(text, 1000.0))
         .or_else(|| seconds(after?, 1.0))
-        .or_else(|| date(after?))
+        .or_else(|| date(after?))?;
+    Some(asked.min(LONGEST_ASKED_DELAY))
 }
 
 #[cfg(test)]
@@ -70,5 +110,17 @@ mod tests {
         assert_eq!(millis(None, "1.5"), Some(1500));
         assert_eq!(millis(None, "Sun, 01 Mar 2026 12:00:07 GMT"), Some(7000));
         assert_eq!([millis(None, "-1"), millis(None, "inf"), millis(None, "soon")], [None; 3]);
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_cooldown_tells_what_is_left_of_the_longest_delay_asked() {
+        let cooldown = Cooldown::default();
+        cooldown.extend(MINUTE * 3, String::new());
+        cooldown.extend(MINUTE, String::new());
+        time::sleep(MINUTE).await;
+        let error = cooldown.wait(Instant::now() + MINUTE).await.unwrap_err();
+        assert_eq!(error.retry_after(), Some(MINUTE * 2));
+        time::sleep(MINUTE * 2).await;
+        assert_eq!(cooldown.error(), None);
     }
 }

@@ -3,15 +3,21 @@
 use serde_json::{Map, Value};
 use tokio::sync::mpsc::UnboundedSender;
 
-use super::{Error, Response, error::Failure};
+use super::{
+    Error, Response,
+    error::{ApiRefusal, Failure},
+};
 
 /// The message so far.
 #[derive(Default)]
 pub struct StreamedMessage {
     usage: Map<String, Value>,
     stop_reason: Value,
+    stop_details: Value,
     blocks: Vec<OpenBlock>,
-    pub listener: Option<UnboundedSender<String>>,
+    listener: Option<UnboundedSender<String>>,
+    /// Whether the model has set to work, which is billed.
+    pub has_begun: bool,
     /// Whether the listener has been given text, which cannot be taken back.
     pub has_sent_text: bool,
 }
@@ -24,6 +30,10 @@ struct OpenBlock {
 }
 
 impl StreamedMessage {
+    pub fn new(listener: Option<UnboundedSender<String>>) -> Self {
+        Self { listener, ..Self::default() }
+    }
+
     /// Takes the data of one event, and returns the response after the last one.
     pub fn feed(&mut self, data: &str) -> Result<Option<Response>, Failure> {
         let Ok(Value::Object(mut event)) = serde_json::from_str(data) else {
@@ -32,10 +42,17 @@ impl StreamedMessage {
                 _ => Err(Failure::broken("an event of the stream is not JSON")),
             };
         };
+        if let Some(failure) = self.failure_in(&event) {
+            return Err(failure);
+        }
         let mut take = |key| event.remove(key).unwrap_or_default();
         match take("type").as_str().unwrap_or_default() {
-            "message_start" => self.count(&take("message")["usage"]),
+            "message_start" => {
+                self.has_begun = true;
+                self.update_usage(&take("message")["usage"]);
+            }
             "content_block_start" => {
+                self.has_begun = true;
                 let block = take("content_block");
                 // Citations cut a sentence into several blocks of text.
                 if block["type"] != "text" {
@@ -50,8 +67,11 @@ impl StreamedMessage {
                 }
             }
             "content_block_delta" => {
-                let (index, delta) = (take("index"), take("delta"));
-                if let Some((listener, text)) = self.listener.as_ref().zip(delta["text"].as_str()) {
+                let index = take("index");
+                let delta = take("delta");
+                if let Some(listener) = &self.listener
+                    && let Some(text) = delta["text"].as_str()
+                {
                     self.has_sent_text |= listener.send(text.to_owned()).is_ok();
                 }
                 if let Some(block) = self.blocks.iter_mut().rfind(|block| block.index == index) {
@@ -59,17 +79,18 @@ impl StreamedMessage {
                 }
             }
             "message_delta" => {
-                let reason = &take("delta")["stop_reason"];
-                if !reason.is_null() {
-                    self.stop_reason = reason.clone();
+                let delta = take("delta");
+                if !delta["stop_reason"].is_null() {
+                    self.stop_reason = delta["stop_reason"].clone();
+                    self.stop_details = delta["stop_details"].clone();
                 }
-                self.count(&take("usage"));
+                self.update_usage(&take("usage"));
             }
             "message_stop" => {
                 self.end_sentence();
-                return Ok(Some(std::mem::take(self).finish()));
+                return Ok(Some(self.take_response()));
             }
-            "error" => return Err(Failure::in_stream(&take("error"), !self.blocks.is_empty())),
+
             _ => {}
         }
         Ok(None)
@@ -87,17 +108,38 @@ impl StreamedMessage {
     }
 
     /// Counts are cumulative: those present replace the earlier ones.
-    fn count(&mut self, usage: &Value) {
-        let present = usage.as_object().into_iter().flatten().filter(|(_, count)| !count.is_null());
-        self.usage.extend(present.map(|(name, count)| (name.clone(), count.clone())));
+    fn update_usage(&mut self, usage: &Value) {
+        for (name, count) in usage.as_object().into_iter().flatten() {
+            if !count.is_null() {
+                self.usage.insert(name.clone(), count.clone());
+            }
+        }
     }
 
-    fn finish(self) -> Response {
-        let content: Vec<Value> = self.blocks.into_iter().map(OpenBlock::close).collect();
+    /// Anthropic puts an error under `error`. llama.cpp may send it as the event itself.
+    fn failure_in(&mut self, event: &Map<String, Value>) -> Option<Failure> {
+        let kind = event.get("type").and_then(Value::as_str).unwrap_or_default();
+        let error = match event.get("error") {
+            Some(error) if !error.is_null() => error.clone(),
+            _ if kind.ends_with("error") => Value::Object(event.clone()),
+            _ => return None,
+        };
+        // An error ahead of any content is a refusal, and those are free.
+        self.has_begun = !self.blocks.is_empty();
+        Some(match ApiRefusal::in_stream(&error).error() {
+            Error::Unavailable(detail) if self.has_begun => Failure::broken(&detail),
+            error => Failure::new(error),
+        })
+    }
+
+    /// All that has arrived, whether or not the stream is over.
+    pub fn take_response(&mut self) -> Response {
+        let content: Vec<Value> = self.blocks.drain(..).map(OpenBlock::close).collect();
         let fields = [
             ("content", content.into()),
-            ("stop_reason", self.stop_reason),
-            ("usage", self.usage.into()),
+            ("stop_reason", self.stop_reason.take()),
+            ("stop_details", self.stop_details.take()),
+            ("usage", std::mem::take(&mut self.usage).into()),
         ];
         Response::from_message(fields.into_iter().collect())
     }
@@ -110,7 +152,7 @@ impl OpenBlock {
             "text_delta" => self.append("text", piece("text")),
             "thinking_delta" => self.append("thinking", piece("thinking")),
             "signature_delta" => {
-                drop(self.fields.insert("signature".to_owned(), piece("signature").into()))
+                self.fields.insert("signature".to_owned(), piece("signature").into());
             }
             "input_json_delta" => self.input += piece("partial_json"),
             "citations_delta" => match self.fields.entry("citations").or_insert(Value::Null) {
@@ -198,8 +240,7 @@ mod tests {
     #[test]
     fn a_listener_hears_a_break_at_a_tool_and_at_the_end_but_not_at_a_citation() {
         let (listener, mut pieces) = tokio::sync::mpsc::unbounded_channel();
-        let mut message =
-            StreamedMessage { listener: Some(listener), ..StreamedMessage::default() };
+        let mut message = StreamedMessage::new(Some(listener));
         for (index, kind, text) in
             [(0, "text", "a"), (1, "server_tool_use", ""), (2, "text", "b"), (3, "text", "c")]
         {
@@ -222,15 +263,22 @@ mod tests {
     }
 
     #[test]
-    fn an_overload_after_the_headers_is_retried_and_billed_only_if_the_answer_had_begun() {
+    fn an_overload_after_the_headers_is_retried_whether_or_not_the_answer_had_begun() {
         let events = [
             start(0, json!({"type": "text"})),
             json!({"type": "error", "error": {"type": "overloaded_error"}}),
         ];
-        let outcome = |events| {
-            assemble(events).map_err(|failure| (failure.retry, failure.may_be_billed)).unwrap_err()
-        };
-        assert_eq!([outcome(&events), outcome(&events[1..])], [(true, true), (true, false)]);
+        assert!(assemble(&events).unwrap_err().may_retry);
+        assert!(assemble(&events[1..]).unwrap_err().may_retry);
+    }
+
+    #[test]
+    fn a_context_that_fills_up_midway_is_recognised_in_each_shape_of_event() {
+        let error = json!({"code": 500, "message": "Context size has been exceeded.", "type": "server_error"});
+        for event in [json!({"type": "error", "error": error}), json!({"error": error}), error] {
+            let failure = assemble(&[start(0, json!({"type": "text"})), event]).unwrap_err();
+            assert!(matches!(failure.error, Error::PromptTooLong(_)), "{failure:?}");
+        }
     }
 
     #[test]
@@ -243,7 +291,9 @@ mod tests {
 {"type":"error","error":{"type":"overloaded_error","message":"x"}}"#;
         crate::util::fuzz::fuzz(&[sample], |bytes| {
             let mut message = StreamedMessage::default();
-            String::from_utf8_lossy(bytes).lines().for_each(|data| drop(message.feed(data)));
+            for data in String::from_utf8_lossy(bytes).lines() {
+                let _ = message.feed(data);
+            }
             let response = message.feed(r#"{"type":"message_stop"}"#).ok().flatten().unwrap();
             assert!(response.tool_calls().count() <= response.content.len());
         });

@@ -8,7 +8,6 @@ use super::{block_on, detached_claude, explain, terminal::say};
 use crate::{
     app::Config,
     attachments,
-    claude::ModelStatus,
     config::{Personality, Settings},
     delivery::Records,
     discord,
@@ -153,16 +152,8 @@ impl Doctor<'_> {
     }
 
     async fn claude(&self) -> Finding {
-        let (language, model) = (self.settings.owner_language, &self.settings.claude.model);
         match detached_claude(&self.context.http, self.settings).0.check().await {
-            Ok(ModelStatus::Fine) => Good(text!(language, "doctor-model", model = model)),
-            Ok(ModelStatus::Retiring(date)) => {
-                Warning(text!(language, "model-retiring", model = model, date = date))
-            }
-            Ok(ModelStatus::Unlisted) => Warning(text!(language, "model-unlisted", model = model)),
-            Ok(ModelStatus::Unreachable(cause)) => {
-                Failure(text!(language, "model-unreachable", cause = cause))
-            }
+            Ok(status) => explain::model_status(&status, self.settings),
             Err(error) => Failure(explain::claude(&error, self.settings)),
         }
     }

@@ -3,8 +3,9 @@
 use std::{io, path::Path};
 
 use crate::{
-    claude::StartError,
+    claude::{ModelStatus, StartError},
     config::Settings,
+    features::Finding,
     locale::{Language, text},
     storage::{self, FileError},
 };
@@ -38,12 +39,33 @@ pub fn file(error: &FileError, language: Language) -> String {
 
 pub fn claude(error: &StartError, settings: &Settings) -> String {
     let language = settings.owner_language;
-    match error {
-        StartError::BadKey => {
-            text!(language, "model-bad-key", help = text!(language, "help-anthropic-key"))
+    let model = &settings.claude.model;
+    let (advice, cause) = match error {
+        StartError::BadKey(cause) => {
+            (text!(language, "model-bad-key", help = text!(language, "help-anthropic-key")), cause)
         }
-        StartError::Forbidden => text!(language, "model-forbidden", model = settings.claude.model),
-        StartError::UnknownModel => text!(language, "model-unknown", model = settings.claude.model),
+        StartError::Workspace(cause) => (text!(language, "model-workspace"), cause),
+        StartError::Forbidden(cause) => (text!(language, "model-forbidden", model = model), cause),
+        StartError::UnknownModel(cause) => (text!(language, "model-unknown", model = model), cause),
+    };
+    format!("{advice} ({cause})")
+}
+
+/// What a check of the key and the model found.
+pub fn model_status(status: &ModelStatus, settings: &Settings) -> Finding {
+    let language = settings.owner_language;
+    let model = &settings.claude.model;
+    let failure = |key: &str, cause: &str| Finding::Failure(text!(language, key, cause = cause));
+    match status {
+        ModelStatus::Usable => Finding::Good(text!(language, "doctor-model", model = model)),
+        ModelStatus::Retiring(date) => {
+            Finding::Warning(text!(language, "model-retiring", model = model, date = date))
+        }
+        ModelStatus::Unlisted => Finding::Warning(text!(language, "model-unlisted", model = model)),
+        ModelStatus::Unreachable(cause) => failure("model-unreachable", cause),
+        ModelStatus::Unavailable(cause) => failure("model-unavailable", cause),
+        ModelStatus::NoCredit(cause) => failure("model-no-credit", cause),
+        ModelStatus::Refused(cause) => failure("model-refused", cause),
     }
 }
 

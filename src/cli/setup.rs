@@ -11,9 +11,12 @@ use super::{
 };
 use crate::{
     app::Config,
-    claude::{ModelStatus, StartError},
-    config::{self, BUILT_IN_PERSONALITY, ENV_FILE, Reader, Settings},
-    discord::{self, Application, Discord, DiscordProblem},
+    claude::StartError,
+    config,
+    config::{BUILT_IN_PERSONALITY, ENV_FILE, Reader, Settings},
+    discord,
+    discord::{Application, Discord, DiscordProblem},
+    features::Finding,
     locale::{Language, text},
     storage,
     util::{ChannelId, Secret, http, text::caseless},
@@ -118,25 +121,22 @@ impl Setup {
     }
 
     async fn key(&mut self) -> Result<(), Problems> {
-        let (language, mut is_typed) = (self.settings.owner_language, false);
+        let mut is_typed = false;
         if self.settings.claude.key == Secret::default() && !self.settings.claude.is_local() {
             self.say("setup-key");
             (self.settings.claude.key, is_typed) = (self.ask_secret("setup-ask-key")?, true);
         }
         loop {
             match detached_claude(&self.http, &self.settings).0.check().await {
-                Ok(ModelStatus::Unreachable(cause)) => {
-                    say(&text!(language, "model-unreachable", cause = cause))
-                }
-                Ok(_) => say(&format!(
-                    "✓ {}",
-                    text!(language, "doctor-model", model = self.settings.claude.model)
-                )),
-                Err(StartError::BadKey) => {
+                Ok(status) => match explain::model_status(&status, &self.settings) {
+                    Finding::Good(line) => say(&format!("✓ {line}")),
+                    Finding::Warning(line) | Finding::Failure(line) => say(&line),
+                },
+                Err(error @ StartError::BadKey(_)) => {
                     if self.settings.claude.key == Secret::default() {
                         self.say("setup-key");
                     } else {
-                        say(&explain::claude(&StartError::BadKey, &self.settings));
+                        say(&explain::claude(&error, &self.settings));
                     }
                     (self.settings.claude.key, is_typed) =
                         (self.ask_secret("setup-ask-key")?, true);

@@ -297,7 +297,17 @@ fn parse_decimal(value: &str) -> Option<f64> {
 }
 
 fn parse_amount(value: &str) -> Option<Usd> {
-    parse_decimal(value.trim_matches(['$', ' '])).filter(|amount| *amount >= 0.0).map(Usd::from)
+    let value = value.trim_matches(['$', ' ']);
+    if may_separate_thousands(value) {
+        return None;
+    }
+    parse_decimal(value).filter(|amount| *amount >= 0.0).map(Usd::from)
+}
+
+/// `1,000` is a thousand in English and one in French, and a wrong guess costs money or answers.
+fn may_separate_thousands(amount: &str) -> bool {
+    let Some((whole, rest)) = amount.split_once(',') else { return false };
+    rest.len() == 3 && !whole.trim_start_matches(['+', '0']).is_empty()
 }
 
 fn lookup<'a>(values: &'a BTreeMap<String, String>, name: &str) -> Option<&'a str> {
@@ -306,4 +316,20 @@ fn lookup<'a>(values: &'a BTreeMap<String, String>, name: &str) -> Option<&'a st
 
 fn items(list: &str) -> impl Iterator<Item = &str> {
     list.split([',', ';', ' ', '、']).filter(|item| !item.is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_comma_is_a_decimal_point_unless_it_could_separate_thousands() {
+        for (typed, dollars) in [("0,5", 0.5), ("5,50 $", 5.5), ("0,125", 0.125), ("1_000", 1000.0)]
+        {
+            assert_eq!(parse_amount(typed), Some(Usd::from(dollars)), "{typed}");
+        }
+        for typed in ["1,000", "$12,500", "1,000,000", "1,000.50", "1.000,50"] {
+            assert_eq!(parse_amount(typed), None, "{typed}");
+        }
+    }
 }

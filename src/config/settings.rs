@@ -47,6 +47,8 @@ pub struct DiscordSettings {
 #[derive(Debug, Clone, PartialEq)]
 pub struct ClaudeSettings {
     pub key: Secret,
+    /// For a key that does not belong to a single workspace.
+    pub workspace: Option<String>,
     pub base_url: Option<Url>,
     pub model: String,
     pub max_tokens: usize,
@@ -196,6 +198,11 @@ impl ClaudeSettings {
         }
         Self {
             key: reader.secret("ANTHROPIC_API_KEY").unwrap_or_default(),
+            workspace: reader.parsed(
+                "ANTHROPIC_WORKSPACE_ID",
+                |language| text!(language, "expected-workspace"),
+                |id| id.chars().all(|c| c.is_ascii_graphic()).then(|| id.to_owned()),
+            ),
             base_url,
             model: reader.text("CLAUDE_MODEL").unwrap_or_else(|| "claude-sonnet-5-5".to_owned()),
             max_tokens: reader.integer("MAX_TOKENS", 1..=64_000).unwrap_or(4000),

@@ -107,6 +107,9 @@ impl Alerts {
             Incident::Budget { setting, period } => {
                 text!(language, "alert-budget", name = setting, period = period)
             }
+            Incident::SpendingUnknown { path, day } => {
+                text!(language, "alert-spending-unknown", path = path.display(), day = day)
+            }
             Incident::NoCredit => text!(language, "alert-no-credit"),
             Incident::KeyRefused => text!(language, "alert-key-refused"),
             Incident::Retiring { model, date } => {
@@ -123,6 +126,7 @@ fn identity(incident: &Incident) -> (String, TimeDelta) {
     match incident {
         Incident::Unsaved(_) => ("disk".to_owned(), TimeDelta::hours(6)),
         Incident::Damaged(path) => (format!("damaged {}", path.display()), TimeDelta::days(7)),
+        Incident::SpendingUnknown { day, .. } => (format!("ledger {day}"), TimeDelta::days(2)),
         Incident::NoCredit => ("credit".to_owned(), TimeDelta::days(1)),
         Incident::KeyRefused => ("key".to_owned(), TimeDelta::days(1)),
         Incident::Budget { period, .. } => (format!("budget {period}"), TimeDelta::days(31)),

@@ -1,19 +1,22 @@
 //! The ledger that every paid call goes through.
 //!
-//! An estimate is on disk before the call starts and is corrected after it, so a crash or a broken
-//! call can only make the count too high.
+//! An estimate is on disk before the call starts and is corrected after it, so a crash can only
+//! make the count too high.
 
+mod call;
 mod daily_totals;
 mod report;
+#[cfg(test)]
+mod tests;
 
 use std::{path::Path, sync::Arc};
 
-use chrono::NaiveDate;
+pub use call::{Ceiling, Payer, Purpose, Tokens};
+use chrono::{NaiveDate, NaiveDateTime};
 use daily_totals::DailyTotals;
-pub use daily_totals::{Ceiling, Payer, Purpose, Tokens};
 pub use report::{Period, Report};
 use tokio::sync::watch;
-use tracing::warn;
+use tracing::{error, warn};
 
 use crate::{
     config::Budget,
@@ -21,12 +24,13 @@ use crate::{
     util::{Current, Incident, Tz, Usd, clock},
 };
 
+/// The count of what is spent, which lets a call start or stops it. Copies share everything.
 #[derive(Clone)]
 pub struct Ledger {
     daily_totals: Arc<Store<DailyTotals>>,
     limits: Current<Limits>,
-    /// Calls whose estimate may yet come down.
-    under_way: watch::Sender<usize>,
+    /// The estimates that may yet come down. Amounts change only under this lock.
+    under_way: watch::Sender<Vec<CallUnderWay>>,
 }
 
 /// The ceilings, and the time zone in which their days start.
@@ -35,18 +39,71 @@ struct Limits {
     timezone: Tz,
 }
 
+#[derive(Clone, PartialEq)]
+struct CallUnderWay {
+    day: NaiveDate,
+    payer: Payer,
+    estimate: Usd,
+}
+
 /// An estimate that stays in the ledger unless it is settled or cancelled.
 #[must_use]
 pub struct Reservation<'a> {
     ledger: &'a Ledger,
-    payer: &'a Payer,
-    day: NaiveDate,
-    estimate: Usd,
+    call: CallUnderWay,
+    /// What the call counts for once this is dropped.
+    cost: Usd,
 }
 
 impl Ledger {
+    /// A damaged file is copied to a dated name, then replaced with what can be read of it.
     pub fn open(folder: &DataFolder, budget: Budget, timezone: Tz) -> Result<Self, FileError> {
-        Ok(Self::new(folder.store()?, Limits { budget, timezone }))
+        let limits = Limits { budget, timezone };
+        let today = limits.now().date();
+        let path = folder.file(DailyTotals::FILE);
+        let bytes = storage::read_if_present(&path).map_err(FileError::at(&path))?;
+        let store = match storage::inspect_at::<DailyTotals>(&path) {
+            None => folder.store::<DailyTotals>()?,
+            Some(damage) => {
+                error!("{damage}; it is damaged, and is copied to a dated name");
+                // The file stays where it is, so that a crash here leaves it damaged, not missing.
+                if let Err(cause) = storage::back_up(&path, "corrompu") {
+                    error!("the copy failed: {cause}");
+                }
+                let text = text_of(&bytes.unwrap_or_default());
+                let store = Store::new(path.clone(), DailyTotals::default());
+                store.update(|totals| *totals = DailyTotals::recovered(&text, today));
+                Arc::new(store)
+            }
+        };
+        let has_ceiling = budget.daily.is_some() || budget.monthly.is_some();
+        if has_ceiling && store.read(|totals| totals.is_incomplete(today)) {
+            error!(
+                "today's budget counts as spent, because {} was damaged: to clear that, stop the bot, then restore or delete the file",
+                path.display()
+            );
+            Incident::SpendingUnknown { path, day: today.to_string() }.open();
+        }
+        Ok(Self::new(store, limits))
+    }
+
+    /// A copy that is never saved, for use beside a running bot. Its ceilings still hold.
+    pub fn detached(folder: &Path, budget: Budget, timezone: Tz) -> Self {
+        let limits = Limits { budget, timezone };
+        let today = limits.now().date();
+        let path = folder.join(DailyTotals::FILE);
+        let totals = match storage::read_if_present(&path) {
+            Ok(None) => DailyTotals::default(),
+            Ok(Some(bytes)) => {
+                let text = text_of(&bytes);
+                match storage::parse(&text, &path) {
+                    Ok(parsed) => parsed.document,
+                    Err(_) => DailyTotals::recovered(&text, today),
+                }
+            }
+            Err(_) => DailyTotals::recovered("", today),
+        };
+        Self::new(Arc::new(Store::in_memory(totals)), limits)
     }
 
     fn new(daily_totals: Arc<Store<DailyTotals>>, limits: Limits) -> Self {
@@ -56,16 +113,8 @@ impl Ledger {
     /// They hold from the next call, for every copy of this ledger.
     pub fn set_limits(&self, budget: Budget, timezone: Tz) {
         self.limits.set(Limits { budget, timezone });
-    }
-
-    /// A copy that is never saved, for use beside a running bot. Its ceilings still hold.
-    pub fn detached(folder: &Path, budget: Budget, timezone: Tz) -> Self {
-        let path = folder.join(DailyTotals::FILE);
-        let bytes = std::fs::read(&path).unwrap_or_default();
-        let text = storage::encoding::decode_unicode(&bytes).unwrap_or_default();
-        let parsed = storage::parse(&text, &path);
-        let daily_totals = parsed.map(|parsed| parsed.document).unwrap_or_default();
-        Self::new(Arc::new(Store::in_memory(daily_totals)), Limits { budget, timezone })
+        // Calls that wait look again.
+        self.under_way.send_modify(|_| {});
     }
 
     /// What is wrong with the file. It changes nothing.
@@ -73,65 +122,75 @@ impl Ledger {
         storage::inspect_in::<DailyTotals>(folder)
     }
 
-    /// Only when it is certain: an estimate is always too high.
+    /// Goes by the calls that are over: the estimate of one under way is too high to refuse on.
     pub fn ceiling_reached(&self, payer: &Payer) -> Option<Ceiling> {
-        self.ceiling_in_the_way(payer).filter(|_| *self.under_way.borrow() == 0)
-    }
-
-    fn ceiling_in_the_way(&self, payer: &Payer) -> Option<Ceiling> {
-        self.daily_totals.read(|daily_totals| {
-            daily_totals.ceiling_reached(self.limits.get().budget, self.today(), payer)
-        })
+        let today = self.today();
+        let settled = self.settled_totals(&self.under_way.borrow());
+        settled.ceiling_reached(self.limits.get().budget, today, payer)
     }
 
     pub fn report(&self) -> Report {
-        self.daily_totals.read(|daily_totals| {
-            Report::of(
-                daily_totals,
-                self.limits.get().budget,
-                clock::now().with_timezone(&self.limits.get().timezone).naive_local(),
-            )
-        })
+        let limits = self.limits.get();
+        let settled = self.settled_totals(&self.under_way.borrow());
+        Report::of(&settled, limits.budget, limits.now())
     }
 
-    /// Counts `estimate` as spent, unless a ceiling has been reached.
-    pub async fn reserve<'a>(
-        &'a self,
-        payer: &'a Payer,
-        estimate: Usd,
-    ) -> Result<Reservation<'a>, Ceiling> {
-        let mut under_way = self.under_way.subscribe();
-        while let Some(ceiling) = self.ceiling_in_the_way(payer) {
-            // Each of those calls has its own deadline.
-            if *under_way.borrow_and_update() == 0 || under_way.changed().await.is_err() {
+    /// Counts `estimate` as spent, unless a ceiling has been reached. If only the estimates of
+    /// other calls reach it, this waits for those calls, each of which has its own deadline.
+    pub async fn reserve(&self, payer: &Payer, estimate: Usd) -> Result<Reservation<'_>, Ceiling> {
+        let mut changes = self.under_way.subscribe();
+        loop {
+            if let Some(ceiling) = self.ceiling_reached(payer) {
                 return Err(ceiling);
             }
+            let call = CallUnderWay { day: self.today(), payer: payer.clone(), estimate };
+            if self.start_if_there_is_room(&call) {
+                // Free until it is handed over: a caller that gives up here has sent nothing.
+                let mut reservation = Reservation { ledger: self, call, cost: Usd::ZERO };
+                self.daily_totals.save().await;
+                reservation.cost = estimate;
+                return Ok(reservation);
+            }
+            let _ = changes.changed().await;
         }
-        let day = self.today();
-        self.under_way.send_modify(|count| *count += 1);
-        let reservation = Reservation { ledger: self, payer, day, estimate };
-        self.daily_totals
-            .update(|daily_totals| daily_totals.correct(day, payer, Usd::ZERO, estimate));
-        self.daily_totals.save().await;
-        Ok(reservation)
     }
 
     pub async fn save(&self) {
         self.daily_totals.save().await;
     }
 
+    fn start_if_there_is_room(&self, call: &CallUnderWay) -> bool {
+        let budget = self.limits.get().budget;
+        self.under_way.send_if_modified(|under_way| {
+            self.daily_totals.update_if(|totals| {
+                if totals.ceiling_reached(budget, call.day, &call.payer).is_some() {
+                    return false;
+                }
+                totals.correct(call.day, &call.payer, Usd::ZERO, call.estimate);
+                under_way.push(call.clone());
+                true
+            })
+        })
+    }
+
+    fn settled_totals(&self, under_way: &[CallUnderWay]) -> DailyTotals {
+        let mut totals = self.daily_totals.read(DailyTotals::clone);
+        for call in under_way {
+            totals.correct(call.day, &call.payer, call.estimate, Usd::ZERO);
+        }
+        totals
+    }
+
     fn warn_near_ceilings(&self) {
         let today = self.today();
-        for (setting, limit, ceiling) in [
-            ("DAILY_BUDGET_USD", self.limits.get().budget.daily, Ceiling::Day),
-            ("MONTHLY_BUDGET_USD", self.limits.get().budget.monthly, Ceiling::Month),
+        let budget = self.limits.get().budget;
+        let settled = self.settled_totals(&self.under_way.borrow());
+        for (setting, limit, ceiling, period_format) in [
+            ("DAILY_BUDGET_USD", budget.daily, Ceiling::Day, "%Y-%m-%d"),
+            ("MONTHLY_BUDGET_USD", budget.monthly, Ceiling::Month, "%Y-%m"),
         ] {
-            let spent = self
-                .daily_totals
-                .read(|daily_totals| daily_totals.spent(ceiling.period_start(today), today));
-            let period = today
-                .format(if ceiling == Ceiling::Month { "%Y-%m" } else { "%Y-%m-%d" })
-                .to_string();
+            let spent = settled.spent(ceiling.period_start(today), today);
+            let period = today.format(period_format).to_string();
             if let Some(limit) = limit
                 && spent >= limit.times(80, 100)
                 && (Incident::Budget { setting, period }).open()
@@ -142,49 +201,47 @@ impl Ledger {
     }
 
     fn today(&self) -> NaiveDate {
-        clock::now().with_timezone(&self.limits.get().timezone).date_naive()
+        let today = self.limits.get().now().date();
+        self.daily_totals.update_if(|totals| totals.observe_date(today));
+        today
+    }
+}
+
+impl Limits {
+    fn now(&self) -> NaiveDateTime {
+        clock::now().with_timezone(&self.timezone).naive_local()
     }
 }
 
 impl Reservation<'_> {
-    pub fn settle(self, cost: Usd, tokens: Tokens) {
-        self.ledger.daily_totals.update(|daily_totals| {
-            daily_totals.correct(self.day, self.payer, self.estimate, cost);
-            daily_totals.count_call(self.day, self.payer.purpose, tokens);
-        });
+    pub fn settle(mut self, cost: Usd, tokens: Tokens) {
+        self.cost = cost;
+        let CallUnderWay { day, payer, .. } = &self.call;
+        self.ledger.daily_totals.update(|totals| totals.count_call(*day, payer.purpose, tokens));
     }
 
-    /// For a call that the service refused or never received.
-    pub fn cancel(self) {
-        self.ledger.daily_totals.update(|daily_totals| {
-            daily_totals.correct(self.day, self.payer, self.estimate, Usd::ZERO)
-        });
+    /// For a call that the service refused or never answered.
+    pub fn cancel(mut self) {
+        self.cost = Usd::ZERO;
     }
 }
 
 impl Drop for Reservation<'_> {
     fn drop(&mut self) {
-        self.ledger.under_way.send_modify(|count| *count -= 1);
+        let CallUnderWay { day, payer, estimate } = &self.call;
+        self.ledger.under_way.send_modify(|under_way| {
+            self.ledger
+                .daily_totals
+                .update(|totals| totals.correct(*day, payer, *estimate, self.cost));
+            if let Some(place) = under_way.iter().position(|call| *call == self.call) {
+                under_way.swap_remove(place);
+            }
+        });
         self.ledger.warn_near_ceilings();
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use futures::FutureExt;
-
-    use super::*;
-
-    #[tokio::test(start_paused = true)]
-    async fn an_estimate_makes_the_next_call_wait_and_refuses_it_only_if_it_stands() {
-        let budget = Budget { daily: Some(Usd::cents(5)), monthly: None };
-        let ledger = Ledger::detached(Path::new("none"), budget, Tz::UTC);
-        let payer = Payer { purpose: Purpose::Status, members: Vec::new() };
-        let first = ledger.reserve(&payer, Usd::cents(9)).await.unwrap();
-        let mut second = Box::pin(ledger.reserve(&payer, Usd::cents(9)));
-        assert!((&mut second).now_or_never().is_none() && ledger.ceiling_reached(&payer).is_none());
-        first.settle(Usd::cents(1), Tokens::default());
-        drop(second.await.unwrap());
-        assert_eq!(ledger.reserve(&payer, Usd::ZERO).await.err(), Some(Ceiling::Day));
-    }
+/// Stray bytes are no reason to lose the amounts around them.
+fn text_of(bytes: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(bytes).0.into_owned()
 }

@@ -4,12 +4,16 @@ use std::collections::BTreeMap;
 
 use chrono::{Datelike, Days, NaiveDate, NaiveDateTime, Timelike};
 
-use super::daily_totals::{Ceiling, DailyTotals, Purpose, Tokens};
+use super::{
+    Ceiling, Purpose, Tokens,
+    daily_totals::{DailyTotals, StoredPurpose},
+};
 use crate::{config::Budget, util::Usd};
 
 const DAYS: u64 = 30;
 const SECONDS_IN_A_DAY: u64 = 86_400;
 
+/// What `/couts` shows.
 #[derive(Debug)]
 pub struct Report {
     pub budget: Budget,
@@ -22,10 +26,11 @@ pub struct Report {
     pub projection: Usd,
 }
 
+/// What was spent over some days.
 #[derive(Debug, Default)]
 pub struct Period {
     pub total: Usd,
-    /// With the number of calls.
+    /// With the number of calls. A purpose that is not known here shows only in the total.
     pub purposes: BTreeMap<Purpose, (Usd, u64)>,
     /// Of the prompts' tokens, those that were read from the cache.
     pub cached_percent: u64,
@@ -33,9 +38,10 @@ pub struct Period {
 
 impl Report {
     pub(super) fn of(daily_totals: &DailyTotals, budget: Budget, now: NaiveDateTime) -> Self {
-        let (today, second) = (now.date(), u64::from(now.num_seconds_from_midnight()));
-        let (first, month_start) =
-            (today - Days::new(DAYS - 1), Ceiling::Month.period_start(today));
+        let today = now.date();
+        let second = u64::from(now.num_seconds_from_midnight());
+        let first = today - Days::new(DAYS - 1);
+        let month_start = Ceiling::Month.period_start(today);
         let month = daily_totals.spent(month_start, today);
         let idle_days = month_start
             .iter_days()
@@ -64,15 +70,21 @@ impl Report {
 
 impl Period {
     fn of(daily_totals: &DailyTotals, first: NaiveDate, last: NaiveDate) -> Self {
-        let (mut period, mut tokens) =
-            (Self { total: daily_totals.spent(first, last), ..Self::default() }, Tokens::default());
+        let mut purposes: BTreeMap<Purpose, (Usd, u64)> = BTreeMap::new();
+        let mut tokens = Tokens::default();
         for (purpose, totals) in daily_totals.totals(first, last) {
-            let (usd, calls) = period.purposes.entry(*purpose).or_default();
-            (*usd, *calls) = (*usd + totals.usd, calls.saturating_add(totals.calls));
             tokens += totals.tokens;
+            if let StoredPurpose::Known(purpose) = purpose {
+                let (usd, calls) = purposes.entry(*purpose).or_default();
+                *usd = *usd + totals.usd;
+                *calls = calls.saturating_add(totals.calls);
+            }
         }
-        period.cached_percent = tokens.cache_read.saturating_mul(100) / tokens.prompt().max(1);
-        period
+        Self {
+            total: daily_totals.spent(first, last),
+            purposes,
+            cached_percent: tokens.cache_read.saturating_mul(100) / tokens.prompt().max(1),
+        }
     }
 }
 
@@ -106,7 +118,9 @@ mod tests {
         let report =
             Report::of(&daily_totals, Budget::default(), "2026-04-13T12:00:00".parse().unwrap());
         assert_eq!(report.last_30_days.purposes[&Purpose::Mention], (Usd::cents(250), 2));
-        assert_eq!((report.today.total, report.today.cached_percent), (Usd::cents(125), 75));
-        assert_eq!((report.month, report.projection), (Usd::cents(250), Usd::cents(2000)));
+        assert_eq!(report.today.total, Usd::cents(125));
+        assert_eq!(report.today.cached_percent, 75);
+        assert_eq!(report.month, Usd::cents(250));
+        assert_eq!(report.projection, Usd::cents(2000));
     }
 }

@@ -21,6 +21,11 @@ pub enum Incident {
         model: String,
         date: String,
     },
+    /// The ledger was found damaged, so this day counts as spent.
+    SpendingUnknown {
+        path: PathBuf,
+        day: String,
+    },
     Damaged(PathBuf),
     Unsaved(PathBuf),
 }

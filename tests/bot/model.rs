@@ -10,8 +10,8 @@ use crate::{
 };
 
 fn spent(world: &World) -> f64 {
-    let book: Value = serde_json::from_str(&world.stored("spending.json")).unwrap_or_default();
-    let days = book["days"].as_object().into_iter().flat_map(|days| days.values());
+    let ledger: Value = serde_json::from_str(&world.stored("spending.json")).unwrap_or_default();
+    let days = ledger["days"].as_object().into_iter().flat_map(|days| days.values());
     days.filter_map(|day| day["purposes"]["conversation"]["usd"].as_f64()).sum()
 }
 
@@ -23,10 +23,8 @@ async fn an_unknown_model_is_looked_up_even_if_the_api_was_down_at_the_start() {
     world.start().await;
     world.claude.state().models_are_down = false;
     let body = world.ask("hello").await.body;
-    assert_eq!(
-        (&body["thinking"], &body["output_config"]),
-        (&json!({"type": "disabled"}), &json!({"effort": "low"}))
-    );
+    assert_eq!(body["thinking"], json!({"type": "disabled"}));
+    assert_eq!(body["output_config"], json!({"effort": "low"}));
 }
 
 #[tokio::test]
@@ -35,7 +33,8 @@ async fn overloads_are_retried_as_asked_and_cost_nothing() {
     world.claude.will([Answer::Error(529, 0), Answer::Error(429, 1)]);
     world.ask("hello").await;
     let requests = world.claude.state().requests.clone();
-    assert!(requests.len() == 3 && requests[2].at - requests[1].at >= Duration::from_secs(1));
+    assert_eq!(requests.len(), 3);
+    assert!(requests[2].at - requests[1].at >= Duration::from_secs(1));
     world.logs("1000 tokens in, 20000 read from the cache, 400 written to it, 500 out, 0 searches, $0.01000").await;
     world.until("the ledger", || spent(&world) == 0.01).await;
 }
@@ -54,7 +53,8 @@ async fn a_stalled_call_fails_once_at_its_deadline() {
     let mut world = World::started(&[("API_TIMEOUT", "2")]).await;
     world.claude.will([Answer::Stalled]);
     world.discord.say("hello");
-    assert!(world.reply().await.text().contains("can't reach Claude") && world.claude.calls() == 1);
+    assert!(world.reply().await.text().contains("can't reach Claude"));
+    assert_eq!(world.claude.calls(), 1);
     world.discord.say("hello");
     assert_eq!(world.reply().await.text(), "answer 2");
 }
@@ -83,7 +83,66 @@ async fn the_ceiling_stops_calls_and_survives_a_crash() {
     world.ask("hello").await;
     world.start().await;
     world.discord.say("more");
-    assert!(
-        world.reply().await.text().contains("this month's budget") && world.claude.calls() == 1
-    );
+    assert!(world.reply().await.text().contains("this month's budget"));
+    assert_eq!(world.claude.calls(), 1);
+}
+
+#[tokio::test]
+async fn a_key_that_spans_workspaces_is_explained_then_works_with_its_workspace() {
+    let mut world = World::new().await;
+    world.claude.state().workspace = Some("wrkspc_1");
+    let (_, doctor_said) = world.run("doctor", "").await;
+    for said in [doctor_said, world.refusal(&[]).await] {
+        assert!(said.contains("ANTHROPIC_WORKSPACE_ID"), "{said}");
+        assert!(said.contains("this key needs the anthropic-workspace-id header"), "{said}");
+    }
+    world.set(&[("ANTHROPIC_WORKSPACE_ID", "wrkspc_1")]);
+    world.start().await;
+    world.discord.say("hello");
+    assert_eq!(world.reply().await.text(), "answer 1");
+}
+
+#[tokio::test]
+async fn a_workspace_that_is_asked_for_while_running_is_a_misconfiguration() {
+    let mut world = World::started(&[]).await;
+    world.claude.state().workspace = Some("wrkspc_1");
+    world.discord.say("hello");
+    assert!(world.reply().await.text().contains("refuses my key"));
+    world.logs("ANTHROPIC_WORKSPACE_ID").await;
+}
+
+#[tokio::test]
+async fn a_contracts_spending_limit_is_not_taken_for_a_rate_limit() {
+    let mut world = World::started(&[]).await;
+    world.claude.will([Answer::Coded(429, "contract_spend_limit_reached")]);
+    world.discord.say("hello");
+    assert!(world.reply().await.text().contains("out of credit"));
+    assert_eq!(world.claude.calls(), 1);
+}
+
+#[tokio::test]
+async fn the_category_of_a_refusal_is_logged() {
+    let world = World::started(&[]).await;
+    world.claude.will([Answer::Refusal("cyber")]);
+    world.discord.say("hello");
+    world.logs("Refusal (category \"cyber\")").await;
+}
+
+#[tokio::test]
+async fn no_call_leaves_before_the_time_that_the_service_asked_for() {
+    let world = World::new().await;
+    world.claude.will([Answer::Error(429, 600)]);
+    world.run("chat", "hello\nhello again\n").await;
+    assert_eq!(world.claude.calls(), 1);
+}
+
+#[tokio::test]
+async fn the_owner_is_told_how_to_clear_a_damaged_ledger() {
+    let mut world = World::new().await;
+    world.write("spending.json", "{");
+    world.start().await;
+    world.discord.say("hello");
+    assert!(world.reply().await.text().contains("today's budget"));
+    assert_eq!(world.claude.calls(), 0);
+    world.logs("restore or delete the file").await;
 }

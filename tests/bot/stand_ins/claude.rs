@@ -25,9 +25,11 @@ use tokio::sync::Notify;
 pub const KEY: &str = "claude-key-for-tests";
 pub const FUTURE_MODEL: &str = "claude-haiku-9";
 
+/// A handle on the running stand-in.
 #[derive(Clone, Default)]
 pub struct Claude(Arc<Mutex<State>>);
 
+/// What it has received, and how it is to behave.
 #[derive(Default)]
 pub struct State {
     pub url: String,
@@ -36,18 +38,23 @@ pub struct State {
     pub script: VecDeque<Answer>,
     pub faults: Vec<String>,
     pub models_are_down: bool,
+    /// Set for a key that spans workspaces: each request must then name this one.
+    pub workspace: Option<&'static str>,
     /// Takes the place of the numbered answers.
     pub improviser: Option<Improviser>,
 }
 
+/// Chooses an answer from the body of a request.
 pub type Improviser = Box<dyn FnMut(&Value) -> Answer + Send>;
 
+/// A call that it has received.
 #[derive(Clone)]
 pub struct Request {
     pub body: Value,
     pub at: Instant,
 }
 
+/// What it does with one call.
 #[derive(Clone)]
 pub enum Answer {
     Blocks(Vec<Value>, &'static str),
@@ -55,6 +62,10 @@ pub enum Answer {
     Error(u16, u32),
     /// A 400 with this message.
     Invalid(&'static str),
+    /// An HTTP status, with this `error_code`.
+    Coded(u16, &'static str),
+    /// The model declines, with this category.
+    Refusal(&'static str),
     /// The connection closes in the middle of the text.
     Truncated,
     /// The stream starts, then nothing more comes.
@@ -149,14 +160,36 @@ fn error(status: u16, retry_after: u32) -> Response {
         .into_response()
 }
 
+fn error_with(status: u16, error: Value) -> Response {
+    let body = Json(json!({"type": "error", "error": error}));
+    (StatusCode::from_u16(status).unwrap(), body).into_response()
+}
+
+/// The error for a request whose key or workspace is wrong.
+fn authentication_error(claude: &Claude, headers: &HeaderMap) -> Option<Response> {
+    if headers["x-api-key"] != KEY {
+        return Some(error(401, 0));
+    }
+    let workspace = claude.state().workspace?;
+    if headers.get("anthropic-workspace-id").is_some_and(|sent| sent == workspace) {
+        return None;
+    }
+    let message = "this key needs the anthropic-workspace-id header";
+    Some(error_with(400, json!({"type": "invalid_request_error", "message": message})))
+}
+
 async fn model(
     extract::State(claude): extract::State<Claude>,
     Path(id): Path<String>,
     headers: HeaderMap,
 ) -> Response {
+    if claude.state().models_are_down {
+        return error(529, 0);
+    }
+    if let Some(error) = authentication_error(&claude, &headers) {
+        return error;
+    }
     match thinking_types(&id) {
-        _ if claude.state().models_are_down => error(529, 0),
-        _ if headers["x-api-key"] != KEY => error(401, 0),
         None => error(404, 0),
         Some(types) => {
             let types: Value =
@@ -171,8 +204,8 @@ async fn messages(
     headers: HeaderMap,
     Json(body): Json<Value>,
 ) -> Response {
-    if headers["x-api-key"] != KEY {
-        return error(401, 0);
+    if let Some(error) = authentication_error(&claude, &headers) {
+        return error;
     }
     if let Err(fault) = check(&body, &headers) {
         claude.state().faults.push(fault.to_owned());
@@ -189,9 +222,14 @@ async fn messages(
     let thought = json!({"type": "thinking", "thinking": "PRIVATE-THOUGHT", "signature": signature(&body, usize::MAX)});
     let mut events = match &answer {
         Answer::Error(status, retry_after) => return error(*status, *retry_after),
-        Answer::Invalid(message) => {
-            return (StatusCode::BAD_REQUEST, Json(json!({"error": {"message": message}})))
-                .into_response();
+        Answer::Invalid(message) => return error_with(400, json!({"message": message})),
+        Answer::Coded(status, code) => {
+            return error_with(*status, json!({"message": "No.", "details": {"error_code": code}}));
+        }
+        Answer::Refusal(category) => {
+            let mut events = events(&[], "refusal");
+            events[1]["delta"]["stop_details"] = json!({"category": category});
+            events
         }
         Answer::Blocks(content, stop) => events(&[vec![thought], content.clone()].concat(), stop),
         _ => events(&[json!({"type": "text", "text": "HALF-WRITTEN"})], ""),
