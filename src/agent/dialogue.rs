@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use async_trait::async_trait;
+use parking_lot::Mutex;
 use tokio::sync::mpsc::UnboundedSender;
 use tracing::warn;
 
@@ -9,7 +11,7 @@ use super::{
     Agent, Notice, TurnCause, TurnContext, TurnInput,
     history::{Entry, History, LineWriter, Part},
     prompt::Past,
-    tools::NoChannel,
+    tools::{Effect, NoChannel, RecordedCall, ToolHost},
 };
 use crate::{
     chat::{Body, Kind, Member, Message, Server},
@@ -81,12 +83,15 @@ impl Dialogue {
             server,
             self.channel,
             cause,
-            Arc::new(NoChannel),
+            Arc::new(DialogueHost::default()),
         );
         let answer = agent.answer(&context, input).await.map_err(|failure| {
             warn!("no answer: {failure}");
-            text!(settings.language, Notice::of(&failure, false).key)
+            text!(settings.language, Notice::of(&failure).key)
         })?;
+        if let Some(count) = answer.history_that_fits {
+            self.history.cut_to(self.channel, count);
+        }
         let question = Entry::User { lines, web: answer.web.is_used() };
         self.history.record(
             self.channel,
@@ -95,5 +100,30 @@ impl Dialogue {
         );
         self.history.trim(self.channel, settings.history_length);
         Ok(answer.text)
+    }
+}
+
+/// Has no channel, but remembers its calls, so that a turn which is asked again repeats none.
+#[derive(Default)]
+struct DialogueHost {
+    recorded_calls: Mutex<Vec<RecordedCall>>,
+}
+
+#[async_trait]
+impl ToolHost for DialogueHost {
+    fn takes_posts(&self) -> bool {
+        false
+    }
+
+    async fn apply(&self, effect: Effect) -> Result<(), String> {
+        NoChannel.apply(effect).await
+    }
+
+    fn recorded_calls(&self) -> Vec<RecordedCall> {
+        self.recorded_calls.lock().clone()
+    }
+
+    async fn save_calls(&self, recorded_calls: Vec<RecordedCall>) {
+        *self.recorded_calls.lock() = recorded_calls;
     }
 }

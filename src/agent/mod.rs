@@ -26,7 +26,7 @@ pub use turn::{Answer, NoAnswer};
 
 use crate::{
     attachments::{FileReader, ReadFile},
-    claude::Model,
+    claude::{self, Model},
     config::{ConversationSettings, Personality},
     memory::{Memory, MemoryPrompt},
     presence::{Mood, Presence},
@@ -58,25 +58,25 @@ impl Agent {
         context: &TurnContext,
         mut input: TurnInput,
     ) -> Result<Answer, NoAnswer> {
-        let prompt = self.prompt(context).await;
         let tools = self.tools.all();
-        let outcome = self.run_turn(context, &prompt, &input, &tools).await;
+        let prompt = self.prompt(context, &tools).await;
+        let outcome = self.run_until_it_fits(&prompt, &mut input, &tools).await;
         let Err(NoAnswer::Call(cause)) = &outcome else { return outcome };
         if cause.may_come_from_media() && input.files.iter().any(ReadFile::is_media) {
             warn!("answering without the images and PDFs: {cause}");
             for file in &mut input.files {
                 file.reject_media();
             }
-            return self.run_turn(context, &prompt, &input, &tools).await;
+            return self.run_until_it_fits(&prompt, &mut input, &tools).await;
         }
         if cause.blames_a_schema() {
             warn!("answering without the tools of MCP_CONFIG: {cause}");
-            return self.run_turn(context, &prompt, &input, &self.tools.own).await;
+            return self.run_until_it_fits(&prompt, &mut input, &self.tools.own).await;
         }
         outcome
     }
 
-    async fn prompt<'a>(&self, context: &'a TurnContext) -> Prompt<'a> {
+    async fn prompt<'a>(&self, context: &'a TurnContext, tools: &[Arc<dyn Tool>]) -> Prompt<'a> {
         let memory = self.memory_for(context).await;
         let now = clock::now();
         let mut notes = Vec::new();
@@ -86,6 +86,7 @@ impl Agent {
             context,
             personality: self.personality.current(),
             tools: self.tools.prompt_text(),
+            has_tools: !tools.is_empty() || self.settings.web_uses.is_some(),
             memory,
             now,
             notes,
@@ -101,13 +102,50 @@ impl Agent {
         Some(memory.prompt_for(context.channel, context.participants.clone(), context.text()).await)
     }
 
-    async fn run_turn(
+    /// Drops the oldest of the past for as long as the prompt is too long. If that does not lead to
+    /// an answer, `input` is left as it was.
+    async fn run_until_it_fits(
         &self,
-        context: &TurnContext,
         prompt: &Prompt<'_>,
-        input: &TurnInput,
+        input: &mut TurnInput,
         tools: &[Arc<dyn Tool>],
     ) -> Result<Answer, NoAnswer> {
-        Turn::new(&*self.model, context, tools, prompt.request(input)).run().await
+        let whole_past = input.past.clone();
+        let mut is_shortened = false;
+        loop {
+            let turn = Turn::new(&*self.model, prompt.context, tools, prompt.request(input));
+            match turn.run().await {
+                Ok(mut answer) => {
+                    // Files are read once, so the next turn may well have room for the whole history.
+                    if is_shortened
+                        && input.files.is_empty()
+                        && let Past::History(entries) = &input.past
+                    {
+                        answer.history_that_fits = Some(entries.len());
+                    }
+                    return Ok(answer);
+                }
+                Err(NoAnswer::Call(cause))
+                    if may_come_from_past(&cause, input) && !input.past.is_empty() =>
+                {
+                    input.past.drop_older_half();
+                    warn!("asking again without the oldest messages: {cause}");
+                    is_shortened = true;
+                }
+                Err(failure) => {
+                    input.past = whole_past;
+                    return Err(failure);
+                }
+            }
+        }
+    }
+}
+
+fn may_come_from_past(cause: &claude::Error, input: &TurnInput) -> bool {
+    match cause {
+        claude::Error::PromptTooLong(_) => true,
+        // In bytes, any picture outweighs the text.
+        claude::Error::TooLarge(_) => !input.files.iter().any(ReadFile::is_media),
+        _ => false,
     }
 }

@@ -26,8 +26,7 @@ pub enum Cause {
 impl Notice {
     pub const INTERNAL: Self = Self { key: "notice-internal", cause: Cause::Messages };
 
-    /// `history_is_larger` compares the history with the new messages, to advise the right cure.
-    pub fn of(failure: &NoAnswer, history_is_larger: bool) -> Self {
+    pub fn of(failure: &NoAnswer) -> Self {
         let outage = |may_be_billed| Cause::Outage { may_be_billed };
         let (key, cause) = match failure {
             NoAnswer::Refusal => ("notice-refusal", Cause::Messages),
@@ -41,9 +40,7 @@ impl Notice {
                 Error::Rejected(_) => ("notice-rejected", Cause::Messages),
                 Error::TooSlow => ("notice-too-slow", Cause::Messages),
                 Error::Outdated => ("notice-internal", Cause::Messages),
-                Error::TooLarge(_) | Error::PromptTooLong(_) if history_is_larger => {
-                    ("notice-history-too-large", Cause::Messages)
-                }
+
                 Error::TooLarge(_) | Error::PromptTooLong(_) => {
                     ("notice-too-large", Cause::Messages)
                 }

@@ -37,6 +37,22 @@ pub fn without_sources(text: &str) -> &str {
     text.rsplit_once(SOURCES_PREFIX).map_or(text, |(words, _)| words.trim_end())
 }
 
+pub fn uses_any(response: &Response, tools: &[&str]) -> bool {
+    server_calls(response).any(|call| tools.iter().any(|tool| call["name"] == *tool))
+}
+
+/// Whether the API has put off one of its own calls until it has the results of ours.
+pub fn has_unfinished_call(response: &Response) -> bool {
+    let has_result = |call: &Value| {
+        response.content.iter().any(|block| block.get("tool_use_id") == Some(&call["id"]))
+    };
+    !server_calls(response).all(has_result)
+}
+
+fn server_calls(response: &Response) -> impl Iterator<Item = &Value> {
+    response.content.iter().filter(|block| block["type"] == "server_tool_use")
+}
+
 impl WebUse {
     pub fn note(&mut self, response: &Response) {
         let urls = |list: &Value| -> Vec<String> {
@@ -60,9 +76,17 @@ impl WebUse {
         self.searches + self.fetches > 0
     }
 
-    /// The API counts within one request. An answer can take several.
-    pub fn has_reached(&self, max_uses: usize) -> bool {
-        self.searches >= max_uses || self.fetches >= max_uses
+    /// The names of the tools that are used up. The API counts within one request, and an answer
+    /// can take several.
+    pub fn spent_tools(&self, max_uses: usize) -> Vec<&'static str> {
+        let mut spent = Vec::new();
+        if self.searches >= max_uses {
+            spent.push(SEARCH_TOOL);
+        }
+        if self.fetches >= max_uses {
+            spent.push(FETCH_TOOL);
+        }
+        spent
     }
 
     /// One line of links named after their sites, or nothing.

@@ -18,7 +18,7 @@ use async_trait::async_trait;
 pub use client::Claude;
 pub use error::Error;
 pub use models::check_settings;
-pub use reasoning::{opens_with_reasoning, without_reasoning};
+pub use reasoning::without_reasoning;
 pub use request::{Block, OutdatedCheck, Request, Role};
 pub use response::{Response, StopReason, ToolCall};
 pub use status::{ModelStatus, StartError};

@@ -57,8 +57,4 @@ impl Batch {
     pub fn ids(&self) -> Vec<MessageId> {
         self.messages.iter().map(|message| message.id).collect()
     }
-
-    pub fn has_files(&self) -> bool {
-        self.messages.iter().any(|message| message.has_files())
-    }
 }

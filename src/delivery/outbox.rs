@@ -106,7 +106,13 @@ impl OutboxSender<'_> {
     }
 
     fn note_posted(&self, id: MessageId) {
-        self.records.journal.update(|journal| journal.seen.note_post(id));
+        let answered = self.first_reply().map(|reply| reply.answers).unwrap_or_default();
+        self.records.journal.update(|journal| {
+            journal.seen.note_post(id);
+            if answered.iter().any(|answered| journal.refused.contains(*answered)) {
+                journal.refused.add(&[id]);
+            }
+        });
         self.records.update_queue(self.channel, |queue| {
             for pending_reply in &mut queue.outbox {
                 pending_reply.after = pending_reply.after.max(id);

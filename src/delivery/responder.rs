@@ -42,7 +42,7 @@ impl Responder<'_> {
         files.retain(|file| !file.sources.iter().any(|id| self.records.is_deleted(*id)));
         let past = surroundings.unwrap_or_else(|| self.history());
         let input = TurnInput { past, new, files, notes: self.notes(batch), listener: None };
-        self.agent.answer(&self.context, input).await
+        self.ask_agent(input).await
     }
 
     /// `None` when the model finds that it has nothing to say.
@@ -59,8 +59,16 @@ impl Responder<'_> {
             notes: vec![instruction.to_owned()],
             listener: None,
         };
-        let answer = self.agent.answer(&self.context, input).await?;
+        let answer = self.ask_agent(input).await?;
         Ok(if declines(&answer.text) { None } else { Some(answer) })
+    }
+
+    async fn ask_agent(&self, input: TurnInput) -> Result<Answer, NoAnswer> {
+        let answer = self.agent.answer(&self.context, input).await?;
+        if let Some(count) = answer.history_that_fits {
+            self.records.history.update(|history| history.cut_to(self.context.channel, count));
+        }
+        Ok(answer)
     }
 
     fn notes(&self, batch: &Batch) -> Vec<String> {
@@ -114,6 +122,12 @@ impl Responder<'_> {
             !waiting.contains(&message.id)
                 && !records.is_deleted(message.id)
                 && message.is_worth_reading()
+        });
+        records.journal.read(|journal| {
+            messages.retain(|message| !journal.refused.contains(message.id));
+            for message in &mut messages {
+                journal.refused.hide_quote_in(message);
+            }
         });
         let excess = messages.len().saturating_sub(self.context.settings.context_messages);
         let lines: Vec<Line> = messages

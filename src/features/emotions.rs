@@ -54,7 +54,7 @@ struct Input {
 #[async_trait]
 impl Tool for Feel {
     fn spec(&self) -> ToolSpec {
-        let description = "Sets your mood when something really moves you. Write your reply first, in the same response. intensity: 0 to 5. \
+        let description = "Sets your mood when something really moves you. intensity: 0 to 5. \
             affinity: -2 to 2, the change in your liking for member (an author's username), who can read your reason.";
         let properties = json!({
             "emotion": {"enum": ["joy", "trust", "fear", "surprise", "sadness", "disgust", "anger", "anticipation"]},

@@ -57,7 +57,12 @@ impl Tool for Revise {
 
     async fn call(&self, input: &Value, context: &TurnContext) -> ToolResult {
         let passage = emojis_by_name(&input::required_text(input, "passage", MESSAGE_WIDTH)?);
-        let text = input["text"].as_str().map(without_reasoning).ok_or("`text` is missing.")?;
+        let written = input["text"].as_str().ok_or("`text` is missing.")?;
+        let text = &without_reasoning(written);
+        // An empty text would delete the message.
+        if text.is_empty() && !written.trim().is_empty() {
+            return Err("`text` holds nothing that can be posted.".to_owned());
+        }
         let latest = self
             .reader
             .messages(context.channel, None, MESSAGES_SEARCHED)

@@ -7,7 +7,6 @@ notice-misconfigured = I can't answer: Claude refuses my key or my model. Tell a
 notice-rejected = I couldn't answer this message. Try again and, if it keeps happening, tell an administrator.
 notice-too-slow = My answer was taking too long. Try asking for something shorter.
 notice-too-large = That's too long for me. Shorten your message or its files.
-notice-history-too-large = Our conversation has grown too long for me. An administrator can clear it with /reset.
 notice-refusal = I'd rather not answer that. You can rephrase it, or we can talk about something else.
 notice-out-of-tokens = I thought so hard that I had no room left to answer. Try a simpler question.
 notice-empty = I couldn't find anything to say. Could you put it another way?

@@ -7,7 +7,6 @@ notice-misconfigured = Je ne peux pas répondre : Claude refuse ma clé ou mon m
 notice-rejected = Je n'ai pas pu répondre à ce message. Réessaie et, si ça recommence, préviens un administrateur.
 notice-too-slow = Ma réponse prenait trop de temps. Réessaie en demandant quelque chose de plus court.
 notice-too-large = C'est trop long pour moi. Raccourcis ton message ou ses fichiers.
-notice-history-too-large = Notre conversation est devenue trop longue pour moi. Un administrateur peut l'effacer avec /reset.
 notice-refusal = Je préfère ne pas répondre à ça. Tu peux reformuler, ou on parle d'autre chose.
 notice-out-of-tokens = J'ai tant réfléchi qu'il ne me restait plus de place pour répondre. Essaie une question plus simple.
 notice-empty = Je n'ai rien trouvé à répondre. Tu peux me le dire autrement ?

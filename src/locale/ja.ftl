@@ -7,7 +7,6 @@ notice-misconfigured = キーかモデルがClaudeに拒否されて返事でき
 notice-rejected = このメッセージには返事できませんでした。もう一度試して、続くようなら管理者に伝えてください。
 notice-too-slow = 返事に時間がかかりすぎました。もう少し短い内容でお願いします。
 notice-too-large = 長すぎて読めません。メッセージかファイルを短くしてください。
-notice-history-too-large = 会話が長くなりすぎました。管理者が /reset で消去できます。
 notice-refusal = それには答えないでおきます。言い方を変えるか、別の話をしましょう。
 notice-out-of-tokens = 考えすぎて返事を書く余裕がなくなりました。もう少し簡単な質問にしてみてください。
 notice-empty = 返事が思いつきませんでした。別の言い方をしてもらえますか？

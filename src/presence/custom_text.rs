@@ -75,7 +75,8 @@ impl StatusWriter {
 }
 
 fn cleaned(written: &str) -> Option<String> {
-    let line = without_reasoning(written).lines().find(|line| !line.trim().is_empty())?;
+    let written = without_reasoning(written);
+    let line = written.lines().find(|line| !line.trim().is_empty())?;
     let line = text::one_line(&EMOJI_NAME.replace_all(&markup::emojis_by_name(line), ""));
     let inner = line
         .strip_prefix(QUOTES)

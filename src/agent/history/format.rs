@@ -113,12 +113,11 @@ fn entry(item: &Value) -> Option<Entry> {
         "assistant" => {
             let text = item["content"].as_str().unwrap_or_default().to_owned();
             let ids = Vec::deserialize(&item["ids"]).unwrap_or_default();
-            let parts = parts(&text, &ids, &item["parts"]);
-            Some(Entry::Assistant(
-                parts.unwrap_or_else(|| {
-                    vec![Part { ids, text: without_reasoning(&text).to_owned() }]
-                }),
-            ))
+            let mut parts = parts(&text, &ids, &item["parts"]).unwrap_or(vec![Part { ids, text }]);
+            for part in &mut parts {
+                part.text = without_reasoning(&part.text);
+            }
+            Some(Entry::Assistant(parts))
         }
         _ => None,
     }

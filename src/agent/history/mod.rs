@@ -53,13 +53,16 @@ impl History {
     pub fn trim(&mut self, channel: ChannelId, length: usize) -> bool {
         let Some(entries) = self.channels.get_mut(&channel.to_string()) else { return false };
         let before = entries.len();
-        if before > length.saturating_add(length / 2) {
-            entries.drain(..before - length);
-        }
-        if let Some(Entry::Assistant(_)) = entries.first() {
-            entries.remove(0);
-        }
+        let is_too_long = before > length.saturating_add(length / 2);
+        keep_last(entries, if is_too_long { length } else { before });
         entries.len() < before
+    }
+
+    /// Drops all but the last `count` entries.
+    pub fn cut_to(&mut self, channel: ChannelId, count: usize) {
+        if let Some(entries) = self.channels.get_mut(&channel.to_string()) {
+            keep_last(entries, count);
+        }
     }
 
     pub fn clear(&mut self, channel: ChannelId) {
@@ -98,15 +101,6 @@ impl History {
         ids
     }
 
-    /// In bytes of text.
-    pub fn size(&self, channel: ChannelId) -> usize {
-        let size = |entry: &Entry| match entry {
-            Entry::User { lines, .. } => lines.iter().map(|line| line.text().len()).sum(),
-            Entry::Assistant(parts) => text_of(parts).len(),
-        };
-        self.entries(channel).iter().map(size).sum()
-    }
-
     pub fn oldest(&self, channel: ChannelId) -> Option<MessageId> {
         self.answered(channel).min()
     }
@@ -138,6 +132,14 @@ impl Part {
             _ => return false,
         }
         true
+    }
+}
+
+/// Keeps `count` entries at most, starting with what members wrote.
+pub fn keep_last(entries: &mut Vec<Entry>, count: usize) {
+    entries.drain(..entries.len().saturating_sub(count));
+    if let Some(Entry::Assistant(_)) = entries.first() {
+        entries.remove(0);
     }
 }
 

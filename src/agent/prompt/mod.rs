@@ -22,6 +22,8 @@ use crate::{
 
 const RULES: &str = include_str!("rules.txt");
 const MEMORY_RULES: &str = include_str!("memory.txt");
+const TOOL_RULES: &str =
+    "Call your tools first, and write your whole reply last, once you have their results.\n";
 const EMOJIS: &str = "The server's emojis, to write exactly like this: ";
 const SEARCHED: &str = "You used the web for this answer.";
 
@@ -31,6 +33,7 @@ pub struct Prompt<'a> {
     pub personality: Arc<str>,
     /// What the model must know to use its tools.
     pub tools: String,
+    pub has_tools: bool,
     /// `None` when memory is off.
     pub memory: Option<MemoryPrompt>,
     pub now: DateTime<Utc>,
@@ -50,11 +53,34 @@ pub struct TurnInput {
 }
 
 /// What was said before the new messages.
+#[derive(Clone)]
 pub enum Past {
     /// The new messages will join it, so they are cached with it.
     History(Vec<Entry>),
     /// Read for one mention. The next one will read something else, so it is not cached.
     Context { channel: String, lines: Vec<Line> },
+}
+
+impl Past {
+    pub fn is_empty(&self) -> bool {
+        match self {
+            Self::History(entries) => entries.is_empty(),
+            Self::Context { lines, .. } => lines.is_empty(),
+        }
+    }
+
+    /// Drops at least one entry or line, if there is any.
+    pub fn drop_older_half(&mut self) {
+        match self {
+            Self::History(entries) => {
+                let half = entries.len() / 2;
+                history::keep_last(entries, half);
+            }
+            Self::Context { lines, .. } => {
+                lines.drain(..lines.len().div_ceil(2));
+            }
+        }
+    }
 }
 
 impl Prompt<'_> {
@@ -95,6 +121,9 @@ impl Prompt<'_> {
         let mut rules = RULES.replace("{language}", self.context.settings.language.english_name());
         rules = rules
             .replace("{name}", &escape(&text::one_line(self.context.server.bot.display_name())));
+        if self.has_tools {
+            rules += TOOL_RULES;
+        }
         if self.memory.is_some() {
             rules += MEMORY_RULES;
         }

@@ -86,6 +86,10 @@ impl<'a> ToolRunner<'a> {
         Some(format!("{ALREADY_DONE} {}", done.join("; ")))
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.tools.is_empty()
+    }
+
     pub fn may_keep_quiet(&self) -> bool {
         self.context.host.takes_posts() && !self.context.is_addressed
     }

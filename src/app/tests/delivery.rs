@@ -90,10 +90,10 @@ async fn an_answer_left_in_the_outbox_is_withdrawn_if_its_mention_went_while_the
 async fn each_failure_says_what_the_member_can_do_and_stores_nothing() {
     let bot = Bot::start("").await;
     let detail = || "RAW-DETAIL".to_owned();
-    bot.say("a fairly long first message").await;
+
     for (error, text, advice) in [
-        (Error::TooLarge(detail()), "FAILED", "/reset"),
-        (Error::TooLarge(detail()), &"FAILED ".repeat(99), "Shorten"),
+        (Error::TooLarge(detail()), "FAILED", "Shorten"),
+        (Error::PromptTooLong(detail()), "FAILED", "Shorten"),
         (Error::TooSlow, "FAILED", "shorter"),
         (Error::Rejected(detail()), "FAILED", "administrator"),
         (Error::NoCredit(detail()), "FAILED", "administrator"),

@@ -3,6 +3,7 @@
 mod config;
 mod delivery;
 mod fake_chat;
+mod left_out;
 mod presence;
 mod reconfigure;
 mod stored;

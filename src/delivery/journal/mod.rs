@@ -6,12 +6,14 @@
 mod budget_notices;
 mod pending_reply;
 mod queue;
+mod refused;
 mod seen;
 
 use std::collections::{BTreeMap, VecDeque};
 
 pub use pending_reply::{Exchange, PendingReply};
 pub use queue::{Absence, CurrentTurn, Progress, Queue, Waiting};
+use refused::RefusedMessages;
 pub use seen::Seen;
 use serde::{Deserialize, Serialize};
 
@@ -32,6 +34,8 @@ pub struct Journal {
     notification_keys: VecDeque<String>,
     #[serde(default)]
     pub budget_notices: budget_notices::BudgetNotices,
+    #[serde(default, skip_serializing_if = "RefusedMessages::is_empty")]
+    pub refused: RefusedMessages,
     /// Only the channels that have something going on.
     pub queues: BTreeMap<ChannelId, Queue>,
 }

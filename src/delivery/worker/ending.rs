@@ -151,10 +151,4 @@ impl Worker {
             self.update(|queue| queue.remove(&unaddressed));
         }
     }
-
-    pub(super) fn history_outweighs(&self, batch: &Batch) -> bool {
-        let bodies = || batch.messages.iter().flat_map(|message| message.bodies());
-        let history = self.records().history.read(|history| history.size(self.channel));
-        !batch.has_files() && history > bodies().map(|body| body.text.len()).sum()
-    }
 }

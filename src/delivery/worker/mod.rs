@@ -199,7 +199,13 @@ impl Worker {
 
     fn next_batch(&self) -> Option<Batch> {
         let settings = self.delivery.agent().files.settings();
-        self.queue(|queue| Batch::take(&queue.waiting, settings))
+        let mut batch = self.queue(|queue| Batch::take(&queue.waiting, settings))?;
+        self.records().journal.read(|journal| {
+            for message in &mut batch.messages {
+                journal.refused.hide_quote_in(Arc::make_mut(message));
+            }
+        });
+        Some(batch)
     }
 
     /// Says whether the batch was a lone emoji or sticker, and got one back.

@@ -37,7 +37,7 @@ impl Worker {
         let payer = &responder.context.payer;
         if let Some(ceiling) = agent.model.ceiling_reached(payer) {
             warn!("messages {ids:?} are declined: {ceiling}");
-            return self.fail(batch, Notice::of(&NoAnswer::Call(ceiling.into()), false)).await;
+            return self.fail(batch, Notice::of(&NoAnswer::Call(ceiling.into()))).await;
         }
 
         self.begin_turn(batch);
@@ -58,7 +58,10 @@ impl Worker {
             }
             Err(failure) => {
                 error!("no answer to {ids:?} in channel {}: {failure}", self.channel);
-                self.fail(batch, Notice::of(&failure, self.history_outweighs(batch))).await
+                if failure == NoAnswer::Refusal {
+                    self.records().journal.update(|journal| journal.refused.add(&ids));
+                }
+                self.fail(batch, Notice::of(&failure)).await
             }
         }
     }

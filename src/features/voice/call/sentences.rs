@@ -5,7 +5,10 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::util::text::{one_line, regex};
+use crate::{
+    claude::without_reasoning,
+    util::text::{one_line, regex},
+};
 
 /// A longer sentence is cut at a space, so that speaking need not wait for its end.
 const LONGEST: usize = 300;
@@ -42,7 +45,9 @@ impl Sentences {
             self.pending.push(c);
             if ends {
                 let sentence = std::mem::take(&mut self.pending);
-                self.is_held |= !self.is_final && OPENING_TAG.is_match(&sentence);
+                let has_tag = OPENING_TAG.is_match(&sentence)
+                    || without_reasoning(&sentence) != sentence.trim();
+                self.is_held |= has_tag && !self.is_final;
                 finished.extend(spoken(&sentence).filter(|_| !self.is_held));
             }
         }
@@ -83,5 +88,11 @@ mod tests {
             ["Merci !", "Oui.", "Non.", "1 < 2 et 3 > 2."]
         );
         assert_eq!(Sentences::of_final("<b>Oui</b>"), ["Oui"]);
+    }
+
+    #[test]
+    fn a_tag_in_the_middle_of_a_sentence_holds_the_rest() {
+        let said = Sentences::default().push("Oui. Bon <think>il ment. Donc.</think>\n");
+        assert_eq!(said, ["Oui."]);
     }
 }

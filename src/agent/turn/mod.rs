@@ -1,0 +1,241 @@
+//! One answer: the model and its tools, back and forth, until there are words.
+//!
+//! A turn knows no queue and no chat. Its prompt is frozen: blocks are only ever appended, because
+//! the signatures of the model's thinking cover everything before them.
+
+use std::{mem, sync::Arc};
+
+use tracing::warn;
+
+use super::{
+    TurnContext,
+    tools::{Tool, ToolRunner},
+    web::{self, WebUse},
+    written_text::{WrittenText, cleaned},
+};
+use crate::{
+    chat::quoting,
+    claude,
+    claude::{Block, Model, Request, Response, Role, StopReason, without_reasoning},
+};
+
+const MAX_PAUSES: usize = 3;
+const ASK_FOR_WORDS: &str = "Nothing has been posted yet. Write your reply now.";
+const TOOLS_ARE_SPENT: &str = "You cannot call any more tools in this answer. Write your reply now with what you have, and do not write a call as text.";
+
+/// The calls to the model and to tools that make one answer.
+pub struct Turn<'a> {
+    model: &'a dyn Model,
+    context: &'a TurnContext,
+    tools: ToolRunner<'a>,
+    request: Request,
+    written: WrittenText,
+    web: WebUse,
+    /// How many times the API has paused the turn, which it does during long searches.
+    pauses: usize,
+    has_asked_for_words: bool,
+    /// The web tools that the model has been told are used up.
+    announced_web_limits: Vec<&'static str>,
+    has_passed_web_limit: bool,
+    request_forbids_tools: bool,
+}
+
+/// What the model wrote in a turn. The text is empty when it chose to keep quiet.
+#[derive(Debug, Default, PartialEq)]
+pub struct Answer {
+    pub text: String,
+    /// `MAX_TOKENS` was reached.
+    pub is_cut_short: bool,
+    pub web: WebUse,
+    /// Set when the history has outgrown the model: how many of its last entries still fit.
+    pub history_that_fits: Option<usize>,
+}
+
+/// Why a turn gave no answer.
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum NoAnswer {
+    #[error(transparent)]
+    Call(#[from] claude::Error),
+    #[error("the model refused to answer")]
+    Refusal,
+    #[error("MAX_TOKENS was reached before any text")]
+    OutOfTokens,
+    #[error("the model wrote nothing")]
+    Empty,
+}
+
+/// What follows a response of the model.
+enum Step {
+    AskAgain,
+    Finish(Answer),
+}
+
+impl<'a> Turn<'a> {
+    pub fn new(
+        model: &'a dyn Model,
+        context: &'a TurnContext,
+        tools: &[Arc<dyn Tool>],
+        mut request: Request,
+    ) -> Self {
+        let tools = ToolRunner::new(tools, context);
+        if let Some(max_uses) = context.settings.web_uses {
+            request.tools.extend(web::definitions(max_uses));
+        }
+        request.tools.extend(tools.definitions());
+        if let Some(reminder) = tools.reminder() {
+            request.push(Role::User, [Block::text(quoting::note(&reminder))]);
+        }
+        Self {
+            model,
+            context,
+            tools,
+            request,
+            written: WrittenText::default(),
+            web: WebUse::default(),
+            pauses: 0,
+            has_asked_for_words: false,
+            announced_web_limits: Vec::new(),
+            has_passed_web_limit: false,
+            request_forbids_tools: false,
+        }
+    }
+
+    pub async fn run(mut self) -> Result<Answer, NoAnswer> {
+        loop {
+            let response = self.model.respond(&self.request, &self.context.payer).await?;
+            self.written.read(&response);
+            self.has_passed_web_limit |= web::uses_any(&response, &self.spent_web_tools());
+            self.web.note(&response);
+            if let Step::Finish(answer) = self.handle(response).await? {
+                return Ok(answer);
+            }
+            if self.must_write_now() {
+                self.request.forbid_tools();
+                self.request_forbids_tools = true;
+            }
+        }
+    }
+
+    async fn handle(&mut self, response: Response) -> Result<Step, NoAnswer> {
+        let calls_tools = response.tool_calls().next().is_some();
+        match response.stop {
+            StopReason::Refusal => Err(NoAnswer::Refusal),
+            StopReason::SchemaEnforcementFailed => Err(NoAnswer::Empty),
+            StopReason::MaxTokens if response.filled_context && self.written.answer().is_none() => {
+                Err(claude::Error::PromptTooLong("it left no room for an answer".to_owned()).into())
+            }
+            StopReason::MaxTokens  => self.finish_cut_short(calls_tools),
+            StopReason::PauseTurn if self.pauses < MAX_PAUSES => {
+                self.pauses += 1;
+                self.replay(response);
+                Ok(Step::AskAgain)
+            }
+            // Some local servers call tools even when told not to, hence the second condition.
+            StopReason::ToolUse if calls_tools && !self.request_forbids_tools => {
+                Ok(self.run_tools(response).await)
+            }
+            stop => self.finish_or_ask_for_words(stop),
+        }
+    }
+
+    async fn run_tools(&mut self, response: Response) -> Step {
+        let mut results = Vec::new();
+        for call in response.tool_calls() {
+            results.push(self.tools.run(call).await);
+        }
+        if self.tools.keeps_quiet {
+            return Step::Finish(Answer::default());
+        }
+        let must_read_results = mem::take(&mut self.tools.needs_reply);
+        let came_with_words = !cleaned(&response.text()).is_empty();
+        if came_with_words
+            && !must_read_results
+            && let Some(answer) = self.answer()
+        {
+            return Step::Finish(answer);
+        }
+        // While one of its own calls is unfinished, the API takes nothing but results.
+        let may_add_note = !web::has_unfinished_call(&response);
+        self.replay(response);
+        self.request.push(Role::User, results);
+        if may_add_note {
+            self.announce_limits();
+        }
+        Step::AskAgain
+    }
+
+    fn finish_cut_short(&self, calls_tools: bool) -> Result<Step, NoAnswer> {
+        if calls_tools {
+            warn!("MAX_TOKENS cut the answer short; its tool call was not run");
+        } else {
+            warn!("MAX_TOKENS cut the answer short");
+        }
+        let answer = self.answer().ok_or(NoAnswer::OutOfTokens)?;
+        Ok(Step::Finish(Answer { is_cut_short: true, ..answer }))
+    }
+
+    fn finish_or_ask_for_words(&mut self, stop: StopReason) -> Result<Step, NoAnswer> {
+        if let Some(answer) = self.answer() {
+            return Ok(Step::Finish(answer));
+        }
+        if self.tools.may_keep_quiet() {
+            return Ok(Step::Finish(Answer::default()));
+        }
+        // After a pause, the conversation ends on the model's own turn and cannot be added to.
+        if stop != StopReason::EndTurn || self.has_asked_for_words || self.pauses > 0 {
+            return Err(NoAnswer::Empty);
+        }
+        self.has_asked_for_words = true;
+        self.push_note(ASK_FOR_WORDS);
+        Ok(Step::AskAgain)
+    }
+
+    /// The list of tools cannot change within a turn, so a web tool that is used up stays on it. The
+    /// model is asked to leave it alone, and loses all its tools if it does not.
+    fn must_write_now(&self) -> bool {
+        let has_only_spent_tools = self.tools.is_empty() && !self.spent_web_tools().is_empty();
+        self.tools.is_spent()
+            || self.pauses == MAX_PAUSES
+            || self.has_passed_web_limit
+            || has_only_spent_tools
+    }
+
+    /// A model that finds its tools gone with no explanation writes its calls as text.
+    fn announce_limits(&mut self) {
+        let spent = self.spent_web_tools();
+        if self.must_write_now() {
+            self.push_note(TOOLS_ARE_SPENT);
+        } else if spent != self.announced_web_limits {
+            let names = spent.join(" and ");
+            self.push_note(&format!(
+                "You have used up {names} for this answer. Your other tools still work."
+            ));
+            self.announced_web_limits = spent;
+        }
+    }
+
+    fn spent_web_tools(&self) -> Vec<&'static str> {
+        let max_uses = self.context.settings.web_uses;
+        max_uses.map(|max_uses| self.web.spent_tools(max_uses)).unwrap_or_default()
+    }
+
+    fn answer(&self) -> Option<Answer> {
+        Some(Answer {
+            text: self.written.answer()?,
+            is_cut_short: false,
+            web: self.web.clone(),
+            history_that_fits: None,
+        })
+    }
+
+    fn replay(&mut self, response: Response) {
+        self.request.push(Role::Assistant, response.content.into_iter().map(Block::replayed));
+    }
+
+    fn push_note(&mut self, text: &str) {
+        self.request.push(Role::User, [Block::text(quoting::note(text))]);
+    }
+}
+
+#[cfg(test)]
+mod tests;
