@@ -1,11 +1,13 @@
 //! Finds the code blocks in Discord's Markdown, where a fence may open or close in mid-line.
 
+/// A stretch of a text: a code block, or what lies between two.
 #[derive(Debug, PartialEq)]
 pub enum Segment<'a> {
     Prose(&'a str),
     Code(Code<'a>),
 }
 
+/// A fenced code block.
 #[derive(Debug, PartialEq)]
 pub struct Code<'a> {
     /// The block as it was written.
@@ -54,6 +56,14 @@ pub fn segments(mut text: &str) -> Vec<Segment<'_>> {
     }
     segments.push(Segment::Prose(text));
     segments
+}
+
+/// An answer that was cut short can end inside a block.
+pub fn with_last_block_closed(text: &str) -> String {
+    match segments(text).iter().rfind(|segment| !segment.source().is_empty()) {
+        Some(Segment::Code(code)) if !code.closed => format!("{text}\n{}", code.fence),
+        _ => text.to_owned(),
+    }
 }
 
 fn block<'a>(

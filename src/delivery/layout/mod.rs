@@ -2,9 +2,12 @@
 
 mod emojis;
 mod fences;
+mod formatting;
 mod split;
+mod tables;
 
 use fences::{Code, Segment};
+use formatting::{Formatting, SpanKind};
 use split::split;
 
 use super::journal::Progress;
@@ -37,10 +40,7 @@ pub fn posts_with(
     }
     let mut posts = posts(answer, server, channel);
     for text in &progress.appendix {
-        match posts.last_mut().map(|last| (with_remark(&last.text, &format!("\n{text}")), last)) {
-            Some((joined, last)) if width(&joined) <= MESSAGE_WIDTH => last.text = joined,
-            _ => posts.extend(without_files(text)),
-        }
+        append(&mut posts, text);
     }
     let has_room =
         |post: &&mut Post| post.code_files.len() + progress.pictures.len() <= FILES_PER_MESSAGE;
@@ -52,24 +52,35 @@ pub fn posts_with(
     posts
 }
 
+/// Adds a text to the last post if it fits there.
+fn append(posts: &mut Vec<Post>, text: &str) {
+    if let Some(last) = posts.last_mut() {
+        let joined = with_remark(&last.text, &format!("\n{text}"));
+        if width(&joined) <= MESSAGE_WIDTH {
+            last.text = joined;
+            return;
+        }
+    }
+    posts.extend(without_files(text));
+}
+
 fn posts(answer: &Answer, server: &Server, channel: ChannelId) -> Vec<Post> {
     // Emojis first: it is their codes that count against the limit.
     let mut text = with_emojis(&answer.text, server);
-    for remark in [
-        answer.is_cut_short.then(|| CUT_SHORT_MARK.to_owned()),
-        answer.web.sources_line().map(|line| format!("\n{line}")),
-    ]
-    .into_iter()
-    .flatten()
-    {
-        text = with_remark(&text, &remark);
+    if answer.is_cut_short {
+        text = with_remark(&text, CUT_SHORT_MARK);
+    }
+    if let Some(sources) = answer.web.sources_line() {
+        text = with_remark(&text, &format!("\n{sources}"));
     }
     let mut posts = if server.bot_may(channel, Permissions::ATTACH_FILES) {
         with_files(&text)
     } else {
         without_files(&text)
     };
-    posts.iter_mut().for_each(|post| post.hides_previews = answer.web.is_used());
+    for post in &mut posts {
+        post.hides_previews = answer.web.is_used();
+    }
     posts
 }
 
@@ -77,9 +88,16 @@ fn posts(answer: &Answer, server: &Server, channel: ChannelId) -> Vec<Post> {
 fn with_files(answer: &str) -> Vec<Post> {
     let mut text = String::new();
     let mut files = Vec::new();
+    let formatting = Formatting::of(answer);
+    let mut position = 0;
     for segment in fences::segments(answer) {
+        // A file would show what a spoiler hides.
+        let is_hidden = formatting.is_in(SpanKind::Spoiler, position);
+        position += segment.source().len();
         match segment {
-            Segment::Code(code) if is_long(&code) && files.len() < FILES_PER_MESSAGE => {
+            Segment::Code(code)
+                if is_long(&code) && !is_hidden && files.len() < FILES_PER_MESSAGE =>
+            {
                 let file = as_file(&code, &files);
                 text += &format!("📎 `{}`", file.name);
                 files.push(file);
@@ -95,15 +113,12 @@ fn with_files(answer: &str) -> Vec<Post> {
 }
 
 pub fn without_files(answer: &str) -> Vec<Post> {
-    split(answer).into_iter().map(Post::text).collect()
+    split(&tables::make_readable(answer)).into_iter().map(Post::text).collect()
 }
 
 /// Adds a remark after a text, outside any code block that the text leaves open.
 fn with_remark(text: &str, remark: &str) -> String {
-    match fences::segments(text).iter().rfind(|segment| !segment.source().is_empty()) {
-        Some(Segment::Code(code)) if !code.closed => format!("{text}\n{}{remark}", code.fence),
-        _ => format!("{text}{remark}"),
-    }
+    format!("{}{remark}", fences::with_last_block_closed(text))
 }
 
 /// All that a post says, its files written out as code blocks.
@@ -212,5 +227,10 @@ mod tests {
         let posts = with_files(&vec![block("py", 30); 11].join("\n"));
         assert_eq!(posts[0].code_files.len(), 10);
         assert!(posts[0].text.ends_with(&block("py", 30)));
+    }
+
+    #[test]
+    fn a_block_in_a_spoiler_does_not_become_a_file() {
+        assert!(file_names(&format!("||{}\n||", block("py", 30))).is_empty());
     }
 }
