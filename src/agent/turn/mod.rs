@@ -16,7 +16,7 @@ use super::{
 use crate::{
     chat::quoting,
     claude,
-    claude::{Block, Model, Request, Response, Role, StopReason, without_reasoning},
+    claude::{Block, Model, Request, Response, Role, StopReason},
 };
 
 const MAX_PAUSES: usize = 3;
@@ -124,7 +124,7 @@ impl<'a> Turn<'a> {
             StopReason::MaxTokens if response.filled_context && self.written.answer().is_none() => {
                 Err(claude::Error::PromptTooLong("it left no room for an answer".to_owned()).into())
             }
-            StopReason::MaxTokens  => self.finish_cut_short(calls_tools),
+            StopReason::MaxTokens => self.finish_cut_short(calls_tools),
             StopReason::PauseTurn if self.pauses < MAX_PAUSES => {
                 self.pauses += 1;
                 self.replay(response);
