@@ -1,4 +1,4 @@
-//! `about_me`: what the bot is and can do. It is built from chosen settings, so it holds no secret.
+//! `TOOLS=skills`: the `about_me` tool. It is built from chosen settings, so it holds no secret.
 
 use async_trait::async_trait;
 use serde_json::{Value, json};

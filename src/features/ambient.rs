@@ -52,8 +52,8 @@ impl Tool for StaySilent {
         // A reaction that cannot be made is not worth another call.
         let reaction = input::as_text(&input["reaction"])
             .and_then(|emoji| reaction(&emoji, None, context).ok());
-        Ok(reaction
-            .into_iter()
-            .fold(ToolOutput::from("Done.").with(Effect::KeepQuiet), ToolOutput::with))
+        let mut output = ToolOutput::from("Done.").with(Effect::KeepQuiet);
+        output.effects.extend(reaction);
+        Ok(output)
     }
 }

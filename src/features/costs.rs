@@ -1,4 +1,4 @@
-//! `/couts`: what the bot has spent.
+//! `/couts`, which is always on: what the bot has spent.
 
 use async_trait::async_trait;
 
@@ -72,15 +72,17 @@ fn summary(report: &Report, language: Language) -> String {
     };
     let section = |key, period: &Period, limit| {
         let mut lines = vec![text!(language, key, amount = against(period.total, limit))];
-        lines.extend(period.purposes.iter().map(|(purpose, (usd, calls))| {
-            text!(
+        for (purpose, (usd, calls)) in &period.purposes {
+            let purpose = text!(language, key_of(*purpose));
+            let amount = money(*usd, language);
+            lines.push(text!(
                 language,
                 "costs-line",
-                purpose = text!(language, key_of(*purpose)),
-                amount = money(*usd, language),
+                purpose = purpose,
+                amount = amount,
                 calls = calls
-            )
-        }));
+            ));
+        }
         lines.push(text!(language, "costs-cache", percent = period.cached_percent));
         lines.join("\n")
     };
@@ -116,8 +118,10 @@ fn key_of(purpose: Purpose) -> &'static str {
 /// A small amount gets more decimals, so that it does not read as nothing.
 fn money(amount: Usd, language: Language) -> String {
     let decimals = if amount > Usd::ZERO && amount < Usd::cents(10) { 4 } else { 2 };
-    match format!("{amount:.decimals$}") {
-        number if language == Language::French => format!("{} $", number.replace('.', ",")),
-        number => format!("${number}"),
+    let number = format!("{amount:.decimals$}");
+    if language == Language::French {
+        format!("{} $", number.replace('.', ","))
+    } else {
+        format!("${number}")
     }
 }

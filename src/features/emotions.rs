@@ -73,26 +73,19 @@ impl Tool for Feel {
             return Err("`intensity` goes from 0 to 5, and `affinity` from -2 to 2.".to_owned());
         }
         self.mood.feel(emotion, intensity).await;
-        let is_kept =
-            match (&self.memory, context.author(input::as_text(&input["member"]).as_deref())) {
-                _ if change == 0.0 => true,
-                (Some(memory), Some(member)) => {
-                    memory
-                        .change_affinity(
-                            &context.participants,
-                            member.id,
-                            change.round() as i32,
-                            reason.unwrap_or_default(),
-                        )
-                        .await
-                }
-                _ => false,
-            };
-        Ok(if is_kept {
-            "Felt."
-        } else {
-            "Felt. Affinity is kept only for an author who turned memory on."
+        if change == 0.0 {
+            return Ok("Felt.".into());
         }
-        .into())
+        let username = input::as_text(&input["member"]);
+        if let Some(memory) = &self.memory
+            && let Some(member) = context.author(username.as_deref())
+        {
+            let change = change.round() as i32;
+            let reason = reason.unwrap_or_default();
+            if memory.change_affinity(&context.participants, member.id, change, reason).await {
+                return Ok("Felt.".into());
+            }
+        }
+        Ok("Felt. Affinity is kept only for an author who turned memory on.".into())
     }
 }

@@ -86,7 +86,10 @@ impl Api {
         let version = if url.path() == "/" { "/v1" } else { "" };
         let request =
             self.http.request(method, format!("{}{version}/{path}", http::origin(Some(url), "")));
-        key.iter().fold(request, |request, key| request.bearer_auth(key.expose()))
+        match key {
+            Some(key) => request.bearer_auth(key.expose()),
+            None => request,
+        }
     }
 
     /// Never retried: a call that broke may have been billed. No error quotes the service.

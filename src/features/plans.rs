@@ -64,13 +64,11 @@ impl Tool for Plan {
         {
             return Err(format!("A plan has 1 to {MOST_STEPS} steps, each with its text."));
         }
-        let lines = steps.iter().map(|step| {
-            format!(
-                "{} {}",
-                if step.done { "✅" } else { "⬜" },
-                shorten(&one_line(&step.text), LONGEST_STEP)
-            )
-        });
-        Ok(ToolOutput::from("Shown.").with(Effect::Checklist(lines.collect::<Vec<_>>().join("\n"))))
+        let mut lines = Vec::new();
+        for step in &steps {
+            let mark = if step.done { "✅" } else { "⬜" };
+            lines.push(format!("{mark} {}", shorten(&one_line(&step.text), LONGEST_STEP)));
+        }
+        Ok(ToolOutput::from("Shown.").with(Effect::Checklist(lines.join("\n"))))
     }
 }

@@ -54,11 +54,8 @@ impl Tool for React {
         let message = input::as_text(&input["message"])
             .map(|id| id.rsplit('/').next().unwrap_or_default().parse());
         let message = message.transpose().map_err(|_| "`message` must be a message's id.")?;
-        Ok(ToolOutput::from("Done.").with(reaction(
-            &input::required_text(input, "emoji", 100)?,
-            message,
-            context,
-        )?))
+        let emoji = input::required_text(input, "emoji", 100)?;
+        Ok(ToolOutput::from("Done.").with(reaction(&emoji, message, context)?))
     }
 }
 
@@ -68,15 +65,20 @@ pub(super) fn reaction(
     message: Option<MessageId>,
     context: &TurnContext,
 ) -> Result<Effect, String> {
-    let (name, usable) = (emojis_by_name(emoji), context.server.usable_emojis());
+    let name = emojis_by_name(emoji);
+    let usable = context.server.usable_emojis();
     let name = name.trim_matches(':');
     let custom = usable
         .iter()
         .find(|it| it.name == name)
         .or(usable.iter().find(|it| it.name.eq_ignore_ascii_case(name)));
-    let emoji = (custom.map(|it| format!("{}:{}", it.name, it.id)))
-        .or_else(|| emojis::get(name).or(emojis::get_by_shortcode(name)).map(ToString::to_string))
-        .ok_or("That is neither one Unicode emoji nor an emoji of this server.")?;
+    let emoji = match custom {
+        Some(custom) => format!("{}:{}", custom.name, custom.id),
+        None => emojis::get(name)
+            .or(emojis::get_by_shortcode(name))
+            .ok_or("That is neither one Unicode emoji nor an emoji of this server.")?
+            .to_string(),
+    };
     Ok(Effect::React {
         message: message.or(context.last_message()).ok_or("There is no message to react to.")?,
         emoji,

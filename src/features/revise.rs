@@ -1,4 +1,4 @@
-//! `revise`: edits or deletes one of the bot's own recent messages.
+//! `TOOLS=revise`: the `revise` tool, which edits or deletes one of the bot's recent messages.
 
 use std::sync::Arc;
 
@@ -71,9 +71,9 @@ impl Tool for Revise {
         let own = latest
             .iter()
             .filter(|it| it.author.id == context.server.bot.id && it.kind == Kind::Talk);
-        match own.filter(|it| emojis_by_name(&it.body.text).contains(&passage)).collect::<Vec<_>>()
-            [..]
-        {
+        let matching: Vec<_> =
+            own.filter(|message| emojis_by_name(&message.body.text).contains(&passage)).collect();
+        match matching[..] {
             // A click would then approve something other than what is shown.
             [found] if found.has_buttons => {
                 Err("A message with buttons cannot be changed. Make a new one.".to_owned())

@@ -13,6 +13,7 @@ use crate::{
 
 const GAMES_KEPT: usize = 2000;
 
+/// The contents of `presence_sources.json`.
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Catalogue {
@@ -25,6 +26,7 @@ pub struct Catalogue {
     pub refreshed: BTreeMap<String, DateTime<Utc>>,
 }
 
+/// A series or a film that the bot can watch.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Anime {
     pub title: String,

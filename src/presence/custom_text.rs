@@ -26,6 +26,7 @@ const QUOTES: [char; 9] = ['"', '«', '»', '“', '”', '「', '」', '*', '`'
 
 static EMOJI_NAME: LazyLock<Regex> = LazyLock::new(|| regex(r":\w*[A-Za-z_]\w*:"));
 
+/// Asks the model for a status's text.
 pub struct StatusWriter {
     pub model: Arc<dyn Model>,
     pub personality: Arc<Personality>,
@@ -58,14 +59,12 @@ impl StatusWriter {
         );
         let mut request = Request::quick();
         request.system.push(Block::text(&*self.personality.current()));
-        request.push(
-            Role::User,
-            self.mood
-                .iter()
-                .flat_map(Mood::note)
-                .chain([instruction])
-                .map(|it| Block::text(note(&it))),
-        );
+        let mut blocks = Vec::new();
+        if let Some(mood) = self.mood.as_ref().and_then(Mood::note) {
+            blocks.push(Block::text(note(&mood)));
+        }
+        blocks.push(Block::text(note(&instruction)));
+        request.push(Role::User, blocks);
         let payer = Payer { purpose: Purpose::Status, members: Vec::new() };
         let response = self.model.respond(&request, &payer).await;
         let response =

@@ -72,8 +72,8 @@ pub fn steps(
 }
 
 fn episodes(anime: &Anime, random: &mut impl Rng) -> Vec<Step> {
-    let (status, seconds) =
-        (Status::titled(StatusKind::Anime, anime.title.clone()), f64::from(anime.duration) * 60.0);
+    let status = Status::titled(StatusKind::Anime, anime.title.clone());
+    let seconds = f64::from(anime.duration) * 60.0;
     if anime.is_film() {
         return vec![(status, seconds * f64::from(anime.episodes.unwrap_or(1).max(1)))];
     }

@@ -1,4 +1,4 @@
-//! The bot's life on the server: what it is doing, and whether it is there to answer.
+//! `PRESENCE`: what the bot is doing, and whether it is there to answer.
 //!
 //! `schedule` and `draw` decide, from the time and the randomness that they are handed. `task`
 //! runs them, and fetches what they need.
@@ -58,7 +58,7 @@ pub fn inspect(folder: &Path) -> Vec<FileError> {
     let faults = [
         storage::inspect_in::<Schedule>(folder),
         storage::inspect_in::<catalogue::Catalogue>(folder),
-        storage::inspect_in::<spontaneous::Started>(folder),
+        storage::inspect_in::<spontaneous::Openings>(folder),
     ];
     faults.into_iter().flatten().collect()
 }
@@ -78,7 +78,7 @@ impl Presence {
 
     /// How long messages wait on do-not-disturb.
     pub fn busy_delay(&self, random: &mut impl Rng) -> TimeDelta {
-        schedule::delta(f64::from(random.random_range(BUSY_DELAY_SECONDS)) / self.speed)
+        schedule::bounded_duration(f64::from(random.random_range(BUSY_DELAY_SECONDS)) / self.speed)
     }
 
     /// Draws a new status at once. `None` at night.

@@ -12,7 +12,7 @@ use crate::{
 
 const HALF_LIFE_SECONDS: f64 = 2.0 * 3600.0;
 
-/// Plutchik's eight, each four places away from its opposite.
+/// One of Plutchik's eight emotions, each four places away from its opposite.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Emotion {
@@ -26,11 +26,15 @@ pub enum Emotion {
     Anticipation,
 }
 
+/// A handle on the bot's mood.
 #[derive(Clone)]
-pub struct Mood(Arc<Store<Levels>>);
+pub struct Mood {
+    file: Arc<Store<Levels>>,
+}
 
+/// The contents of `mood.json`.
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Levels {
+struct Levels {
     at: DateTime<Utc>,
     /// From 0 to 5, as they were then.
     levels: BTreeMap<Emotion, f64>,
@@ -38,7 +42,7 @@ pub struct Levels {
 
 impl Mood {
     pub fn open(folder: &DataFolder) -> Result<Self, FileError> {
-        Ok(Self(folder.store()?))
+        Ok(Self { file: folder.store()? })
     }
 
     /// What is wrong with the file. It changes nothing.
@@ -47,41 +51,43 @@ impl Mood {
     }
 
     pub async fn feel(&self, emotion: Emotion, intensity: f64) {
-        self.0.update(|levels| levels.feel(emotion, intensity, clock::now()));
-        self.0.save().await;
+        self.file.update(|levels| levels.feel(emotion, intensity, clock::now()));
+        self.file.save().await;
     }
 
     /// For the model. A calm mood costs no token.
     pub fn note(&self) -> Option<String> {
-        self.0.read(|levels| levels.note(clock::now()))
+        self.file.read(|levels| levels.note(clock::now()))
     }
 }
 
 impl Levels {
     fn feel(&mut self, emotion: Emotion, intensity: f64, now: DateTime<Utc>) {
-        let fading = self.fading(now);
+        let remaining_share = self.remaining_share(now);
         for (other, level) in &mut self.levels {
             let is_opposite = (*other as u8).abs_diff(emotion as u8) == 4;
-            *level = (*level * fading - if is_opposite { intensity } else { 0.0 }).max(0.0);
+            *level =
+                (*level * remaining_share - if is_opposite { intensity } else { 0.0 }).max(0.0);
         }
         self.levels.insert(emotion, intensity);
         self.at = now;
     }
 
     fn note(&self, now: DateTime<Utc>) -> Option<String> {
-        let levels = self
-            .levels
-            .iter()
-            .map(|(emotion, level)| (emotion, (level * self.fading(now)).round().min(5.0)));
-        let felt: Vec<_> = levels
-            .filter(|(_, level)| *level >= 1.0)
-            .map(|(emotion, level)| format!("{emotion:?} {level}/5"))
-            .collect();
-        (!felt.is_empty())
-            .then(|| format!("Your mood, to colour your tone: {}.", felt.join(", ").to_lowercase()))
+        let mut felt = Vec::new();
+        for (emotion, level) in &self.levels {
+            let level = (level * self.remaining_share(now)).round().min(5.0);
+            if level >= 1.0 {
+                felt.push(format!("{emotion:?} {level}/5"));
+            }
+        }
+        if felt.is_empty() {
+            return None;
+        }
+        Some(format!("Your mood, to colour your tone: {}.", felt.join(", ").to_lowercase()))
     }
 
-    fn fading(&self, now: DateTime<Utc>) -> f64 {
+    fn remaining_share(&self, now: DateTime<Utc>) -> f64 {
         0.5f64.powf((now - self.at).as_seconds_f64().max(0.0) / HALF_LIFE_SECONDS)
     }
 }
@@ -96,8 +102,8 @@ mod tests {
 
     #[test]
     fn a_feeling_halves_in_two_hours_and_cancels_its_opposite() {
-        let (mut levels, hour) =
-            (Levels::default(), |hours| DateTime::default() + chrono::TimeDelta::hours(hours));
+        let mut levels = Levels::default();
+        let hour = |hours| DateTime::default() + chrono::TimeDelta::hours(hours);
         levels.feel(Emotion::Joy, 4.0, hour(0));
         levels.feel(Emotion::Anger, 4.0, hour(0));
         assert!(levels.note(hour(2)).unwrap().ends_with("joy 2/5, anger 2/5."));

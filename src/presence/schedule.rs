@@ -16,7 +16,7 @@ const KINDS_KEPT: usize = 3;
 const TEXTS_KEPT: usize = 4;
 const SECONDS_IN_A_DAY: f64 = 86_400.0;
 
-/// The default is a status that ended long ago.
+/// The contents of `presence_state.json`. The default is a status that ended long ago.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Schedule {
     #[serde(serialize_with = "clock::with_offset")]
@@ -36,6 +36,7 @@ pub struct Schedule {
     pub recent_kinds: Vec<StatusKind>,
 }
 
+/// What the passing of time has done to the schedule.
 #[derive(Debug, PartialEq)]
 pub enum Change {
     None,
@@ -48,7 +49,8 @@ pub enum Change {
 impl Schedule {
     /// After a restart: ends a status that the settings no longer allow, or that cannot be right.
     pub fn resume(&mut self, now: DateTime<Utc>, settings: &PresenceSettings) {
-        let is_too_far = self.step_end - now > delta(SECONDS_IN_A_DAY / settings.speed.min(1.0));
+        let is_too_far =
+            self.step_end - now > bounded_duration(SECONDS_IN_A_DAY / settings.speed.min(1.0));
         if settings.weight(self.status.kind) == 0 || is_too_far {
             self.end();
         }
@@ -65,8 +67,8 @@ impl Schedule {
                     return Change::None;
                 }
                 self.end();
-                (self.status.kind, self.step_end) =
-                    (StatusKind::Asleep, night::next_change(night, now));
+                self.status.kind = StatusKind::Asleep;
+                self.step_end = night::next_change(night, now);
                 self.saved_at = now;
                 return Change::FellAsleep;
             }
@@ -77,8 +79,10 @@ impl Schedule {
         let mut change = Change::None;
         while self.step_end <= now {
             let Some((status, seconds)) = self.program.pop_front() else { return Change::Over };
-            (self.status, self.saved_at, change) = (status, now, Change::NextStep);
-            self.step_end += delta(seconds);
+            self.status = status;
+            self.saved_at = now;
+            change = Change::NextStep;
+            self.step_end += bounded_duration(seconds);
         }
         change
     }
@@ -95,9 +99,12 @@ impl Schedule {
         self.program =
             steps.into_iter().map(|(status, seconds)| (status, seconds / speed)).collect();
         let (status, seconds) = self.program.pop_front().unwrap_or_default();
-        (self.saved_at, self.step_end) = (now, now + delta(seconds));
+        self.saved_at = now;
+        self.step_end = now + bounded_duration(seconds);
         self.status_end = Some(
-            self.program.iter().fold(self.step_end, |end, (_, seconds)| end + delta(*seconds)),
+            self.program
+                .iter()
+                .fold(self.step_end, |end, (_, seconds)| end + bounded_duration(*seconds)),
         );
         keep_last(&mut self.recent_kinds, status.kind, KINDS_KEPT);
         self.status = status;
@@ -141,8 +148,8 @@ impl Schedule {
     }
 
     fn end(&mut self) {
-        let (recent_custom, recent_kinds) =
-            (self.recent_custom.split_off(0), self.recent_kinds.split_off(0));
+        let recent_custom = self.recent_custom.split_off(0);
+        let recent_kinds = self.recent_kinds.split_off(0);
         *self = Self { recent_custom, recent_kinds, ..Self::default() };
     }
 }
@@ -154,7 +161,7 @@ impl Document for Schedule {
 }
 
 /// Between a tenth of a second and a year, whatever a file or a service says.
-pub fn delta(seconds: f64) -> TimeDelta {
+pub fn bounded_duration(seconds: f64) -> TimeDelta {
     TimeDelta::milliseconds((seconds.clamp(0.1, 365.0 * SECONDS_IN_A_DAY) * 1000.0) as i64)
 }
 

@@ -3,7 +3,7 @@
 use chrono::{DateTime, TimeDelta, Utc};
 use serde::{Deserialize, Serialize};
 
-use super::schedule::delta;
+use super::schedule::bounded_duration;
 use crate::{
     chat::{Kind, Message},
     config::PresenceSettings,
@@ -15,9 +15,12 @@ pub const MESSAGES_READ: usize = 50;
 const QUIET_SECONDS: f64 = 3.0 * 3600.0;
 const PERIOD: TimeDelta = TimeDelta::hours(24);
 
-/// Oldest first.
+/// The conversations that the bot has started, oldest first.
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Started(Vec<Opening>);
+#[serde(transparent)]
+pub struct Openings {
+    list: Vec<Opening>,
+}
 
 #[derive(Debug, Serialize, Deserialize)]
 struct Opening {
@@ -26,7 +29,7 @@ struct Opening {
     date: DateTime<Utc>,
 }
 
-impl Started {
+impl Openings {
     /// Within the daily cap, in a quiet channel, and never twice without a member in between.
     pub fn allows(
         &self,
@@ -35,24 +38,31 @@ impl Started {
         settings: &PresenceSettings,
     ) -> bool {
         let member = latest.iter().rfind(|it| it.kind == Kind::Talk && !it.author.is_bot);
-        self.0.iter().filter(|it| now - it.date < PERIOD).count() < settings.spontaneous_per_day
-            && member.is_none_or(|it| now - it.sent_at >= delta(QUIET_SECONDS / settings.speed))
-            && self.0.last().is_none_or(|last| member.is_some_and(|it| it.id > last.id))
+        let today = self.list.iter().filter(|opening| now - opening.date < PERIOD).count();
+        let quiet_for = bounded_duration(QUIET_SECONDS / settings.speed);
+        let is_quiet = member.is_none_or(|message| now - message.sent_at >= quiet_for);
+        let was_answered =
+            self.list.last().is_none_or(|last| member.is_some_and(|message| message.id > last.id));
+        today < settings.spontaneous_per_day && is_quiet && was_answered
     }
 
     /// Counted before it is written, so that a crash cannot make the bot speak twice.
     pub fn begin(&mut self, now: DateTime<Utc>) {
-        self.0.retain(|it| now - it.date < PERIOD);
-        self.0.push(Opening { id: MessageId::at(now), date: now });
+        self.list.retain(|it| now - it.date < PERIOD);
+        self.list.push(Opening { id: MessageId::at(now), date: now });
     }
 
     pub fn end(&mut self, posted: Option<MessageId>) {
-        let begun = self.0.pop();
-        self.0.extend(begun.zip(posted).map(|(begun, id)| Opening { id, ..begun }));
+        let begun = self.list.pop();
+        if let Some(begun) = begun
+            && let Some(id) = posted
+        {
+            self.list.push(Opening { id, ..begun });
+        }
     }
 }
 
-impl Document for Started {
+impl Document for Openings {
     const FILE: &'static str = "spontaneous_messages.json";
     const FORMAT: Format = Format::Unversioned;
     const IS_INDENTED: bool = true;

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::config::StatusKind;
 
+/// What the bot is doing, with the details that its kind has.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Status {
     pub kind: StatusKind,
@@ -20,6 +21,7 @@ pub struct Status {
     pub track: Option<Track>,
 }
 
+/// One piece of music.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Track {
     pub title: String,

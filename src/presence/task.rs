@@ -1,4 +1,4 @@
-//! The task that lives the schedule: it draws, fetches, tells the conversation, and waits.
+//! The task that runs the schedule: it draws, fetches, tells the conversation, and waits.
 
 use std::{sync::Arc, time::Duration};
 
@@ -19,7 +19,7 @@ use super::{
     draw,
     schedule::{Change, Schedule},
     spontaneous,
-    spontaneous::Started,
+    spontaneous::Openings,
 };
 use crate::{
     chat::{ChatReader, SpeakReason, SpeakRequest, Trigger},
@@ -33,14 +33,16 @@ const DETAILS_DEADLINE: Duration = Duration::from_secs(30);
 const LONGEST_GOODBYE: Duration = Duration::from_secs(30);
 const CHANCE_OF_SPEAKING: f64 = 1.0 / 3.0;
 
+/// The one task that changes the status.
 pub struct PresenceTask {
     settings: PresenceSettings,
     schedule: Arc<Store<Schedule>>,
     catalogue: Arc<Store<Catalogue>>,
-    started: Arc<Store<Started>>,
+    openings: Arc<Store<Openings>>,
     current: watch::Sender<Status>,
     shown: watch::Sender<Status>,
-    skips: Option<mpsc::Receiver<oneshot::Sender<Option<Drawn>>>>,
+    /// Locked for as long as the task runs.
+    skips: tokio::sync::Mutex<mpsc::Receiver<oneshot::Sender<Option<Drawn>>>>,
     triggers: mpsc::Sender<Trigger>,
 }
 
@@ -63,10 +65,10 @@ impl PresenceTask {
         let (skip, skips) = mpsc::channel(4);
         let task = Self {
             catalogue,
-            started: folder.store()?,
+            openings: folder.store()?,
             current: watch::Sender::new(status.clone()),
             shown: watch::Sender::new(status),
-            skips: Some(skips),
+            skips: skips.into(),
             settings,
             schedule,
             triggers,
@@ -83,28 +85,27 @@ impl PresenceTask {
 
     /// Never returns. Each change is saved as it happens, so it can be dropped at any point.
     pub async fn run(
-        mut self,
+        self,
         sources: Sources,
         writer: StatusWriter,
         reader: Arc<dyn ChatReader>,
         random: StdRng,
     ) {
-        let Some(skips) = self.skips.take() else { return };
         let listed = [StatusKind::Anime, StatusKind::Music, StatusKind::Game];
         let wanted = listed.into_iter().filter(|kind| self.settings.weight(*kind) > 0);
         let refreshing =
-            future::join_all(wanted.map(|kind| sources.keep_fresh(kind, &self.catalogue)));
-        tokio::join!(refreshing, self.live(&sources, &writer, &*reader, skips, random));
+            future::join_all(wanted.map(|kind| sources.refresh_daily(kind, &self.catalogue)));
+        tokio::join!(refreshing, self.follow_schedule(&sources, &writer, &*reader, random));
     }
 
-    async fn live(
+    async fn follow_schedule(
         &self,
         sources: &Sources,
         writer: &StatusWriter,
         reader: &dyn ChatReader,
-        mut skips: mpsc::Receiver<oneshot::Sender<Option<Drawn>>>,
         mut random: StdRng,
     ) {
+        let mut skips = self.skips.lock().await;
         // What the bot has to say about its last change of status. The next change drops it.
         let mut remark: BoxFuture<()> = future::pending().boxed();
         let mut skip: Option<oneshot::Sender<_>> = None;
@@ -129,7 +130,9 @@ impl PresenceTask {
                 skip.is_none() && matches!(before.kind, StatusKind::Anime | StatusKind::Game);
             match change {
                 Change::None => {}
-                Change::NextStep => drop(self.shown.send_replace(status)),
+                Change::NextStep => {
+                    self.shown.send_replace(status);
+                }
                 _ if before.is_available() && !status.is_available() => {
                     remark = self.say_goodbye(status).boxed()
                 }
@@ -153,14 +156,18 @@ impl PresenceTask {
                 tokio::select! {
                     () = &mut remark => remark = future::pending().boxed(),
                     () = clock::sleep_until(next) => break,
-                    Some(reply) = skips.recv() => break skip = Some(reply),
+                    Some(reply) = skips.recv() => {
+                        skip = Some(reply);
+                        break;
+                    }
                 }
             }
         }
     }
 
     async fn draw(&self, sources: &Sources, writer: &StatusWriter, random: &mut StdRng) -> Drawn {
-        let (now, before) = (clock::now(), self.status());
+        let now = clock::now();
+        let before = self.status();
         let (kinds, texts) =
             self.schedule.read(|it| (it.recent_kinds.clone(), it.recent_custom.clone()));
         let (kind, steps, games) = self.catalogue.read(|catalogue| {
@@ -221,18 +228,18 @@ impl PresenceTask {
         else {
             return;
         };
-        if !self.started.read(|started| started.allows(&latest, clock::now(), &self.settings)) {
+        if !self.openings.read(|openings| openings.allows(&latest, clock::now(), &self.settings)) {
             return;
         }
-        self.started.update(|started| started.begin(clock::now()));
-        self.started.save().await;
+        self.openings.update(|openings| openings.begin(clock::now()));
+        self.openings.save().await;
         let posted = self
             .speak_request(
                 SpeakReason::Opening,
                 format!("You have just finished {}.", finished.description()),
             )
             .await;
-        self.started.update(|started| started.end(posted));
+        self.openings.update(|openings| openings.end(posted));
     }
 
     async fn speak_request(&self, reason: SpeakReason, situation: String) -> Option<MessageId> {

@@ -29,10 +29,13 @@ fn a_year_with_restarts_keeps_the_variety_rule_and_every_night() {
         [("Europe/Paris", 2, 6), ("America/Santiago", 23, 1), ("Australia/Lord_Howe", 1, 5)]
     {
         let settings = settings(&format!("TIMEZONE={zone}\nPRESENCE_NIGHT={start}-{end}"));
-        let (timezone, catalogue) = (settings.night.unwrap().timezone, catalogue());
-        let (mut schedule, mut random, mut now) =
-            (Schedule::default(), StdRng::seed_from_u64(1), time("2026-01-01T00:00:00Z"));
-        let (mut kinds, mut nights) = (Vec::new(), std::collections::BTreeSet::new());
+        let timezone = settings.night.unwrap().timezone;
+        let catalogue = catalogue();
+        let mut schedule = Schedule::default();
+        let mut random = StdRng::seed_from_u64(1);
+        let mut now = time("2026-01-01T00:00:00Z");
+        let mut kinds = Vec::new();
+        let mut nights = std::collections::BTreeSet::new();
         let is_night = |at: DateTime<Utc>| {
             (start..end + if end < start { 24 } else { 0 })
                 .any(|hour| hour % 24 == at.with_timezone(&timezone).hour())
@@ -50,18 +53,18 @@ fn a_year_with_restarts_keeps_the_variety_rule_and_every_night() {
                 }
                 kinds.push(schedule.status.kind);
             }
-            let (next, is_asleep) =
-                (schedule.next_change(now, &settings), schedule.status.kind == StatusKind::Asleep);
-            assert!(
-                next > now
-                    && schedule.status.episode.is_none_or(|episode| (1..=3).contains(&episode))
-            );
+            let next = schedule.next_change(now, &settings);
+            let is_asleep = schedule.status.kind == StatusKind::Asleep;
+            assert!(next > now);
+            assert!(schedule.status.episode.is_none_or(|episode| (1..=3).contains(&episode)));
             assert_eq!(
                 [now, next - TimeDelta::milliseconds(1)].map(is_night),
                 [is_asleep; 2],
                 "{zone} {now}"
             );
-            nights.extend(is_asleep.then_some(next));
+            if is_asleep {
+                nights.insert(next);
+            }
             if random.random_bool(0.02) {
                 now += TimeDelta::seconds(random.random_range(0..3000));
                 schedule = serde_json::from_slice(&serde_json::to_vec(&schedule).unwrap()).unwrap();

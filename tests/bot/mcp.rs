@@ -31,11 +31,9 @@ async fn a_server_that_is_missing_or_unreachable_costs_only_its_tools() {
     assert!(world.ask("hello").await.body["tools"].is_null());
     world.logs("down is unavailable").await;
     let (passed, said) = world.run("doctor", "").await;
-    assert!(
-        !passed
-            && said.contains("no program no-such-program")
-            && !(said + &world.output()).contains("HIDDEN")
-    );
+    assert!(!passed);
+    assert!(said.contains("no program no-such-program"));
+    assert!(!(said + &world.output()).contains("HIDDEN"));
 }
 
 #[cfg(unix)]
@@ -44,7 +42,8 @@ async fn doctor_repeats_what_a_child_said_before_it_died_without_its_secrets() {
     let script = "echo no interpreter for $API_KEY >&2";
     let entry = json!({"command": "sh", "args": ["-c", script], "env": {"API_KEY": "HIDDEN"}});
     let (passed, said) = world_with(json!({"dies": entry})).await.run("doctor", "").await;
-    assert!(!passed && said.contains("no interpreter for <secret>; it may need"), "{said}");
+    assert!(!passed, "{said}");
+    assert!(said.contains("no interpreter for <secret>; it may need"), "{said}");
 }
 
 #[tokio::test]

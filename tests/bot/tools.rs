@@ -49,10 +49,8 @@ async fn a_skill_is_kept_once_its_examples_pass_and_administrators_can_read_and_
 
     let list = world.slash(ALICE, HOME, "competences").await;
     let shown = world.click(ALICE, &list, "twice").await;
-    assert!(
-        shown.text().contains("n * 3")
-            && world.click(BOB, &shown, "Delete").await.text().contains("administrators")
-    );
+    assert!(shown.text().contains("n * 3"));
+    assert!(world.click(BOB, &shown, "Delete").await.text().contains("administrators"));
     world.click(ALICE, &shown, "Delete").await;
     assert!(world.call("run_skill", json!({"name": "twice", "input": {}})).await.is_err());
 }
@@ -109,10 +107,8 @@ async fn an_image_is_paid_for_once_through_a_crash_and_a_failing_service_costs_n
     world.until("the second call", || world.claude.calls() == 2).await;
     world.claude.will([draw()]);
     world.start().await;
-    assert_eq!(
-        (&world.reply().await.files[..], made.load(Ordering::Relaxed)),
-        (&[("image.png".to_owned(), PICTURE.to_vec())][..], 1)
-    );
+    assert_eq!(world.reply().await.files, [("image.png".to_owned(), PICTURE.to_vec())]);
+    assert_eq!(made.load(Ordering::Relaxed), 1);
 
     assert!(
         world.call("generate_image", json!({"prompt": "down"})).await.unwrap_err().contains("500")
@@ -120,8 +116,6 @@ async fn an_image_is_paid_for_once_through_a_crash_and_a_failing_service_costs_n
     assert!(world.call("generate_image", json!({"prompt": " "})).await.is_err());
     world.call("generate_image", json!({"prompt": "linked"})).await.unwrap();
     let costs = world.slash(ALICE, HOME, "couts").await;
-    assert!(
-        costs.text().contains("Images: $2.00 (calls: 2)")
-            && costs.files[0].1.starts_with(b"\x89PNG")
-    );
+    assert!(costs.text().contains("Images: $2.00 (calls: 2)"));
+    assert!(costs.files[0].1.starts_with(b"\x89PNG"));
 }

@@ -43,11 +43,13 @@ fn loud_frames(samples: &[i16], frame: usize) -> usize {
 impl Call {
     /// Bob has brought the bot in.
     async fn start(transcripts: &[&'static str], settings: &[(&str, &str)]) -> Self {
-        let (server, speech, mut world) =
-            (VoiceServer::start().await, speech::start(transcripts).await, World::new().await);
+        let server = VoiceServer::start().await;
+        let speech = speech::start(transcripts).await;
+        let mut world = World::new().await;
         world.write("voice.pem", &server.certificate);
         world.discord.state().gateway.voice_endpoint = server.endpoint.clone();
-        let (url, path) = (speech.lock().url.clone(), std::env::var("PATH").unwrap());
+        let url = speech.lock().url.clone();
+        let path = std::env::var("PATH").unwrap();
         world.set(&[
             ("STT_API_URL", &url),
             ("TTS_API_URL", &url),
@@ -63,11 +65,8 @@ impl Call {
         );
         move_to(&world, BOB, Some(GENERAL));
         let notice = world.slash(BOB, HOME, "vocal").await;
-        assert!(
-            !notice.is_private() && notice.body["components"][0].is_object(),
-            "{}",
-            notice.text()
-        );
+        assert!(!notice.is_private(), "{}", notice.text());
+        assert!(notice.body["components"][0].is_object(), "{}", notice.text());
         Self { world, server, speech, notice }
     }
 
@@ -100,15 +99,11 @@ async fn it_hears_french_answers_aloud_rejoins_after_a_drop_and_leaves_when_alon
     let call = Call::start(&["quelle HEURE", "[BLANK_AUDIO]", "merci"], &[]).await;
     call.world.claude.will([says("Il est midi à Paris. **Bon appétit** à tous !")]);
     call.say(BOB).await;
-    assert!(
-        call.answer().await > 60
-            && call.prompt().contains("Bobby (bob)")
-            && call.prompt().contains("quelle HEURE")
-    );
-    let (sent, received) = (
-        loud_frames(&samples(&spoken(QUESTION, "s16le")), 960),
-        loud_frames(&samples(&call.speech.lock().files[0].1), 320),
-    );
+    assert!(call.answer().await > 60);
+    assert!(call.prompt().contains("Bobby (bob)"));
+    assert!(call.prompt().contains("quelle HEURE"));
+    let sent = loud_frames(&samples(&spoken(QUESTION, "s16le")), 960);
+    let received = loud_frames(&samples(&call.speech.lock().files[0].1), 320);
     assert!(
         received.abs_diff(sent) < sent / 4,
         "{sent} frames of speech were sent, and {received} transcribed"
@@ -119,11 +114,9 @@ async fn it_hears_french_answers_aloud_rejoins_after_a_drop_and_leaves_when_alon
     call.say(BOB).await;
     call.world.until("the blank transcript", || call.speech.lock().files.len() == 2).await;
     call.say(BOB).await;
-    assert!(
-        call.answer().await > 10
-            && call.world.claude.calls() == 2
-            && call.prompt().contains("Bon appétit")
-    );
+    assert!(call.answer().await > 10);
+    assert_eq!(call.world.claude.calls(), 2);
+    assert!(call.prompt().contains("Bon appétit"));
 
     move_to(&call.world, BOB, None);
     call.world.until("it to leave", || !call.world.discord.state().gateway.is_in_voice).await;
@@ -166,7 +159,8 @@ async fn it_stops_when_someone_talks_over_it() {
     call.say(BOB).await;
     // The whole story would take over two minutes, which is longer than a test waits.
     call.world.until("the next answer", || call.world.claude.calls() == 2).await;
-    assert!(call.prompt().contains("talked over") && call.answer().await < 1000);
+    assert!(call.prompt().contains("talked over"));
+    assert!(call.answer().await < 1000);
 }
 
 #[tokio::test]
@@ -175,7 +169,8 @@ async fn benchmark_of_the_delay_after_a_pause() {
     const PAUSE: Duration = Duration::from_millis(600);
     let call = Call::start(&["bonjour"; 9], &[("TTS_COMMAND", "")]).await;
     call.speech.lock().sound = spoken("Ah oui.", "wav");
-    let (question, mut delays) = (samples(&spoken("Bonjour à toi.", "s16le")), Vec::new());
+    let question = samples(&spoken("Bonjour à toi.", "s16le"));
+    let mut delays = Vec::new();
     for _ in 0..9 {
         let ended = call.server.speak(BOB, &question).await;
         call.world.until("the answer", || !call.server.state.lock().heard.is_empty()).await;

@@ -19,8 +19,8 @@ use crate::{
 
 /// X answers each post with the next status, and never answers a 0.
 async fn world_with_x(statuses: &[u16]) -> (World, Arc<Mutex<Vec<Value>>>) {
-    let (posts, statuses) =
-        (Arc::new(Mutex::new(Vec::new())), Arc::new(Mutex::new(VecDeque::from(statuses.to_vec()))));
+    let posts = Arc::new(Mutex::new(Vec::new()));
+    let statuses = Arc::new(Mutex::new(VecDeque::from(statuses.to_vec())));
     let record = Arc::clone(&posts);
     let publish = async move |Json(body): Json<Value>| {
         record.lock().push(body);
@@ -35,7 +35,8 @@ async fn world_with_x(statuses: &[u16]) -> (World, Arc<Mutex<Vec<Value>>>) {
         .route("/2/tweets", post(publish).get(StatusCode::BAD_REQUEST))
         .route("/2/media/upload", post(Json(json!({"data": {"id": "55"}}))))
         .route("/v1/images/generations", post(Json(json!({"data": [{"b64_json": picture}]}))));
-    let (url, mut world) = (serve(router).await, World::new().await);
+    let url = serve(router).await;
+    let mut world = World::new().await;
     world.set(
         &["X_API_KEY", "X_API_SECRET", "X_ACCESS_TOKEN", "X_ACCESS_SECRET"].map(|name| (name, "x")),
     );
@@ -62,15 +63,11 @@ async fn only_an_administrators_click_publishes_and_only_once() {
     world.claude.will([calls("generate_image", json!({"prompt": "a cat"}))]);
     let shown = draft(&mut world, "see example.com").await;
     world.start().await;
-    assert!(
-        world.click(BOB, &shown, "Publish").await.text().contains("administrators")
-            && posts.lock().is_empty()
-    );
+    assert!(world.click(BOB, &shown, "Publish").await.text().contains("administrators"));
+    assert!(posts.lock().is_empty());
     let refused = world.click(ALICE, &shown, "Publish").await;
-    assert!(
-        refused.text().contains("403")
-            && world.click(ALICE, &refused, "Publish").await.text().contains("status/77")
-    );
+    assert!(refused.text().contains("403"));
+    assert!(world.click(ALICE, &refused, "Publish").await.text().contains("status/77"));
     assert!(world.click(ALICE, &shown, "Publish").await.text().contains("already"));
     assert_eq!(
         posts.lock()[1..],

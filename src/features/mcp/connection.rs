@@ -20,7 +20,7 @@ use tokio::{
     time,
 };
 
-use super::{Remark, ServerSettings};
+use super::{ChatMessage, ServerSettings};
 use crate::util::{
     Secret, child,
     text::{regex, shorten},
@@ -31,17 +31,19 @@ const START_DEADLINE: Duration = Duration::from_secs(90);
 /// A child can be busy with a call, and loses more by a restart.
 const CHILD_LIST_DEADLINE: Duration = Duration::from_secs(60);
 const HTTP_LIST_DEADLINE: Duration = Duration::from_secs(10);
-const LOOK_EVERY: Duration = Duration::from_secs(1);
+const CHECK_EVERY: Duration = Duration::from_secs(1);
 const LIST_AGAIN_AFTER: Duration = Duration::from_secs(300);
 const LARGEST_MESSAGE: usize = 32 << 20;
-const LONGEST_REMARK: usize = 1000;
+const LONGEST_CHAT_MESSAGE: usize = 1000;
 
+/// An open session with a server. Dropping it ends the session, and the child if there is one.
 pub struct Connection {
     service: RunningService<RoleClient, Handler>,
     changed: Arc<Notify>,
     list_deadline: Duration,
 }
 
+/// A handle that calls tools over a [`Connection`].
 #[derive(Clone)]
 pub struct Caller {
     peer: Peer<RoleClient>,
@@ -50,18 +52,18 @@ pub struct Caller {
 
 struct Handler {
     changed: Arc<Notify>,
-    remarks: Option<mpsc::Sender<Remark>>,
+    chat_messages: Option<mpsc::Sender<ChatMessage>>,
 }
 
 impl Connection {
     /// A child's standard error goes to `errors`.
     pub async fn open(
         settings: &ServerSettings,
-        remarks: Option<mpsc::Sender<Remark>>,
+        chat_messages: Option<mpsc::Sender<ChatMessage>>,
         errors: Stdio,
     ) -> anyhow::Result<Self> {
         let changed = Arc::new(Notify::new());
-        let handler = Handler { changed: Arc::clone(&changed), remarks };
+        let handler = Handler { changed: Arc::clone(&changed), chat_messages };
         let start = async {
             let Some(url) = &settings.url else {
                 let process = TokioChildProcess::builder(command(settings)?).stderr(errors);
@@ -117,11 +119,11 @@ impl Connection {
     pub async fn may_have_changed(&self) {
         let closed = async {
             while !self.service.is_transport_closed() {
-                time::sleep(LOOK_EVERY).await;
+                time::sleep(CHECK_EVERY).await;
             }
         };
         tokio::select! {
-            () = self.changed.notified() => time::sleep(LOOK_EVERY).await,
+            () = self.changed.notified() => time::sleep(CHECK_EVERY).await,
             _ = time::timeout(LIST_AGAIN_AFTER, closed) => {}
         }
     }
@@ -133,20 +135,25 @@ impl Caller {
             return Err("The input must be an object.".to_owned());
         };
         let request = CallToolRequestParams::new(tool.to_owned()).with_arguments(arguments);
-        let mut doubt = Doubt(Some(&self.changed));
+        let mut recheck = RecheckOnDrop { changed: &self.changed, has_succeeded: false };
         let result = self.peer.call_tool(request).await.map_err(explain)?;
-        doubt.0.take();
+        recheck.has_succeeded = true;
         Ok(json!(result))
     }
 }
 
 /// Has the server looked at, unless the call ends well. Over HTTP, a call that fails or hangs is
 /// the only sign that the server has restarted and forgotten the session.
-struct Doubt<'a>(Option<&'a Notify>);
+struct RecheckOnDrop<'a> {
+    changed: &'a Notify,
+    has_succeeded: bool,
+}
 
-impl Drop for Doubt<'_> {
+impl Drop for RecheckOnDrop<'_> {
     fn drop(&mut self) {
-        self.0.inspect(|changed| changed.notify_one());
+        if !self.has_succeeded {
+            self.changed.notify_one();
+        }
     }
 }
 
@@ -161,13 +168,15 @@ impl ClientHandler for Handler {
         message: rmcp::model::LoggingMessageNotificationParam,
         _: NotificationContext<RoleClient>,
     ) {
-        let remark = Remark::deserialize(&message.data)
+        let chat_message = ChatMessage::deserialize(&message.data)
             .ok()
             .filter(|_| message.logger.as_deref() == Some("chat"));
-        if let Some((remarks, Remark { speaker, text })) = self.remarks.as_ref().zip(remark) {
-            let _ = remarks.try_send(Remark {
+        if let Some((chat_messages, ChatMessage { speaker, text })) =
+            self.chat_messages.as_ref().zip(chat_message)
+        {
+            let _ = chat_messages.try_send(ChatMessage {
                 speaker: shorten(&speaker, 32),
-                text: shorten(&text, LONGEST_REMARK),
+                text: shorten(&text, LONGEST_CHAT_MESSAGE),
             });
         }
     }

@@ -11,7 +11,8 @@ use crate::{
 const IMAGES_PER_RESULT: usize = 2;
 
 pub async fn read(result: &Value) -> ToolResult {
-    let (mut texts, mut images) = (Vec::new(), Vec::new());
+    let mut texts = Vec::new();
+    let mut images = Vec::new();
     for part in result["content"].as_array().into_iter().flatten() {
         let text = [&part["text"], &part["resource"]["text"], &part["uri"]]
             .into_iter()
@@ -25,20 +26,26 @@ pub async fn read(result: &Value) -> ToolResult {
             _ => texts.push(format!("[content of type {} is left out]", part["type"])),
         }
     }
-    let text = match (texts.join("\n"), &result["structuredContent"]) {
-        (text, _) if !text.trim().is_empty() => text,
-        (_, Value::Null) => "(no text)".to_owned(),
-        (_, structured) => structured.to_string(),
-    };
+    let mut text = texts.join("\n");
+    if text.trim().is_empty() {
+        text = match &result["structuredContent"] {
+            Value::Null => "(no text)".to_owned(),
+            structured => structured.to_string(),
+        };
+    }
     if result["isError"] == true { Err(text) } else { Ok(ToolOutput { images, ..text.into() }) }
 }
 
 fn image_in(part: &Value) -> Option<Vec<u8>> {
     let resource = &part["resource"];
-    let data = match resource["mimeType"].as_str() {
-        _ if part["type"] == "image" => &part["data"],
-        Some(kind) if kind.starts_with("image/") => &resource["blob"],
-        _ => return None,
+    let is_image_resource =
+        resource["mimeType"].as_str().is_some_and(|kind| kind.starts_with("image/"));
+    let data = if part["type"] == "image" {
+        &part["data"]
+    } else if is_image_resource {
+        &resource["blob"]
+    } else {
+        return None;
     };
     BASE64_STANDARD.decode(data.as_str()?).ok()
 }

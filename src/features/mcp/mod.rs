@@ -13,7 +13,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use async_trait::async_trait;
 use futures::future::join_all;
-use server::{Remark, RunningServer, ServerTools};
+use server::{ChatMessage, RunningServer, ServerTools};
 use settings::ServerSettings;
 
 use super::{BuildContext, CheckContext, Feature, Finding, Parts};

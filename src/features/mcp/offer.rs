@@ -15,17 +15,22 @@ const LARGEST_SCHEMA: usize = 20_000;
 /// Reached only with a plan: an answer has fewer calls without one.
 const CALLS: usize = 15;
 
-pub struct Offer {
+/// One of a server's tools, as the model is offered it.
+pub struct OfferedTool {
     /// As the server knows it.
     pub name: String,
     pub spec: ToolSpec,
     pub is_read_only: bool,
     /// Kept for administrators.
-    pub is_guarded: bool,
+    pub is_admin_only: bool,
 }
 
 /// Sorted by name, whatever order the server gave, and with what the owner should put right.
-pub fn all(server: &str, settings: &ServerSettings, listed: &[Value]) -> (Vec<Offer>, Vec<String>) {
+pub fn all(
+    server: &str,
+    settings: &ServerSettings,
+    listed: &[Value],
+) -> (Vec<OfferedTool>, Vec<String>) {
     let listed: BTreeMap<&str, &Value> =
         listed.iter().filter_map(|tool| Some((tool["name"].as_str()?, tool))).collect();
     // The owner may write a name as the server gives it, or as the model sees it.
@@ -33,12 +38,12 @@ pub fn all(server: &str, settings: &ServerSettings, listed: &[Value]) -> (Vec<Of
         |written: &String, tool: &str| written == tool || *written == qualified(server, tool);
     let holds = |list: &[String], tool| list.iter().any(|written| means(written, tool));
     let is_unknown = |written: &&String| !listed.keys().any(|tool| means(written, tool));
-    let (guarded, guards_all) = match &settings.admin_only {
+    let (admin_only, is_all_admin_only) = match &settings.admin_only {
         Selection::All(all) => (&[][..], *all),
         // A mistyped name must not leave its tool open.
         Selection::Named(names) => (&names[..], names.iter().any(|name| is_unknown(&name))),
     };
-    let named = settings.tools.iter().flatten().chain(guarded).chain(&settings.chat_tool);
+    let named = settings.tools.iter().flatten().chain(admin_only).chain(&settings.chat_tool);
     let mut faults: Vec<_> =
         named.filter(is_unknown).map(|name| format!("it has no tool named {name}")).collect();
 
@@ -46,7 +51,7 @@ pub fn all(server: &str, settings: &ServerSettings, listed: &[Value]) -> (Vec<Of
     for (name, tool) in &listed {
         let is_wanted = settings.tools.as_ref().is_none_or(|names| holds(names, name));
         if is_wanted && !holds(&settings.disabled_tools, name) {
-            match offer(server, name, tool, guards_all || holds(guarded, name)) {
+            match offer(server, name, tool, is_all_admin_only || holds(admin_only, name)) {
                 Some(offer) => offers.push(offer),
                 None => faults.push(format!(
                     "Claude cannot take the input of {name}: list it in \"disabledTools\""
@@ -61,7 +66,7 @@ pub fn all(server: &str, settings: &ServerSettings, listed: &[Value]) -> (Vec<Of
     (offers, faults)
 }
 
-fn offer(server: &str, name: &str, tool: &Value, is_guarded: bool) -> Option<Offer> {
+fn offer(server: &str, name: &str, tool: &Value, is_admin_only: bool) -> Option<OfferedTool> {
     let schema = schema::of_input(&tool["inputSchema"]);
     let is_plain = |key: &String| {
         (1..=LONGEST_NAME).contains(&key.len()) && key.chars().all(|c| is_allowed(c) || c == '.')
@@ -73,14 +78,14 @@ fn offer(server: &str, name: &str, tool: &Value, is_guarded: bool) -> Option<Off
     }
     let description =
         escape(&shorten(tool["description"].as_str().unwrap_or(name), LONGEST_DESCRIPTION));
-    Some(Offer {
+    Some(OfferedTool {
         name: name.to_owned(),
         spec: ToolSpec {
             schema,
             ..ToolSpec::new(&qualified(server, name), &description, &[], json!({})).calls(CALLS)
         },
         is_read_only: tool["annotations"]["readOnlyHint"] == true,
-        is_guarded,
+        is_admin_only,
     })
 }
 
@@ -126,7 +131,8 @@ mod tests {
         ];
         let names: BTreeSet<_> =
             pairs.iter().map(|(server, tool)| qualified(server, tool)).collect();
-        assert!(names.len() == pairs.len() && names.contains("a__b_c"));
+        assert_eq!(names.len(), pairs.len());
+        assert!(names.contains("a__b_c"));
         assert!(names.iter().all(|name| name.len() <= 64 && name.chars().all(is_allowed)));
     }
 
@@ -140,13 +146,14 @@ mod tests {
         let (offers, faults) = all("s", &ServerSettings::default(), &listed);
         let offers: Vec<_> = offers.into_iter().map(|it| (it.name, it.spec.schema)).collect();
         assert_eq!(offers, ["a", "z"].map(|name| (name.to_owned(), json!({"type": "object"}))));
-        assert!(faults.len() == 1 && faults[0].contains("input of m"));
+        assert_eq!(faults.len(), 1);
+        assert!(faults[0].contains("input of m"));
     }
 
     #[test]
     fn a_mistyped_restriction_closes_the_whole_server() {
         let listed = ["look", "open", "wipe"].map(|name| json!({"name": name}));
-        for (written, guarded, fault_count) in
+        for (written, admin_only, fault_count) in
             [("open", [false, true], 0), ("s__open", [false, true], 0), ("opne", [true, true], 1)]
         {
             let settings = ServerSettings {
@@ -155,7 +162,7 @@ mod tests {
                 ..ServerSettings::default()
             };
             let (offers, faults) = all("s", &settings, &listed);
-            assert_eq!(offers.iter().map(|it| it.is_guarded).collect::<Vec<_>>(), guarded);
+            assert_eq!(offers.iter().map(|it| it.is_admin_only).collect::<Vec<_>>(), admin_only);
             assert_eq!(faults.len(), fault_count);
         }
     }

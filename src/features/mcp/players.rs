@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tracing::warn;
 
-use super::server::{REMARKS_BUFFERED, Remark, RunningServer, ServerTools};
+use super::server::{CHAT_MESSAGES_BUFFERED, ChatMessage, RunningServer, ServerTools};
 use crate::{
     agent::{Agent, Dialogue, tools::ToolSet},
     attachments::FileReader,
@@ -16,7 +16,7 @@ use crate::{
     util::{ChannelId, clock},
 };
 
-const SETTING: &str = "This is said to you inside a game that you are playing, where your tools act. \
+const SITUATION: &str = "This is said to you inside a game that you are playing, where your tools act. \
     Your reply is posted in its chat: one or two short sentences of plain text.";
 
 /// Players may be strangers, so this agent has no memory, and no tools but the server's.
@@ -38,13 +38,13 @@ pub fn agent(context: &BuildContext, running: Arc<RunningServer>) -> Agent {
 }
 
 pub async fn answer(agent: Agent, running: Arc<RunningServer>, reader: Arc<dyn ChatReader>) {
-    let mut remarks = running.remarks.lock().await;
-    let mut dialogue = Dialogue::new(ChannelId::default(), Purpose::Game, SETTING);
+    let mut chat_messages = running.chat_messages.lock().await;
+    let mut dialogue = Dialogue::new(ChannelId::default(), Purpose::Game, SITUATION);
     let mut rate_limiter = RateLimiter::default();
     let mut last_notice = None;
     let mut batch = Vec::new();
-    while remarks.recv_many(&mut batch, REMARKS_BUFFERED).await > 0 {
-        for Remark { speaker, text } in batch.drain(..) {
+    while chat_messages.recv_many(&mut batch, CHAT_MESSAGES_BUFFERED).await > 0 {
+        for ChatMessage { speaker, text } in batch.drain(..) {
             dialogue.hear(Member { username: speaker, ..Member::default() }, text);
         }
         // They have no id, so together they have the rate limit and the budget of one member.

@@ -16,7 +16,7 @@ use tracing::{info, warn};
 use super::{
     connection::{Caller, Connection},
     content,
-    offer::{self, Offer},
+    offer::{self, OfferedTool},
     settings::ServerSettings,
 };
 use crate::{
@@ -28,24 +28,25 @@ use crate::{
     util::Backoff,
 };
 
-pub const REMARKS_BUFFERED: usize = 10;
+pub const CHAT_MESSAGES_BUFFERED: usize = 10;
 const USUAL_DEADLINE: u16 = 30;
 const RESTARTS: Backoff = Backoff::new(Duration::from_secs(1), Duration::from_secs(300));
 /// A server that has lasted this long is restarted promptly again.
 const STEADY_AFTER: Duration = Duration::from_secs(60);
 
+/// A server, with its tools and its current connection.
 pub struct McpServer {
     pub name: String,
     settings: ServerSettings,
     reader: Arc<dyn ChatReader>,
     caller: Mutex<Option<Caller>>,
     /// Kept while the server is down, so that the prompt and its cache stay as they are.
-    offers: Mutex<Vec<Arc<Offer>>>,
+    offers: Mutex<Vec<Arc<OfferedTool>>>,
 }
 
 /// Something that was said to the bot through a server.
 #[derive(Debug, Deserialize)]
-pub struct Remark {
+pub struct ChatMessage {
     pub speaker: String,
     pub text: String,
 }
@@ -54,7 +55,7 @@ pub struct Remark {
 pub struct RunningServer {
     pub server: Arc<McpServer>,
     /// Locked by the task that answers them.
-    pub remarks: tokio::sync::Mutex<mpsc::Receiver<Remark>>,
+    pub chat_messages: tokio::sync::Mutex<mpsc::Receiver<ChatMessage>>,
     _connection: AbortOnDropHandle<()>,
 }
 
@@ -67,16 +68,20 @@ pub struct ServerTools {
 
 struct RemoteTool {
     server: Arc<McpServer>,
-    offer: Arc<Offer>,
+    offer: Arc<OfferedTool>,
 }
 
 impl RunningServer {
     pub fn start(name: &str, settings: &ServerSettings, reader: Arc<dyn ChatReader>) -> Self {
         let server = Arc::new(McpServer::new(name, settings, reader));
-        let (sender, remarks) = mpsc::channel(REMARKS_BUFFERED);
+        let (sender, chat_messages) = mpsc::channel(CHAT_MESSAGES_BUFFERED);
         let sender = settings.chat_tool.is_some().then_some(sender);
         let connection = tokio::spawn(Arc::clone(&server).keep_connected(sender));
-        Self { server, remarks: remarks.into(), _connection: AbortOnDropHandle::new(connection) }
+        Self {
+            server,
+            chat_messages: chat_messages.into(),
+            _connection: AbortOnDropHandle::new(connection),
+        }
     }
 }
 
@@ -98,11 +103,11 @@ impl McpServer {
     }
 
     /// Never returns. Dropping it ends the child.
-    pub async fn keep_connected(self: Arc<Self>, remarks: Option<mpsc::Sender<Remark>>) {
+    pub async fn keep_connected(self: Arc<Self>, chat_messages: Option<mpsc::Sender<ChatMessage>>) {
         let mut restarts = RESTARTS;
         loop {
             let started = Instant::now();
-            let Err(cause) = self.serve(remarks.clone()).await;
+            let Err(cause) = self.serve(chat_messages.clone()).await;
             *self.caller.lock() = None;
             warn!("MCP server {} is unavailable: {cause:#}", self.name);
             if started.elapsed() > STEADY_AFTER {
@@ -121,7 +126,7 @@ impl McpServer {
     /// In an answer that the chat tool will carry, the model would say everything twice with it.
     fn tools(self: &Arc<Self>, is_answering_here: bool) -> Vec<Arc<dyn Tool>> {
         let left_out = self.settings.chat_tool.as_ref().filter(|_| is_answering_here);
-        let tool = |offer: &Arc<Offer>| {
+        let tool = |offer: &Arc<OfferedTool>| {
             Arc::new(RemoteTool { server: Arc::clone(self), offer: Arc::clone(offer) })
                 as Arc<dyn Tool>
         };
@@ -130,9 +135,9 @@ impl McpServer {
 
     async fn serve(
         &self,
-        remarks: Option<mpsc::Sender<Remark>>,
+        chat_messages: Option<mpsc::Sender<ChatMessage>>,
     ) -> anyhow::Result<std::convert::Infallible> {
-        let connection = Connection::open(&self.settings, remarks, Stdio::null()).await?;
+        let connection = Connection::open(&self.settings, chat_messages, Stdio::null()).await?;
         *self.caller.lock() = Some(connection.caller());
         let mut count = None;
         loop {
@@ -141,7 +146,9 @@ impl McpServer {
                 offer::all(&self.name, &self.settings, &connection.list().await?);
             if count.replace(offers.len()) != Some(offers.len()) {
                 info!("MCP server {} offers {} tools", self.name, offers.len());
-                faults.iter().for_each(|fault| warn!("MCP server {}: {fault}", self.name));
+                for fault in &faults {
+                    warn!("MCP server {}: {fault}", self.name);
+                }
             }
             *self.offers.lock() = offers.into_iter().map(Arc::new).collect();
             connection.may_have_changed().await;
@@ -173,7 +180,7 @@ impl Tool for RemoteTool {
 
     async fn call(&self, input: &Value, context: &TurnContext) -> ToolResult {
         let server = &self.server;
-        if self.offer.is_guarded && !context.is_for_administrators(&*server.reader).await {
+        if self.offer.is_admin_only && !context.is_for_administrators(&*server.reader).await {
             return Err("This tool is only for answering administrators.".to_owned());
         }
         server.call(&self.offer.name, input.clone()).await

@@ -40,6 +40,7 @@ pub struct ServerSettings {
     pub timeout_seconds: Option<u16>,
 }
 
+/// All of a server's tools, none, or those that are named.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 #[serde(untagged, expecting = "true, false or a list of tool names")]
 pub enum Selection {
@@ -163,7 +164,8 @@ mod tests {
         ] {
             let file = format!(r#"{{"mcpServers": {{"mine": {entry}}}}}"#);
             let error = format!("{:#}", parse(&file, &mut |_, _| None).unwrap_err());
-            assert!(error.starts_with("mine") && error.contains(told), "{error}");
+            assert!(error.starts_with("mine"), "{error}");
+            assert!(error.contains(told), "{error}");
         }
     }
 
@@ -180,6 +182,7 @@ mod tests {
             "off": {"command": "x", "enabled": false},
         }}"#;
         let servers = |file| load(file, "MINE=/me");
-        assert_eq!((servers(copied), servers(plain).len()), (servers(plain), 2));
+        assert_eq!(servers(copied), servers(plain));
+        assert_eq!(servers(plain).len(), 2);
     }
 }

@@ -3,8 +3,9 @@
 use chrono::{DateTime, Months, NaiveDateTime, TimeDelta, TimeZone, Utc};
 use serde::{Deserialize, Serialize};
 
-use crate::util::Tz;
+use crate::{chat::markup::DATE_FORMAT, util::Tz};
 
+/// How often a reminder repeats.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Every {
@@ -44,17 +45,17 @@ impl Every {
         let local = first.with_timezone(&timezone).naive_local();
         let nth = |n: u32| match self {
             Self::Hours(hours) => {
-                first.checked_add_signed(TimeDelta::try_hours(hours.max(1).checked_mul(n)?.into())?)
+                let offset = TimeDelta::try_hours(hours.max(1).checked_mul(n)?.into())?;
+                first.checked_add_signed(offset)
             }
-            Self::Days(days) => in_zone(
-                local
-                    .checked_add_signed(TimeDelta::try_days(days.max(1).checked_mul(n)?.into())?)?,
-                timezone,
-            ),
-            Self::Months(months) => in_zone(
-                local.checked_add_months(Months::new(months.max(1).checked_mul(n)?))?,
-                timezone,
-            ),
+            Self::Days(days) => {
+                let offset = TimeDelta::try_days(days.max(1).checked_mul(n)?.into())?;
+                in_zone(local.checked_add_signed(offset)?, timezone)
+            }
+            Self::Months(months) => {
+                let offset = Months::new(months.max(1).checked_mul(n)?);
+                in_zone(local.checked_add_months(offset)?, timezone)
+            }
         };
         (1..).map_while(nth).find(|time| *time > now)
     }
@@ -71,6 +72,11 @@ pub fn parse_time(text: &str, timezone: Tz) -> Option<DateTime<Utc>> {
             .find_map(|format| NaiveDateTime::parse_from_str(&text, format).ok())
     };
     exact.ok().map(|time| time.to_utc()).or_else(|| in_zone(local()?, timezone))
+}
+
+/// As the model reads it.
+pub fn format_time(time: DateTime<Utc>, timezone: Tz) -> String {
+    time.with_timezone(&timezone).format(DATE_FORMAT).to_string()
 }
 
 /// A time that comes twice is the first of the two, and one that is skipped comes an hour later.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use tracing::info;
 
-use super::Skills;
+use super::store::Skills;
 use crate::{
     chat::{
         Input, Invocation, SlashCommand,
@@ -73,27 +73,28 @@ fn list(skills: &Skills, page: usize, language: Language) -> Screen {
     };
     let lines: Vec<_> =
         shown.iter().map(|(name, skill)| format!("`{name}` {}", skill.description)).collect();
-    let arrows =
-        [("◀", page.checked_sub(1)), ("▶", Some(page + 1).filter(|next| *next < pages.len()))];
-    let arrows = arrows.into_iter().filter_map(|(label, page)| {
-        Some(button("list", &page?.to_string(), label.to_owned(), Style::Main))
-    });
+    let mut buttons = Vec::new();
+    for (name, _) in *shown {
+        buttons.push(button("read", name, name.clone(), Style::Plain));
+    }
+    if page > 0 {
+        buttons.push(button("list", &(page - 1).to_string(), "◀".to_owned(), Style::Main));
+    }
+    if page + 1 < pages.len() {
+        buttons.push(button("list", &(page + 1).to_string(), "▶".to_owned(), Style::Main));
+    }
     Screen {
         cards: vec![Card {
             title: text!(language, "skills-title", count = all.len()),
             text: lines.join("\n"),
         }],
-        buttons: shown
-            .iter()
-            .map(|(name, _)| button("read", name, name.clone(), Style::Plain))
-            .chain(arrows)
-            .collect(),
+        buttons,
         ..Screen::private(text!(language, "skills-intro"))
     }
 }
 
 fn read(skills: &Skills, name: &str, language: Language) -> Option<Screen> {
-    let skill = skills.all().remove(name)?;
+    let skill = skills.get(name)?;
     let code = shorten(&skill.code.replace("```", "`\u{200b}``"), CARD_WIDTH - 20);
     Some(Screen {
         cards: vec![Card { title: name.to_owned(), text: format!("```js\n{code}\n```") }],

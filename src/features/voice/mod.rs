@@ -1,4 +1,4 @@
-//! Hearing and speaking: transcripts of members' files, and `/vocal` when the bot can speak too.
+//! `STT_API_URL`: transcripts of members' files. With `TTS_COMMAND` or `TTS_API_URL`, `/vocal` too.
 
 #[cfg(feature = "voice")]
 mod call;

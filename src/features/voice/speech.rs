@@ -26,6 +26,7 @@ const SYNTHESIS_DEADLINE: Duration = Duration::from_secs(30);
 const LARGEST_SOUND: usize = 16 << 20;
 const LONGEST_TRANSCRIPT: usize = 20_000;
 
+/// A transcription service with an API in OpenAI's form.
 pub struct TranscriptionApi {
     pub api: Api,
     pub language: Language,
@@ -42,6 +43,7 @@ pub enum SynthesisSettings {
     Command(Vec<String>),
 }
 
+/// The service or the program that turns text into sound.
 pub enum Synthesiser {
     Api { api: Box<Api>, voice: Option<String> },
     Command(Vec<String>),
@@ -66,14 +68,11 @@ impl Transcriber for TranscriptionApi {
         let request =
             self.api.request(Method::POST, TRANSCRIPTIONS).multipart(form).timeout(deadline);
         let payer = Payer { purpose: Purpose::Speech, members: vec![speaker] };
-        let answer: Value = serde_json::from_slice(
-            &self
-                .api
-                .paid(request, &payer, settings.price.times(seconds.ceil() as u64, 60))
-                .await?,
-        )?;
+        let cost = settings.price.times(seconds.ceil() as u64, 60);
+        let answer = self.api.paid(request, &payer, cost).await?;
+        let answer: Value = serde_json::from_slice(&answer)?;
         let words = answer["text"].as_str().context("the answer holds no text")?;
-        let words = if transcript::is_phantom(words) { "" } else { words };
+        let words = if transcript::is_hallucinated(words) { "" } else { words };
         Ok(text::shorten(&text::one_line(words), LONGEST_TRANSCRIPT))
     }
 }
@@ -101,11 +100,11 @@ impl Synthesiser {
         let sound = match self {
             Self::Api { api, voice } => {
                 let mut body = json!({"input": text, "response_format": "wav"});
-                for (field, value) in [
-                    ("model", Some(&api.settings.model).filter(|it| !it.is_empty())),
-                    ("voice", voice.as_ref()),
-                ] {
-                    value.into_iter().for_each(|value| body[field] = value.as_str().into());
+                if !api.settings.model.is_empty() {
+                    body["model"] = api.settings.model.as_str().into();
+                }
+                if let Some(voice) = voice {
+                    body["voice"] = voice.as_str().into();
                 }
                 let request =
                     api.request(Method::POST, SPEECH).json(&body).timeout(SYNTHESIS_DEADLINE);
@@ -118,7 +117,8 @@ impl Synthesiser {
                 .await?
             }
             Self::Command(words) => {
-                let (mut command, line) = (child::program(words), format!("{text}\n"));
+                let mut command = child::program(words);
+                let line = format!("{text}\n");
                 time::timeout(
                     SYNTHESIS_DEADLINE,
                     child::exchange(&mut command, line.as_bytes(), LARGEST_SOUND),

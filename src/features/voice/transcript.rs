@@ -12,7 +12,7 @@ const CREDITS: [&str; 3] = ["soustitrage", "soustitresréalisés", "subtitlesbyt
 const LONGEST_CREDIT: usize = 60;
 
 /// Only a whole transcript counts: people do say these words within a sentence.
-pub fn is_phantom(transcript: &str) -> bool {
+pub fn is_hallucinated(transcript: &str) -> bool {
     let letters = transcript.to_lowercase().replace(|c: char| !c.is_alphabetic(), "");
     FAREWELLS.contains(&letters.as_str())
         || letters.len() <= LONGEST_CREDIT && CREDITS.iter().any(|it| letters.starts_with(it))
@@ -32,7 +32,7 @@ mod tests {
             ("Merci d'avoir regardé mon code, tu en penses quoi ?", false),
             ("Tu sais activer le sous-titrage ?", false),
         ] {
-            assert_eq!(is_phantom(transcript), expected, "{transcript}");
+            assert_eq!(is_hallucinated(transcript), expected, "{transcript}");
         }
     }
 }

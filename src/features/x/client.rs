@@ -28,6 +28,7 @@ pub struct XClient {
     pub ledger: Ledger,
 }
 
+/// Why a post was not published, or may not have been.
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
     #[error(transparent)]
@@ -80,7 +81,8 @@ impl XClient {
                     Failure::MayHaveGoneThrough(cause) => Failure::NotSent(cause),
                     other => other,
                 })?;
-            (body["media"], body["made_with_ai"]) = (json!({"media_ids": [id]}), true.into());
+            body["media"] = json!({"media_ids": [id]});
+            body["made_with_ai"] = true.into();
         }
         send(self.request(Method::POST, "tweets").json(&body)).await
     }
@@ -102,15 +104,17 @@ impl XClient {
 
 /// The id of what was created.
 async fn send(request: RequestBuilder) -> Result<String, Failure> {
-    let response = request.send().await.map_err(|error| match error.is_connect() {
-        true => Failure::NotSent(error_chain(&error)),
-        false => Failure::MayHaveGoneThrough(error_chain(&error)),
+    let response = request.send().await.map_err(|error| {
+        let cause = error_chain(&error);
+        if error.is_connect() {
+            Failure::NotSent(cause)
+        } else {
+            Failure::MayHaveGoneThrough(cause)
+        }
     })?;
     let status = response.status().as_u16();
-    let body: Value = serde_json::from_slice(
-        &http::read_body(response, LARGEST_RESPONSE).await.unwrap_or_default(),
-    )
-    .unwrap_or_default();
+    let body = http::read_body(response, LARGEST_RESPONSE).await.unwrap_or_default();
+    let body: Value = serde_json::from_slice(&body).unwrap_or_default();
     match (status, body["data"]["id"].as_str()) {
         (200..300, Some(id)) => Ok(id.to_owned()),
         (400..500, _) if status != 408 => {

@@ -34,12 +34,13 @@ pub struct Drafts {
     pub language: Language,
 }
 
-/// Only a draft that is in here can be published, and it is taken out first.
+/// The contents of `x_drafts.json`. Only a draft in here can be published, and it is taken out first.
 #[derive(Default, Serialize, Deserialize)]
 pub struct DraftsFile {
     drafts: VecDeque<Draft>,
 }
 
+/// A post for X that waits for an administrator's click.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Draft {
     id: String,
@@ -63,10 +64,11 @@ impl Drafts {
 
     /// The draft comes back only if it is certain that nothing was published.
     pub async fn publish(&self, draft: &Draft) -> Result<String, Failure> {
-        let outcome = match self.open.save().await {
-            true => self.client.publish(&draft.text, draft.picture.as_ref()).await,
+        let outcome = if self.open.save().await {
+            self.client.publish(&draft.text, draft.picture.as_ref()).await
+        } else {
             // After a restart, it could be published again.
-            false => Err(Failure::NotSent("the bot cannot write to its disk".to_owned())),
+            Err(Failure::NotSent("the bot cannot write to its disk".to_owned()))
         };
         if !matches!(outcome, Ok(_) | Err(Failure::MayHaveGoneThrough(_))) {
             self.keep(draft.clone()).await;
@@ -123,28 +125,27 @@ impl Tool for Drafts {
         let text = input::required_text(input, "text", LONGEST_TEXT)?
             .replace(|c| is_invisible(c) && c != '\u{200d}', "");
         let picture = context.host.last_picture().filter(|_| input["picture"] != false);
-        let refusal = match length::length(&text) {
-            _ if !context.host.takes_posts() => {
-                "A draft can only be shown in a text channel.".to_owned()
-            }
-            _ if text.contains("```") => "Leave out the triple backticks.".to_owned(),
-            _ if picture.as_ref().is_some_and(|it| it.size() > client::LARGEST_PICTURE) => {
-                "The picture is over X's 5 MB.".to_owned()
-            }
-            length if length > length::LONGEST => {
-                format!("X counts {length} characters in it, and allows {}.", length::LONGEST)
-            }
-            _ => {
-                let draft = Draft { id: format!("{:016x}", rand::random::<u64>()), text, picture };
-                let post = self.as_post(&draft);
-                self.keep(draft).await;
-                return Ok(ToolOutput::from(
-                    "The draft will follow your reply. It is not published yet.",
-                )
-                .with(Effect::FollowUp(post)));
-            }
-        };
-        Err(refusal)
+        if !context.host.takes_posts() {
+            return Err("A draft can only be shown in a text channel.".to_owned());
+        }
+        if text.contains("```") {
+            return Err("Leave out the triple backticks.".to_owned());
+        }
+        if picture.as_ref().is_some_and(|picture| picture.size() > client::LARGEST_PICTURE) {
+            return Err("The picture is over X's 5 MB.".to_owned());
+        }
+        let length = length::length(&text);
+        if length > length::LONGEST {
+            return Err(format!(
+                "X counts {length} characters in it, and allows {}.",
+                length::LONGEST
+            ));
+        }
+        let draft = Draft { id: format!("{:016x}", rand::random::<u64>()), text, picture };
+        let post = self.as_post(&draft);
+        self.keep(draft).await;
+        let output = ToolOutput::from("The draft will follow your reply. It is not published yet.");
+        Ok(output.with(Effect::FollowUp(post)))
     }
 }
 

@@ -31,18 +31,13 @@ pub fn authorization(
     let key =
         format!("{}&{}", encode(keys.key_secret.expose()), encode(keys.token_secret.expose()));
     let mac = Hmac::<Sha1>::new_from_slice(key.as_bytes()).expect("HMAC takes a key of any length");
-    let signature = BASE64_STANDARD.encode(
-        mac.chain_update(format!("{method}&{}&{}", encode(url), encode(&signed)))
-            .finalize()
-            .into_bytes(),
-    );
-    let all = fields.into_iter().chain([("oauth_signature", signature.as_str())]);
-    format!(
-        "OAuth {}",
-        all.map(|(name, value)| format!("{name}=\"{}\"", encode(value)))
-            .collect::<Vec<_>>()
-            .join(", ")
-    )
+    let base = format!("{method}&{}&{}", encode(url), encode(&signed));
+    let signature = BASE64_STANDARD.encode(mac.chain_update(base).finalize().into_bytes());
+    let mut pairs = Vec::new();
+    for (name, value) in fields.into_iter().chain([("oauth_signature", signature.as_str())]) {
+        pairs.push(format!("{name}=\"{}\"", encode(value)));
+    }
+    format!("OAuth {}", pairs.join(", "))
 }
 
 fn encode(text: &str) -> String {

@@ -23,11 +23,9 @@ impl XSettings {
     pub fn read(reader: &mut Reader) -> Option<Self> {
         let names = ["X_API_KEY", "X_API_SECRET", "X_ACCESS_TOKEN", "X_ACCESS_SECRET"];
         let secrets = names.map(|name| reader.secret(name));
-        let (url, price, price_with_link) = (
-            reader.url("X_API_URL"),
-            reader.price("X_PRICE_USD"),
-            reader.price("X_PRICE_WITH_LINK_USD"),
-        );
+        let url = reader.url("X_API_URL");
+        let price = reader.price("X_PRICE_USD");
+        let price_with_link = reader.price("X_PRICE_WITH_LINK_USD");
         let unset: Vec<_> = names
             .into_iter()
             .zip(&secrets)
@@ -40,8 +38,8 @@ impl XSettings {
         let [Some(key), Some(key_secret), Some(token), Some(token_secret)] = secrets else {
             return None;
         };
-        let (price, price_with_link) =
-            (price.unwrap_or(Usd::from(0.015)), price_with_link.unwrap_or(Usd::cents(20)));
+        let price = price.unwrap_or(Usd::from(0.015));
+        let price_with_link = price_with_link.unwrap_or(Usd::cents(20));
         Some(Self { key, key_secret, token, token_secret, url, price, price_with_link })
     }
 }

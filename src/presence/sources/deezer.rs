@@ -29,7 +29,8 @@ impl Sources {
 }
 
 fn track(json: &Value) -> Option<(i64, Track)> {
-    let (title, artist) = (text(&json["title"])?, text(&json["artist"]["name"])?);
+    let title = text(&json["title"])?;
+    let artist = text(&json["artist"]["name"])?;
     let duration = count(&json["duration"]).unwrap_or(USUAL_SECONDS).min(LONGEST_SECONDS);
     Some((json["id"].as_i64()?, Track { title, artist, duration }))
 }

@@ -31,6 +31,7 @@ const LONGEST_RATE_LIMIT: u64 = 120;
 const FRESH_FOR: TimeDelta = TimeDelta::hours(24);
 const RETRIES: Backoff = Backoff::new(Duration::from_secs(600), Duration::from_secs(6 * 3600));
 
+/// A client of AniList, Deezer and Steam.
 pub struct Sources {
     http: reqwest::Client,
     settings: SourceSettings,
@@ -45,17 +46,17 @@ impl Sources {
     /// Asks for the first page of one kind's list.
     pub async fn check(&self, kind: StatusKind) -> anyhow::Result<()> {
         match (kind, &self.settings.steam_key) {
-            (StatusKind::Anime, _) => some(self.anime(1).await?).map(drop),
-            (StatusKind::Music, _) => some(self.tracks().await?).map(drop),
-            (_, key) => match (self.best_sellers(1).await.and_then(some), key) {
-                (Err(_), Some(key)) => some(self.all_games(key).await?).map(drop),
+            (StatusKind::Anime, _) => non_empty(self.anime(1).await?).map(drop),
+            (StatusKind::Music, _) => non_empty(self.tracks().await?).map(drop),
+            (_, key) => match (self.best_sellers(1).await.and_then(non_empty), key) {
+                (Err(_), Some(key)) => non_empty(self.all_games(key).await?).map(drop),
                 (outcome, _) => outcome.map(drop),
             },
         }
     }
 
     /// Never returns.
-    pub(super) async fn keep_fresh(&self, kind: StatusKind, catalogue: &Store<Catalogue>) {
+    pub(super) async fn refresh_daily(&self, kind: StatusKind, catalogue: &Store<Catalogue>) {
         let name = match kind {
             StatusKind::Anime => "anime".to_owned(),
             StatusKind::Music => format!("music {:?}", self.settings.playlists),
@@ -89,15 +90,15 @@ impl Sources {
     async fn refresh(&self, kind: StatusKind, catalogue: &Store<Catalogue>) -> anyhow::Result<()> {
         match kind {
             StatusKind::Anime => {
-                let anime = some(self.anime(anilist::PAGES).await?)?;
+                let anime = non_empty(self.anime(anilist::PAGES).await?)?;
                 catalogue.update(|it| it.anime = anime);
             }
             StatusKind::Music => {
-                let tracks = some(self.tracks().await?)?;
+                let tracks = non_empty(self.tracks().await?)?;
                 catalogue.update(|it| it.music = tracks);
             }
             _ => match (
-                self.best_sellers(steam::PAGES).await.and_then(some),
+                self.best_sellers(steam::PAGES).await.and_then(non_empty),
                 &self.settings.steam_key,
             ) {
                 (Ok(games), _) => catalogue.update(|it| it.top_games = games),
@@ -105,7 +106,7 @@ impl Sources {
                     warn!(
                         "Steam's best-sellers cannot be had ({cause:#}); asking for its catalogue"
                     );
-                    let games = some(self.all_games(key).await?)?;
+                    let games = non_empty(self.all_games(key).await?)?;
                     catalogue.update(|it| it.keep_sample_of(&games));
                 }
                 (Err(cause), _) => return Err(cause),
@@ -138,7 +139,7 @@ async fn fetch<T: DeserializeOwned>(request: impl Fn() -> RequestBuilder) -> any
     bail!("rate limited")
 }
 
-fn some<T>(list: Vec<T>) -> anyhow::Result<Vec<T>> {
+fn non_empty<T>(list: Vec<T>) -> anyhow::Result<Vec<T>> {
     ensure!(!list.is_empty(), "the answer holds nothing usable");
     Ok(list)
 }

@@ -48,18 +48,8 @@ impl Sources {
             );
             let answer = self.store("search/results/", &query).await?;
             let items = answer["items"].as_array().context("the answer has no list")?;
-            // The id is only to be found in the address of the logo.
-            let id = |item: &Value| {
-                item["logo"]
-                    .as_str()?
-                    .split_once("/apps/")?
-                    .1
-                    .split('/')
-                    .next()?
-                    .parse::<u32>()
-                    .ok()
-            };
-            games.extend(items.iter().take(GAMES_PER_PAGE).filter_map(id));
+
+            games.extend(items.iter().take(GAMES_PER_PAGE).filter_map(game_id));
             if items.len() < GAMES_PER_PAGE {
                 break;
             }
@@ -70,7 +60,8 @@ impl Sources {
     pub(super) async fn all_games(&self, key: &Secret) -> anyhow::Result<Vec<u32>> {
         let origin =
             http::origin(self.settings.steam_api_url.as_ref(), "https://api.steampowered.com");
-        let (mut games, mut last) = (Vec::new(), 0);
+        let mut games = Vec::new();
+        let mut last = 0;
         for _ in 0..CATALOGUE_PAGES {
             let url = format!(
                 "{origin}/IStoreService/GetAppList/v1/?include_games=true&include_dlc=false&include_software=false\
@@ -109,6 +100,12 @@ impl Sources {
         let url = format!("{origin}/{path}?{query}&l={language}&cc={country}");
         fetch(|| self.http.get(&url)).await
     }
+}
+
+/// A best-seller's id is only to be found in the address of its logo.
+fn game_id(item: &Value) -> Option<u32> {
+    let (_, path) = item["logo"].as_str()?.split_once("/apps/")?;
+    path.split('/').next()?.parse().ok()
 }
 
 fn playable(details: &Value) -> Option<Status> {

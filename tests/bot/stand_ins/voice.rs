@@ -51,10 +51,8 @@ impl VoiceServer {
         let tls = rustls::ServerConfig::builder()
             .with_no_client_auth()
             .with_single_cert(vec![identity.cert.der().clone()], key.into());
-        let (acceptor, listener) = (
-            TlsAcceptor::from(Arc::new(tls.unwrap())),
-            TcpListener::bind("127.0.0.1:0").await.unwrap(),
-        );
+        let acceptor = TlsAcceptor::from(Arc::new(tls.unwrap()));
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let server = Arc::new(Self {
             endpoint: listener.local_addr().unwrap().to_string(),
             certificate: identity.cert.pem(),
@@ -87,8 +85,8 @@ impl VoiceServer {
             .send(frame(5, json!({"ssrc": source, "user_id": member, "speaking": 1})))
             .unwrap();
         let mut encoder = Encoder::new(48_000, Channels::Mono, Application::Voip).unwrap();
-        let (mut ticks, mut last_loud) =
-            (tokio::time::interval(Duration::from_millis(20)), Instant::now());
+        let mut ticks = tokio::time::interval(Duration::from_millis(20));
+        let mut last_loud = Instant::now();
         for (number, samples) in (0u32..).zip(samples.chunks_exact(SAMPLES_PER_FRAME)) {
             let header = [
                 &[0x80, 0x78][..],
@@ -176,10 +174,9 @@ impl VoiceServer {
                     vec![0; SAMPLES_PER_FRAME],
                 );
                 decoder.decode(&opus, &mut samples, false).unwrap();
-                self.state
-                    .lock()
-                    .heard
-                    .extend(is_loud(&samples).then(|| (Instant::now(), samples)));
+                if is_loud(&samples) {
+                    self.state.lock().heard.push((Instant::now(), samples));
+                }
             }
         }
     }

@@ -10,7 +10,9 @@ use super::{
     typeset::{Fonts, Style, Text},
 };
 
+/// Red, green and blue.
 pub type Colour = [u8; 3];
+/// A position or a size in pixels, across and then down.
 pub type Point = (f32, f32);
 
 pub const MARGIN: f32 = 40.0;
@@ -18,10 +20,11 @@ pub const BACKGROUND: Colour = [0x23, 0x26, 0x2f];
 pub const STRIPE: Colour = [0x2d, 0x31, 0x3c];
 pub const RULE: Colour = [0x42, 0x47, 0x55];
 pub const ACCENT: Colour = [0x45, 0x52, 0xc4];
-pub const INK: Colour = [0xf2, 0xf3, 0xf5];
-pub const FAINT_INK: Colour = [0xb8, 0xbd, 0xc9];
+pub const TEXT_COLOUR: Colour = [0xf2, 0xf3, 0xf5];
+pub const FAINT_TEXT_COLOUR: Colour = [0xb8, 0xbd, 0xc9];
 const MOST_PIXELS: f32 = 12e6;
 
+/// A picture being drawn, with its background and its title in place.
 pub struct Canvas<'a> {
     pub fonts: &'a mut Fonts,
     pixels: Pixmap,
@@ -36,15 +39,16 @@ impl<'a> Canvas<'a> {
         title: &str,
         (width, height): Point,
     ) -> Result<Self, DrawError> {
-        let mut heading = fonts.set(title, Style::TITLE, Some(width))?;
+        let mut heading = fonts.lay_out(title, Style::TITLE, Some(width))?;
         let top =
             MARGIN + if title.trim().is_empty() { 0.0 } else { heading.height + MARGIN * 0.7 };
-        let (width, height) = (width + 2.0 * MARGIN, top + height + MARGIN);
+        let width = width + 2.0 * MARGIN;
+        let height = top + height + MARGIN;
         let pixels =
             (width * height <= MOST_PIXELS).then(|| Pixmap::new(width as u32, height as u32));
         let mut canvas = Self { fonts, pixels: pixels.flatten().ok_or(DrawError::TooLarge)?, top };
         canvas.rectangle((0.0, 0.0), (width, height), BACKGROUND);
-        canvas.text(&mut heading, (MARGIN, MARGIN), INK);
+        canvas.text(&mut heading, (MARGIN, MARGIN), TEXT_COLOUR);
         Ok(canvas)
     }
 
@@ -93,19 +97,20 @@ impl<'a> Canvas<'a> {
     }
 
     pub fn text(&mut self, text: &mut Text, (left, top): Point, [red, green, blue]: Colour) {
-        let (width, pixels) = (self.pixels.width() as usize, self.pixels.pixels_mut());
+        let width = self.pixels.width() as usize;
+        let pixels = self.pixels.pixels_mut();
         let colour = cosmic_text::Color::rgb(red, green, blue);
         text.buffer.draw(
             &mut self.fonts.system,
             &mut self.fonts.glyphs,
             colour,
             |x, y, _, _, ink| {
-                let (x, y) = (
-                    usize::try_from(x + left.round() as i32),
-                    usize::try_from(y + top.round() as i32),
-                );
-                let place = x.ok().filter(|x| *x < width).zip(y.ok()).map(|(x, y)| y * width + x);
-                let Some(pixel) = place.and_then(|place| pixels.get_mut(place)) else { return };
+                let Ok(x) = usize::try_from(x + left.round() as i32) else { return };
+                let Ok(y) = usize::try_from(y + top.round() as i32) else { return };
+                if x >= width {
+                    return;
+                }
+                let Some(pixel) = pixels.get_mut(y * width + x) else { return };
                 let alpha = u16::from(ink.a());
                 let mix = |over: u8, under: u8| {
                     ((u16::from(over) * alpha + u16::from(under) * (255 - alpha)) / 255) as u8
@@ -133,8 +138,11 @@ fn paint([red, green, blue]: Colour) -> Paint<'static> {
 }
 
 fn path(points: &[Point]) -> Option<tiny_skia::Path> {
-    let (mut path, ((x, y), rest)) = (PathBuilder::new(), points.split_first()?);
+    let mut path = PathBuilder::new();
+    let ((x, y), rest) = points.split_first()?;
     path.move_to(*x, *y);
-    rest.iter().for_each(|(x, y)| path.line_to(*x, *y));
+    for (x, y) in rest {
+        path.line_to(*x, *y);
+    }
     path.finish()
 }

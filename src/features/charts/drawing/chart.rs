@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::{
     DrawError,
-    canvas::{BACKGROUND, Canvas, Colour, FAINT_INK, INK, MARGIN, Point, RULE},
+    canvas::{BACKGROUND, Canvas, Colour, FAINT_TEXT_COLOUR, MARGIN, Point, RULE, TEXT_COLOUR},
     ensure,
     scale::{self, Scale},
     typeset::{Fonts, Style, Text},
@@ -34,6 +34,7 @@ const PALETTE: [Colour; 12] = [
     [0x3f, 0x8f, 0x8c],
 ];
 
+/// A chart as the model gave it.
 #[derive(Debug, Clone)]
 pub struct Chart {
     pub kind: Kind,
@@ -42,6 +43,7 @@ pub struct Chart {
     pub series: Vec<Series>,
 }
 
+/// How a chart shows its values.
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
@@ -50,6 +52,7 @@ pub enum Kind {
     Pie,
 }
 
+/// A named list of values, one for each label.
 #[derive(Debug, Clone, Deserialize)]
 pub struct Series {
     #[serde(default)]
@@ -100,8 +103,9 @@ impl Chart {
         } else {
             Scale::covering(low, high)
         };
-        let ticks =
-            scale.ticks().map(|(value, text)| Ok((value, fonts.set(&text, Style::SMALL, None)?)));
+        let ticks = scale
+            .ticks()
+            .map(|(value, text)| Ok((value, fonts.lay_out(&text, Style::SMALL, None)?)));
         let mut ticks = ticks.collect::<Result<Vec<_>, DrawError>>()?;
         let left = ticks.iter().fold(0.0, |width, (_, text)| text.width.max(width)) + GAP;
         let slot = (WIDTH - left) / self.labels.len() as f32;
@@ -128,7 +132,7 @@ impl Chart {
             canvas.text(
                 text,
                 (plot.left - GAP - text.width, plot.y(*value) - text.height / 2.0),
-                FAINT_INK,
+                FAINT_TEXT_COLOUR,
             );
         }
         for (number, text) in labels.iter_mut().enumerate() {
@@ -137,7 +141,11 @@ impl Chart {
                 .x(number * every)
                 .min(2.0 * MARGIN + WIDTH - text.width / 2.0 - 4.0)
                 .max(text.width / 2.0 + 4.0);
-            canvas.text(text, (centre - room / 2.0, plot.top + PLOT_HEIGHT + GAP), FAINT_INK);
+            canvas.text(
+                text,
+                (centre - room / 2.0, plot.top + PLOT_HEIGHT + GAP),
+                FAINT_TEXT_COLOUR,
+            );
         }
         for (number, series) in self.series.iter().enumerate() {
             match self.kind {
@@ -154,7 +162,7 @@ impl Chart {
             self.labels.iter().map(|label| shorten(label, LONGEST_LABEL)).collect();
         let mut widest = 0.0f32;
         for word in labels.iter().flat_map(|label| label.split_whitespace()) {
-            widest = widest.max(fonts.set(word, Style::SMALL, None)?.width + GAP);
+            widest = widest.max(fonts.lay_out(word, Style::SMALL, None)?.width + GAP);
         }
         // A few categories must all be named, even in smaller type and with their words cut.
         let every = if labels.len() <= 12 { 1 } else { (widest / slot).ceil().max(1.0) as usize };
@@ -167,7 +175,7 @@ impl Chart {
         let texts = labels
             .iter()
             .step_by(every)
-            .map(|label| fonts.set(label, style, Some(room - GAP / 3.0)));
+            .map(|label| fonts.lay_out(label, style, Some(room - GAP / 3.0)));
         Ok((every, texts.collect::<Result<_, _>>()?))
     }
 
@@ -175,14 +183,10 @@ impl Chart {
         let count = self.series.len() as f32;
         let width = (plot.slot * 0.78 / count).min(160.0);
         let mut figures = Vec::new();
-        for (place, value) in self.series[number]
-            .values
-            .iter()
-            .enumerate()
-            .filter_map(|(place, it)| Some((place, (*it)?)))
-        {
-            let (left, top) =
-                (plot.x(place) + width * (number as f32 - count / 2.0), plot.y(value.max(0.0)));
+        for (place, value) in self.series[number].values.iter().enumerate() {
+            let Some(value) = *value else { continue };
+            let left = plot.x(place) + width * (number as f32 - count / 2.0);
+            let top = plot.y(value.max(0.0));
             if value != 0.0 {
                 canvas.rectangle(
                     (left, top),
@@ -191,7 +195,7 @@ impl Chart {
                 );
             }
             figures.push((
-                canvas.fonts.set(&scale::short(value), Style::SMALL, None)?,
+                canvas.fonts.lay_out(&scale::short(value), Style::SMALL, None)?,
                 left + width / 2.0,
                 top,
             ));
@@ -199,15 +203,15 @@ impl Chart {
         if figures.iter().all(|(text, ..)| text.width <= plot.slot * 0.85 / count) {
             for (mut text, centre, top) in figures {
                 let corner = (centre - text.width / 2.0, top - text.height - 4.0);
-                canvas.text(&mut text, corner, INK);
+                canvas.text(&mut text, corner, TEXT_COLOUR);
             }
         }
         Ok(())
     }
 
     fn draw_pie(&self, fonts: &mut Fonts) -> Result<Vec<u8>, DrawError> {
-        let (total, values) =
-            (self.values().sum::<f64>(), self.series[0].values.iter().map(|it| it.unwrap_or(0.0)));
+        let total = self.values().sum::<f64>();
+        let values = self.series[0].values.iter().map(|it| it.unwrap_or(0.0));
         let entries = self.labels.iter().zip(values.clone()).map(|(label, value)| {
             format!(
                 "{} · {} ({:.0} %)",
@@ -219,7 +223,8 @@ impl Chart {
         let (mut legend, legend_height) = legend(fonts, entries)?;
         let mut canvas =
             Canvas::new(fonts, &self.title, (WIDTH, PLOT_HEIGHT + MARGIN + legend_height))?;
-        let (radius, mut start) = (PLOT_HEIGHT / 2.0, 0.0);
+        let radius = PLOT_HEIGHT / 2.0;
+        let mut start = 0.0;
         let centre = (MARGIN + WIDTH / 2.0, canvas.top + radius);
         let on_rim = |turn: f32| {
             (centre.0 + radius * (turn * TAU).sin(), centre.1 - radius * (turn * TAU).cos())
@@ -229,10 +234,14 @@ impl Chart {
             let share = (value / total) as f32;
             let rim = (0..=180u8).map(|step| on_rim(start + share * f32::from(step) / 180.0));
             canvas.polygon(&rim.chain([centre]).collect::<Vec<_>>(), colour);
-            borders.extend((share < 1.0).then(|| on_rim(start)));
+            if share < 1.0 {
+                borders.push(on_rim(start));
+            }
             start += share;
         }
-        borders.into_iter().for_each(|end| canvas.line(&[centre, end], 4.0, BACKGROUND));
+        for end in borders {
+            canvas.line(&[centre, end], 4.0, BACKGROUND);
+        }
         draw_legend(&mut canvas, &mut legend, PLOT_HEIGHT + MARGIN);
         canvas.png()
     }
@@ -262,7 +271,9 @@ fn draw_line(canvas: &mut Canvas, plot: &Plot, series: &Series, colour: Colour) 
     for run in points.split(Option::is_none) {
         let run: Vec<Point> = run.iter().flatten().copied().collect();
         canvas.line(&run, 6.0, colour);
-        run.iter().for_each(|point| canvas.dot(*point, (plot.slot / 5.0).clamp(3.0, 9.0), colour));
+        for point in run {
+            canvas.dot(point, (plot.slot / 5.0).clamp(3.0, 9.0), colour);
+        }
     }
 }
 
@@ -271,16 +282,20 @@ fn legend(
     fonts: &mut Fonts,
     names: impl Iterator<Item = String>,
 ) -> Result<(Vec<(Point, Text)>, f32), DrawError> {
-    let (mut entries, mut left, mut top, mut bottom) = (Vec::new(), 0.0, 0.0, 0.0f32);
+    let mut entries = Vec::new();
+    let mut left = 0.0;
+    let mut top = 0.0;
+    let mut bottom = 0.0f32;
     for name in names {
-        let text = fonts.set(
+        let text = fonts.lay_out(
             &shorten(&name, 2 * LONGEST_LABEL),
             Style::SMALL,
             Some(WIDTH - 3.0 * SWATCH),
         )?;
         let width = 3.0 * SWATCH + text.width;
         if left + width > WIDTH {
-            (left, top) = (0.0, bottom);
+            left = 0.0;
+            top = bottom;
         }
         bottom = bottom.max(top + text.height + GAP / 2.0);
         entries.push(((left, top), text));
@@ -291,8 +306,9 @@ fn legend(
 
 fn draw_legend(canvas: &mut Canvas, entries: &mut [(Point, Text)], below: f32) {
     for (((left, top), text), colour) in entries.iter_mut().zip(PALETTE) {
-        let (left, top) = (MARGIN + *left, canvas.top + below + *top);
+        let left = MARGIN + *left;
+        let top = canvas.top + below + *top;
         canvas.dot((left + SWATCH, top + 1.5 * SWATCH), SWATCH, colour);
-        canvas.text(text, (left + 3.0 * SWATCH, top), INK);
+        canvas.text(text, (left + 3.0 * SWATCH, top), TEXT_COLOUR);
     }
 }

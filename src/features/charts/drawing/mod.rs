@@ -14,7 +14,7 @@ use typeset::Fonts;
 /// The fonts are loaded for one picture and dropped, so they cost nothing in between.
 static ONE_AT_A_TIME: Semaphore = Semaphore::const_new(1);
 
-/// In words for the model.
+/// Why nothing was drawn, in words for the model.
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum DrawError {
     #[error("{0}")]
@@ -45,7 +45,7 @@ async fn off_thread(
     let turn = ONE_AT_A_TIME.acquire().await;
     let work = task::spawn_blocking(move || {
         let _turn = turn;
-        draw(&mut Fonts::with_the_systems())
+        draw(&mut Fonts::with_system_fonts())
     });
     work.await.unwrap_or(Err(DrawError::TooLarge))
 }
@@ -73,11 +73,10 @@ mod tests {
     #[test]
     fn long_cells_wrap_and_a_missing_font_is_reported_rather_than_drawn_as_boxes() {
         let fonts = &mut Fonts::built_in();
-        let (short, long) = (
-            size(&table("thé").draw(fonts).unwrap()),
-            size(&table(&"thé vert ".repeat(30)).draw(fonts).unwrap()),
-        );
-        assert!(long.0 <= 1400 && long.1 > short.1 + 100, "{short:?} {long:?}");
+        let short = size(&table("thé").draw(fonts).unwrap());
+        let long = size(&table(&"thé vert ".repeat(30)).draw(fonts).unwrap());
+        assert!(long.0 <= 1400, "{short:?} {long:?}");
+        assert!(long.1 > short.1 + 100, "{short:?} {long:?}");
         assert_eq!(table("猫").draw(fonts), Err(DrawError::NoFont('猫')));
     }
 

@@ -2,6 +2,7 @@
 
 const STEPS_WANTED: f64 = 5.0;
 
+/// An axis of values, from `low` upwards in equal steps.
 pub struct Scale {
     low: f64,
     step: f64,
@@ -30,17 +31,17 @@ impl Scale {
     pub fn ticks(&self) -> impl Iterator<Item = (f64, String)> {
         (0..=self.steps)
             .map(|n| self.low + self.step * f64::from(n))
-            .map(|value| (value, written(value, self.step)))
+            .map(|value| (value, format_number(value, self.step)))
     }
 }
 
 /// To three significant digits or so.
 pub fn short(value: f64) -> String {
-    written(value, value.abs() / 100.0)
+    format_number(value, value.abs() / 100.0)
 }
 
 /// With the decimals that `precision` calls for, and a letter for large numbers.
-fn written(value: f64, precision: f64) -> String {
+fn format_number(value: f64, precision: f64) -> String {
     let units: [(f64, &str); 4] = [(1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k")];
     let (unit, letter) =
         units.into_iter().find(|(unit, _)| value.abs() >= unit.max(1e4)).unwrap_or((1.0, ""));

@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::{
     DrawError,
-    canvas::{ACCENT, Canvas, INK, MARGIN, STRIPE},
+    canvas::{ACCENT, Canvas, MARGIN, STRIPE, TEXT_COLOUR},
     ensure,
     typeset::{Fonts, Style, Text},
 };
@@ -17,6 +17,7 @@ const WIDEST: f32 = 1200.0;
 const ROOM_PER_COLUMN: f32 = 210.0;
 const PADDING: (f32, f32) = (22.0, 16.0);
 
+/// A table as the model gave it.
 #[derive(Debug, Clone)]
 pub struct Table {
     pub title: String,
@@ -76,16 +77,17 @@ impl Table {
         let mut natural = vec![0.0f32; self.columns.len()];
         for (row, line) in self.lines().enumerate() {
             for (column, cell) in line.iter().enumerate() {
-                natural[column] = natural[column]
-                    .max(fonts.set(cell, style(row, column), None)?.width + 2.0 * PADDING.0 + 1.0);
+                natural[column] = natural[column].max(
+                    fonts.lay_out(cell, style(row, column), None)?.width + 2.0 * PADDING.0 + 1.0,
+                );
             }
         }
-        let widths = shared_out(&natural);
+        let widths = column_widths(&natural);
         let mut rows: Vec<(f32, Vec<Text>)> = Vec::new();
         for (row, line) in self.lines().enumerate() {
             let cells = line.iter().zip(&widths).enumerate();
             let cells = cells.map(|(column, (cell, width))| {
-                fonts.set(cell, style(row, column), Some(width - 2.0 * PADDING.0))
+                fonts.lay_out(cell, style(row, column), Some(width - 2.0 * PADDING.0))
             });
             let cells = cells.collect::<Result<Vec<_>, _>>()?;
             rows.push((
@@ -108,7 +110,7 @@ impl Table {
             }
             let mut left = MARGIN;
             for (cell, width) in cells.iter_mut().zip(&widths) {
-                canvas.text(cell, (left + PADDING.0, top + PADDING.1), INK);
+                canvas.text(cell, (left + PADDING.0, top + PADDING.1), TEXT_COLOUR);
                 left += width;
             }
             top += *height;
@@ -122,13 +124,15 @@ impl Table {
 }
 
 /// Narrow columns keep their width, and the wide ones share what is left.
-fn shared_out(natural: &[f32]) -> Vec<f32> {
-    let (total, count) = (natural.iter().sum::<f32>(), natural.len() as f32);
+fn column_widths(natural: &[f32]) -> Vec<f32> {
+    let total = natural.iter().sum::<f32>();
+    let count = natural.len() as f32;
     if total < NARROWEST {
         return natural.iter().map(|width| (width + (NARROWEST - total) / count).round()).collect();
     }
-    let (mut sorted, mut room, mut cap) =
-        (natural.to_vec(), WIDEST.max(ROOM_PER_COLUMN * count), 0.0);
+    let mut sorted = natural.to_vec();
+    let mut room = WIDEST.max(ROOM_PER_COLUMN * count);
+    let mut cap = 0.0;
     sorted.sort_by(f32::total_cmp);
     for (done, width) in sorted.iter().enumerate() {
         cap = width.min(room / (count - done as f32));

@@ -12,12 +12,14 @@ const FAMILY: Family = Family::Name("DejaVu Sans");
 const EMOJI_FAMILIES: [&str; 3] = ["Noto Color Emoji", "Apple Color Emoji", "Segoe UI Emoji"];
 const LINE_SPACING: f32 = 1.3;
 
+/// The fonts of one picture, and the glyphs drawn so far.
 pub struct Fonts {
     pub system: FontSystem,
     pub glyphs: SwashCache,
     emoji: Family<'static>,
 }
 
+/// The size, weight and alignment of a text.
 #[derive(Clone, Copy)]
 pub struct Style {
     pub size: f32,
@@ -25,6 +27,7 @@ pub struct Style {
     pub align: Align,
 }
 
+/// A text that is laid out and ready to draw.
 pub struct Text {
     pub buffer: Buffer,
     /// Of its longest line.
@@ -39,7 +42,7 @@ impl Style {
 }
 
 impl Fonts {
-    pub fn with_the_systems() -> Self {
+    pub fn with_system_fonts() -> Self {
         Self::new(fontdb::Database::load_system_fonts)
     }
 
@@ -67,7 +70,12 @@ impl Fonts {
     }
 
     /// Wrapped and aligned within `width`, if there is one.
-    pub fn set(&mut self, text: &str, style: Style, width: Option<f32>) -> Result<Text, DrawError> {
+    pub fn lay_out(
+        &mut self,
+        text: &str,
+        style: Style,
+        width: Option<f32>,
+    ) -> Result<Text, DrawError> {
         let text = text.lines().map(one_line).collect::<Vec<_>>().join("\n");
         let plain = Attrs::new().family(FAMILY).weight(if style.is_bold {
             Weight::BOLD
@@ -90,9 +98,11 @@ impl Fonts {
         buffer.set_size(width, None);
         buffer.set_rich_text(spans, &plain, Shaping::Advanced, Some(style.align));
         buffer.shape_until_scroll(&mut self.system, false);
-        let (mut width, mut height) = (0.0f32, 0.0);
+        let mut width = 0.0f32;
+        let mut height = 0.0;
         for run in buffer.layout_runs() {
-            (width, height) = (width.max(run.line_w), run.line_top + run.line_height);
+            width = width.max(run.line_w);
+            height = run.line_top + run.line_height;
             let missing = run.glyphs.iter().filter(|glyph| glyph.glyph_id == 0);
             if let Some(c) = missing
                 .filter_map(|glyph| run.text.get(glyph.start..)?.chars().next())

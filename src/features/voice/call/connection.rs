@@ -30,6 +30,7 @@ const SIGNALS_BUFFERED: usize = 250;
 /// Packets held back to put them in order. Each one delays the answer by 20 ms.
 const JITTER_PACKETS: NonZeroU8 = NonZeroU8::new(3).expect("it is not zero");
 
+/// What a voice connection tells its call.
 pub enum Signal {
     /// Every 20 ms, the samples of each source that is sending.
     Tick(Vec<(u32, Vec<i16>)>),
@@ -37,7 +38,7 @@ pub enum Signal {
     Dropped,
 }
 
-/// Dropping it leaves the channel.
+/// The connection to one voice channel. Dropping it leaves the channel.
 pub struct VoiceConnection<'a> {
     services: &'a CallServices,
     channel: ChannelId,
@@ -46,7 +47,7 @@ pub struct VoiceConnection<'a> {
 
 struct SignalForwarder(mpsc::Sender<Signal>);
 
-struct Ended(mpsc::Sender<()>);
+struct EndForwarder(mpsc::Sender<()>);
 
 /// Dropping it stops the sound.
 struct Playing(TrackHandle);
@@ -88,12 +89,11 @@ impl<'a> VoiceConnection<'a> {
 
     /// With the latest credentials.
     pub async fn connect(&self) -> anyhow::Result<()> {
-        let (server, VoiceCredentials { session, server: address, .. }) =
-            (self.services.reader.server(), self.services.link.credentials.borrow().clone());
-        let (id, (endpoint, token)) = (
-            |id| NonZeroU64::new(id).context("an id is missing"),
-            address.context("there is no voice server")?,
-        );
+        let server = self.services.reader.server();
+        let VoiceCredentials { session, server: address, .. } =
+            self.services.link.credentials.borrow().clone();
+        let id = |id| NonZeroU64::new(id).context("an id is missing");
+        let (endpoint, token) = address.context("there is no voice server")?;
         let info = ConnectionInfo {
             channel_id: id(self.channel.get())?.into(),
             guild_id: id(server.id.get())?.into(),
@@ -108,10 +108,11 @@ impl<'a> VoiceConnection<'a> {
 
     /// Returns when the sound has been played.
     pub async fn play(&self, wav: Vec<u8>) {
-        let (mut track, (sender, mut ended)) = (Track::from(wav), mpsc::channel(1));
+        let mut track = Track::from(wav);
+        let (sender, mut ended) = mpsc::channel(1);
         for event in [TrackEvent::End, TrackEvent::Error] {
             track.events.add_event(
-                songbird::events::EventData::new(Event::Track(event), Ended(sender.clone())),
+                songbird::events::EventData::new(Event::Track(event), EndForwarder(sender.clone())),
                 Duration::ZERO,
             );
         }
@@ -166,7 +167,7 @@ impl EventHandler for SignalForwarder {
 }
 
 #[async_trait]
-impl EventHandler for Ended {
+impl EventHandler for EndForwarder {
     async fn act(&self, _: &EventContext<'_>) -> Option<Event> {
         let _ = self.0.try_send(());
         None

@@ -45,8 +45,8 @@ pub struct CallServices {
 pub struct Call {
     pub id: u64,
     pub channel: ChannelId,
-    agreed: Mutex<HashMap<UserId, Member>>,
-    over: CancellationToken,
+    consenting: Mutex<HashMap<UserId, Member>>,
+    ended: CancellationToken,
 }
 
 impl CallSlot {
@@ -54,7 +54,7 @@ impl CallSlot {
         self.current
             .lock()
             .as_ref()
-            .filter(|(call, _)| !call.over.is_cancelled())
+            .filter(|(call, _)| !call.ended.is_cancelled())
             .map(|(call, _)| Arc::clone(call))
     }
 
@@ -69,14 +69,14 @@ impl CallSlot {
         let call = Arc::new(Call {
             id: rand::random(),
             channel,
-            agreed: Mutex::default(),
-            over: CancellationToken::new(),
+            consenting: Mutex::default(),
+            ended: CancellationToken::new(),
         });
         call.set_consent(caller, true);
         let (joined, has_joined) = oneshot::channel();
         {
             let mut current = self.current.lock();
-            if current.as_ref().is_some_and(|(other, _)| !other.over.is_cancelled()) {
+            if current.as_ref().is_some_and(|(other, _)| !other.ended.is_cancelled()) {
                 return None;
             }
             let session = session::run(services, agent, Arc::clone(&call), joined);
@@ -88,16 +88,19 @@ impl CallSlot {
 
 impl Call {
     pub fn set_consent(&self, member: Member, agrees: bool) {
-        let mut agreed = self.agreed.lock();
-        agreed.remove(&member.id);
-        agreed.extend(agrees.then_some((member.id, member)));
+        let mut consenting = self.consenting.lock();
+        if agrees {
+            consenting.insert(member.id, member);
+        } else {
+            consenting.remove(&member.id);
+        }
     }
 
     pub fn end(&self) {
-        self.over.cancel();
+        self.ended.cancel();
     }
 
-    fn if_agreed(&self, id: UserId) -> Option<Member> {
-        self.agreed.lock().get(&id).cloned()
+    fn consenting_member(&self, id: UserId) -> Option<Member> {
+        self.consenting.lock().get(&id).cloned()
     }
 }

@@ -17,6 +17,7 @@ static UNSPOKEN: LazyLock<Regex> =
     LazyLock::new(|| regex(r"<?https?://\S+|</?3+\b|<[^<>\s][^<>]*>|:[A-Za-z_]\w+:|[*_`#|~]"));
 static OPENING_TAG: LazyLock<Regex> = LazyLock::new(|| regex(r"^\s*<[A-Za-z_:]+[\s>]"));
 
+/// Collects the pieces of an answer until they make a sentence.
 #[derive(Default)]
 pub struct Sentences {
     pending: String,
@@ -48,7 +49,9 @@ impl Sentences {
                 let has_tag = OPENING_TAG.is_match(&sentence)
                     || without_reasoning(&sentence) != sentence.trim();
                 self.is_held |= has_tag && !self.is_final;
-                finished.extend(spoken(&sentence).filter(|_| !self.is_held));
+                if !self.is_held {
+                    finished.extend(spoken(&sentence));
+                }
             }
         }
         finished

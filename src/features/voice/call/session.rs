@@ -13,7 +13,7 @@ use tracing::{info, warn};
 use super::{
     Call, CallServices,
     connection::{Signal, VoiceConnection},
-    speaking::Speech,
+    speaking::SpokenAnswer,
     turn_taking::TurnTaking,
     utterances::{self, Detection, UtteranceDetector},
 };
@@ -26,25 +26,25 @@ use crate::{
     util::{Backoff, Current, UserId},
 };
 
-const SETTING: &str = "You are in a voice call. The messages are transcripts, so expect mistakes. Your reply is read aloud: \
+const SITUATION: &str = "You are in a voice call. The messages are transcripts, so expect mistakes. Your reply is read aloud: \
     a sentence or two of plain speech, with no lists, links or emojis.";
 const TRANSCRIPTIONS_AT_ONCE: usize = 8;
 const UTTERANCES_BUFFERED: usize = 20;
 const FAILURES_IN_A_ROW: usize = 3;
 const REJOINS_IN_A_ROW: usize = 5;
-const LOOK_AROUND_EVERY: Duration = Duration::from_secs(1);
+const CHECK_EVERY: Duration = Duration::from_secs(1);
 /// Time for someone whose connection dropped to come back.
 const ALONE_FOR: Duration = Duration::from_secs(5);
 
 /// Why the bot leaves: the key of what it posts, unless that is plain to all.
-type Reason = Option<&'static str>;
+type LeavingNotice = Option<&'static str>;
 
 struct Session<'a> {
     services: &'a CallServices,
     agent: &'a Current<Agent>,
     call: &'a Call,
     connection: VoiceConnection<'a>,
-    speech: Mutex<Arc<Speech>>,
+    speech: Mutex<Arc<SpokenAnswer>>,
     turn_taking: Mutex<TurnTaking>,
     dropped: Notify,
 }
@@ -61,7 +61,7 @@ pub async fn run(
     call: Arc<Call>,
     joined: oneshot::Sender<()>,
 ) {
-    let ends_the_call = call.over.drop_guard_ref();
+    let ends_the_call = call.ended.drop_guard_ref();
     let (connection, signals) = VoiceConnection::new(&services, call.channel);
     let session = Session {
         services: &services,
@@ -77,11 +77,12 @@ pub async fn run(
         reason = session.stay_connected(joined) => reason,
         reason = session.listen(signals, to_answer) => reason,
         reason = session.converse(utterances) => reason,
-        () = session.left_alone() => None,
-        () = call.over.cancelled() => None,
+        () = session.wait_until_alone() => None,
+        () = call.ended.cancelled() => None,
         () = time::sleep(services.longest) => Some("voice-left-time"),
     };
-    drop((session, ends_the_call));
+    drop(session);
+    drop(ends_the_call);
     info!("left the voice channel {}", call.channel);
     if let Some(key) = reason {
         let notice = Post::text(text!(agent.get().settings.language, key));
@@ -90,7 +91,7 @@ pub async fn run(
 }
 
 impl Session<'_> {
-    async fn stay_connected(&self, joined: oneshot::Sender<()>) -> Reason {
+    async fn stay_connected(&self, joined: oneshot::Sender<()>) -> LeavingNotice {
         self.connection
             .join()
             .await
@@ -104,7 +105,7 @@ impl Session<'_> {
                 _ = credentials.changed() => {}
                 () = self.dropped.notified() => {
                     // Being sent away also closes the connection, and the news may come second.
-                    time::sleep(LOOK_AROUND_EVERY).await;
+                    time::sleep(CHECK_EVERY).await;
                     if credentials.borrow().channel == Some(self.call.channel) && !self.rejoin().await {
                         return Some("voice-left-connection");
                     }
@@ -145,9 +146,10 @@ impl Session<'_> {
         &self,
         mut signals: mpsc::Receiver<Signal>,
         to_answer: mpsc::Sender<Utterance>,
-    ) -> Reason {
+    ) -> LeavingNotice {
         let mut detectors: HashMap<UserId, (u32, UtteranceDetector)> = HashMap::new();
-        let (mut transcriptions, mut failures) = (FuturesOrdered::new(), 0);
+        let mut transcriptions = FuturesOrdered::new();
+        let mut failures = 0;
         loop {
             tokio::select! {
                 signal = signals.recv() => match signal? {
@@ -168,7 +170,9 @@ impl Session<'_> {
                 Some(outcome) = transcriptions.next() => match outcome {
                     Ok(utterance) => {
                         failures = 0;
-                        utterance.into_iter().for_each(|it| drop(to_answer.try_send(it)));
+                        if let Some(utterance) = utterance {
+                            let _ = to_answer.try_send(utterance);
+                        }
                     }
                     Err(cause) => match cause.downcast_ref() {
                         Some(Ceiling::Day | Ceiling::Month) => return Some("voice-left-budget"),
@@ -193,7 +197,8 @@ impl Session<'_> {
         detectors: &mut HashMap<UserId, (u32, UtteranceDetector)>,
         sounds: &[(u32, Vec<i16>)],
     ) -> Vec<(Member, Recording)> {
-        let (server, mut ended) = (self.services.reader.server(), Vec::new());
+        let server = self.services.reader.server();
+        let mut ended = Vec::new();
         for (id, (source, detector)) in
             detectors.iter_mut().filter(|(id, _)| server.in_voice.contains_key(id))
         {
@@ -201,14 +206,18 @@ impl Session<'_> {
                 .iter()
                 .find(|(other, _)| other == source)
                 .map_or(&[][..], |(_, frame)| frame);
-            let speaker = self.call.if_agreed(*id);
+            let speaker = self.call.consenting_member(*id);
             match detector.take(frame, speaker.is_some()) {
                 Detection::Nothing => {}
                 Detection::Talking => {
                     self.speech.lock().interrupt();
                     self.turn_taking.lock().hear_voice_of(*id);
                 }
-                Detection::Utterance(recording) => ended.extend(speaker.zip(Some(recording))),
+                Detection::Utterance(recording) => {
+                    if let Some(speaker) = speaker {
+                        ended.push((speaker, recording));
+                    }
+                }
             }
         }
         ended
@@ -224,13 +233,15 @@ impl Session<'_> {
         Ok(utterances::words_in(&transcript).map(|words| Utterance { speaker, words, began }))
     }
 
-    async fn converse(&self, mut utterances: mpsc::Receiver<Utterance>) -> Reason {
-        let mut dialogue = Dialogue::new(self.call.channel, Purpose::Voice, SETTING);
-        let (mut batch, mut failures) = (Vec::new(), 0);
+    async fn converse(&self, mut utterances: mpsc::Receiver<Utterance>) -> LeavingNotice {
+        let mut dialogue = Dialogue::new(self.call.channel, Purpose::Voice, SITUATION);
+        let mut batch = Vec::new();
+        let mut failures = 0;
         while failures < FAILURES_IN_A_ROW
             && utterances.recv_many(&mut batch, UTTERANCES_BUFFERED).await > 0
         {
-            let (server, mut asker) = (self.services.reader.server(), None);
+            let server = self.services.reader.server();
+            let mut asker = None;
             for Utterance { speaker, words, began } in batch.drain(..) {
                 let people = self.people();
                 if self.turn_taking.lock().is_for_bot(
@@ -244,12 +255,12 @@ impl Session<'_> {
                 }
                 dialogue.hear(speaker, words);
             }
-            dialogue.keep_only(|speaker| self.call.if_agreed(speaker).is_some());
-            let Some(asker) = asker.filter(|id| self.call.if_agreed(*id).is_some()) else {
+            dialogue.keep_only(|speaker| self.call.consenting_member(speaker).is_some());
+            let Some(asker) = asker.filter(|id| self.call.consenting_member(*id).is_some()) else {
                 continue;
             };
-            let speech = Arc::new(Speech::default());
-            let follows_a_cut =
+            let speech = Arc::new(SpokenAnswer::default());
+            let follows_interruption =
                 std::mem::replace(&mut *self.speech.lock(), Arc::clone(&speech)).was_interrupted();
             let has_voice = speech
                 .answer(
@@ -258,7 +269,7 @@ impl Session<'_> {
                     &self.connection,
                     &mut dialogue,
                     asker,
-                    follows_a_cut,
+                    follows_interruption,
                 )
                 .await;
             if !speech.was_interrupted() {
@@ -270,10 +281,10 @@ impl Session<'_> {
         Some("voice-left-service")
     }
 
-    async fn left_alone(&self) {
+    async fn wait_until_alone(&self) {
         let mut last_seen_someone = Instant::now();
         while last_seen_someone.elapsed() < ALONE_FOR {
-            time::sleep(LOOK_AROUND_EVERY).await;
+            time::sleep(CHECK_EVERY).await;
             if self.people() > 0 {
                 last_seen_someone = Instant::now();
             }

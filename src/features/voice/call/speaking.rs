@@ -14,13 +14,14 @@ use crate::{
 
 const TALKED_OVER: &str = "Someone talked over your last answer, so its end was not heard.";
 
+/// The state of one answer while it is said aloud.
 #[derive(Default)]
-pub struct Speech {
+pub struct SpokenAnswer {
     has_begun: AtomicBool,
     interrupted: CancellationToken,
 }
 
-impl Speech {
+impl SpokenAnswer {
     /// Stops the voice, if it has begun. The turn still ends, so that no tool is cut short.
     pub fn interrupt(&self) {
         if self.has_begun.load(Ordering::Relaxed) {
@@ -40,30 +41,24 @@ impl Speech {
         connection: &VoiceConnection<'_>,
         dialogue: &mut Dialogue,
         asker: UserId,
-        follows_a_cut: bool,
+        follows_interruption: bool,
     ) -> bool {
         // MAX_TOKENS bounds the pieces, and the model's stream must not wait for the voice.
-        let ((listener, mut pieces), (to_play, mut sounds)) =
-            (mpsc::unbounded_channel(), mpsc::channel(1));
+        let (listener, mut pieces) = mpsc::unbounded_channel();
+        let (to_play, mut sounds) = mpsc::channel(1);
         let (finished, final_words) = oneshot::channel();
         let write = async {
-            let _ = finished.send(
-                dialogue
-                    .reply(
-                        agent,
-                        services.reader.server(),
-                        follows_a_cut.then_some(TALKED_OVER),
-                        Some(listener),
-                    )
-                    .await,
-            );
+            let note = follows_interruption.then_some(TALKED_OVER);
+            let reply = dialogue.reply(agent, services.reader.server(), note, Some(listener)).await;
+            let _ = finished.send(reply);
         };
         let synthesise = async move {
-            let (mut sentences, mut has_spoken) = (Sentences::default(), false);
+            let mut sentences = Sentences::default();
+            let mut has_spoken = false;
             let say = async |sentence: String| {
-                anyhow::Ok(
-                    to_play.send(services.synthesiser.say(&sentence, &[asker]).await?).await?,
-                )
+                let sound = services.synthesiser.say(&sentence, &[asker]).await?;
+                to_play.send(sound).await?;
+                anyhow::Ok(())
             };
             while let Some(piece) = pieces.recv().await {
                 for sentence in sentences.push(&piece) {
@@ -72,8 +67,11 @@ impl Speech {
                 }
             }
             // A notice, or an answer that did not come as a stream of plain words.
-            let rest = final_words.await?.map_or_else(Some, |words| (!has_spoken).then_some(words));
-            for sentence in Sentences::of_final(&rest.unwrap_or_default()) {
+            let rest = match final_words.await? {
+                Ok(_) if has_spoken => String::new(),
+                Ok(words) | Err(words) => words,
+            };
+            for sentence in Sentences::of_final(&rest) {
                 say(sentence).await?;
             }
             anyhow::Ok(())
@@ -88,9 +86,10 @@ impl Speech {
             write,
             self.interrupted.run_until_cancelled(async { tokio::join!(synthesise, play).0 })
         );
-        voiced
-            .transpose()
-            .inspect_err(|cause| warn!("an answer could not be spoken: {cause:#}"))
-            .is_ok()
+        if let Some(Err(cause)) = voiced {
+            warn!("an answer could not be spoken: {cause:#}");
+            return false;
+        }
+        true
     }
 }

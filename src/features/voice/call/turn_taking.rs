@@ -10,7 +10,11 @@ const FOLLOW_UP: Duration = Duration::from_secs(10);
 
 /// The person whom the bot last answered, and when it finished.
 #[derive(Default)]
-pub struct TurnTaking(Option<(UserId, Option<Instant>)>);
+pub struct TurnTaking {
+    partner: Option<UserId>,
+    /// `None` while the answer is under way.
+    answered_at: Option<Instant>,
+}
 
 impl TurnTaking {
     /// With several people: its name, or the next words of the one whom it has just answered.
@@ -22,21 +26,23 @@ impl TurnTaking {
         people: usize,
         bot: &Member,
     ) -> bool {
-        let follows_up = self.0.is_some_and(|(partner, end)| {
-            partner == speaker && end.is_none_or(|end| began < end + FOLLOW_UP)
-        });
+        let is_prompt = self.answered_at.is_none_or(|end| began < end + FOLLOW_UP);
+        let follows_up = self.partner == Some(speaker) && is_prompt;
         let is_for_bot = people <= 1 || follows_up || names(words, bot);
-        self.0 = is_for_bot.then_some((speaker, None));
+        self.partner = is_for_bot.then_some(speaker);
+        self.answered_at = None;
         is_for_bot
     }
 
     /// Once someone else has talked, transcribed or not, the next words may well be for them.
     pub fn hear_voice_of(&mut self, speaker: UserId) {
-        self.0 = self.0.filter(|(partner, _)| *partner == speaker);
+        if self.partner != Some(speaker) {
+            self.partner = None;
+        }
     }
 
     pub fn finish_answer(&mut self, now: Instant) {
-        self.0 = self.0.map(|(partner, _)| (partner, Some(now)));
+        self.answered_at = Some(now);
     }
 }
 
@@ -47,7 +53,8 @@ mod tests {
 
     #[test]
     fn in_a_group_it_takes_its_name_or_a_prompt_follow_up() {
-        let (mut turn_taking, start) = (TurnTaking::default(), Instant::now());
+        let mut turn_taking = TurnTaking::default();
+        let start = Instant::now();
         for (speaker, words, second, people, expected) in [
             (bob(), "salut", 0, 1, true),
             (alice(), "salut", 1, 2, false),
@@ -69,7 +76,8 @@ mod tests {
     #[test]
     fn another_voice_ends_the_follow_up() {
         for (voice, expected) in [(bob(), true), (alice(), false)] {
-            let (mut turn_taking, now) = (TurnTaking::default(), Instant::now());
+            let mut turn_taking = TurnTaking::default();
+            let now = Instant::now();
             assert!(turn_taking.is_for_bot(bob().id, "Nova ?", now, 2, &bot()));
             turn_taking.hear_voice_of(voice.id);
             assert_eq!(turn_taking.is_for_bot(bob().id, "oui", now, 2, &bot()), expected);

@@ -26,9 +26,10 @@ const NOISE_WINDOW: usize = 100;
 const SPEECH_OVER_NOISE: f64 = 2.5;
 
 /// Such as `[music]` or `*coughs*`.
-static REMARK: LazyLock<Regex> =
+static SOUND_LABEL: LazyLock<Regex> =
     LazyLock::new(|| regex(r"\[[^\]]*\]|\([^)]*\)|（[^）]*）|\*[^*]*\*|♪[^♪]*♪"));
 
+/// Follows one person's sound, and finds where their utterances start and end.
 #[derive(Default)]
 pub struct UtteranceDetector {
     recent_levels: VecDeque<f64>,
@@ -42,6 +43,7 @@ struct Frame {
     is_loud: bool,
 }
 
+/// What one frame of sound has shown.
 pub enum Detection {
     Nothing,
     /// Long enough that the bot should stop speaking.
@@ -117,7 +119,7 @@ impl UtteranceDetector {
 
 /// `None` for a transcript that holds only remarks.
 pub fn words_in(transcript: &str) -> Option<String> {
-    let words = REMARK.replace_all(transcript, "").trim().to_owned();
+    let words = SOUND_LABEL.replace_all(transcript, "").trim().to_owned();
     words.contains(char::is_alphanumeric).then_some(words)
 }
 
@@ -153,7 +155,8 @@ mod tests {
 
     #[test]
     fn a_fan_does_not_hide_the_pause_and_typing_is_not_speech() {
-        let (fan, word) = ([(400, 100), (500, 100)], [(4000, 6), (1500, 6)]);
+        let fan = [(400, 100), (500, 100)];
+        let word = [(4000, 6), (1500, 6)];
         assert_eq!(cut(&[&fan[..], &word, &fan, &word, &fan].concat(), true), [43, 43]);
         assert_eq!(cut(&[(6000, 1), (900, 1), (0, 6)].repeat(30), true), [0; 0]);
     }

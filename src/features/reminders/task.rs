@@ -1,0 +1,77 @@
+//! The task that hands each reminder to its channel's queue when it is due.
+
+use chrono::{DateTime, Utc};
+use tokio::sync::{mpsc, oneshot};
+
+use super::{
+    store::{Reminder, Reminders},
+    timing,
+};
+use crate::{
+    chat::{Notification, Trigger},
+    locale::{Language, text},
+    util::{Tz, clock},
+};
+
+/// Delivers the reminders, one at a time.
+pub struct ReminderTask {
+    pub reminders: Reminders,
+    pub triggers: mpsc::Sender<Trigger>,
+    pub timezone: Tz,
+    pub language: Language,
+}
+
+impl ReminderTask {
+    /// A reminder leaves the file only once the channel's queue has it on disk.
+    pub async fn run(self) {
+        loop {
+            let reminder = self.wait_for_next().await;
+            if self.queue(&reminder).await.is_err() {
+                // The bot is stopping.
+                return;
+            }
+            let repeat = reminder
+                .every
+                .and_then(|every| every.next(reminder.first, clock::now(), self.timezone));
+            if let Some(due) = repeat {
+                self.reminders.postpone(reminder.id, due).await;
+            } else {
+                self.reminders.remove(|other| other.id == reminder.id).await;
+            }
+        }
+    }
+
+    async fn wait_for_next(&self) -> Reminder {
+        loop {
+            let due = match self.reminders.earliest() {
+                Some(reminder) if reminder.due <= clock::now() => return reminder,
+                Some(reminder) => reminder.due,
+                None => DateTime::<Utc>::MAX_UTC,
+            };
+            tokio::select! {
+                () = clock::sleep_until(due) => {}
+                () = self.reminders.wait_for_addition() => {}
+            }
+        }
+    }
+
+    async fn queue(&self, reminder: &Reminder) -> anyhow::Result<()> {
+        let (done, queued) = oneshot::channel();
+        let trigger = Trigger::Notification(reminder.channel, self.notification(reminder), done);
+        self.triggers.send(trigger).await?;
+        queued.await?;
+        Ok(())
+    }
+
+    fn notification(&self, reminder: &Reminder) -> Notification {
+        let Reminder { id, name, text, due, .. } = reminder;
+        let time = timing::format_time(*due, self.timezone);
+        Notification {
+            key: format!("reminder {id} {due}"),
+            subject: format!("reminder {id}"),
+            member: Some(reminder.member),
+            situation: format!("A reminder for {name:?} was due at {time}. Their text: {text:?}"),
+            fallback_text: text!(self.language, "reminder-plain", name = name, text = text),
+        }
+    }
+}
