@@ -58,6 +58,7 @@ impl Agent {
         context: &TurnContext,
         mut input: TurnInput,
     ) -> Result<Answer, NoAnswer> {
+        self.tools.wait_until_ready().await;
         let tools = self.tools.all();
         let prompt = self.prompt(context, &tools).await;
         let outcome = self.run_until_it_fits(&prompt, &mut input, &tools).await;

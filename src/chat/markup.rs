@@ -6,7 +6,10 @@ use chrono::DateTime;
 use regex_lite::{Captures, Regex, Replacer};
 
 use super::{Body, Server};
-use crate::util::{Tz, text::regex};
+use crate::util::{
+    Tz,
+    text::{one_line, regex},
+};
 
 pub const DATE_FORMAT: &str = "%d/%m/%Y %H:%M";
 
@@ -60,6 +63,28 @@ pub fn emojis_by_name(text: &str) -> String {
     replace_codes(&EMOJI, text, "$1").into_owned()
 }
 
+/// A name for one of the bot's own texts: it shows as written, never as a link, a mention or a style.
+pub fn escape_name(name: &str) -> String {
+    let mut escaped = String::new();
+    for c in one_line(name).chars() {
+        let is_markup = match c {
+            '\\' | '*' | '_' | '~' | '`' | '|' | '[' | ']' | '<' | '>' | '#' | '@' => true,
+            // Discord makes a link of a bare address, and of an invite with no scheme.
+            ':' | '/' => true,
+            '(' => escaped.ends_with(']'),
+            '-' => escaped.is_empty(),
+            // These would turn the rest of the sentence around.
+            '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => continue,
+            _ => false,
+        };
+        if is_markup {
+            escaped.push('\\');
+        }
+        escaped.push(c);
+    }
+    escaped
+}
+
 pub fn is_emoji_code(text: &str) -> bool {
     text.starts_with('<') && EMOJI.find(text).is_some_and(|code| code.as_str() == text)
 }
@@ -103,6 +128,20 @@ mod tests {
         ] {
             let body = Body { text: text.to_owned(), mentions: vec![alice()], ..Body::default() };
             assert_eq!(readable(&body, &server(), Tz::Europe__Paris), expected);
+        }
+    }
+
+    #[test]
+    fn a_name_cannot_become_markup() {
+        for (name, expected) in [
+            ("Jean-Luc (Chloé) 🌸", "Jean-Luc (Chloé) 🌸"),
+            ("[gift](https://a.example)", r"\[gift\]\(https\:\/\/a.example)"),
+            ("discord.gg/abc", r"discord.gg\/abc"),
+            ("<@31> ||*a*||", r"\<\@31\> \|\|\*a\*\|\|"),
+            (r"\`a`", r"\\\`a\`"),
+            ("- a\n# b\u{202e}", r"\- a \# b"),
+        ] {
+            assert_eq!(escape_name(name), expected);
         }
     }
 }

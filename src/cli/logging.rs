@@ -41,6 +41,7 @@ pub fn start(config: &Config, file: Option<LogFile>) -> WorkerGuard {
     // At their lower levels, libraries log whole payloads.
     let filter = Targets::new()
         .with_target(env!("CARGO_CRATE_NAME"), settings.log.level)
+        .with_target("songbird", settings.log.level.min(Level::WARN))
         .with_target("serenity", settings.log.level.min(Level::WARN));
     let lines = tracing_subscriber::fmt::layer()
         .with_writer(writer)

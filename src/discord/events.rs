@@ -12,7 +12,9 @@ use super::{
     permissions::check_permissions, snapshot, start::HomeChannel,
 };
 use crate::{
-    chat::{ChatError, ChatReader, ChatWriter, Post, Server, Trigger, VoiceLink},
+    chat::{
+        ChatError, ChatReader, ChatWriter, Post, Server, Trigger, VoiceLink, markup::escape_name,
+    },
     locale::text,
     util::{Backoff, Current, Secret},
 };
@@ -161,7 +163,7 @@ impl Listener {
 
     fn announce(&self) -> impl Future<Output = ()> + use<> {
         let (discord, channel) = (Arc::clone(&self.discord), self.home.channel);
-        let name = discord.server().bot.display_name().to_owned();
+        let name = escape_name(discord.server().bot.display_name());
         let post = Post::text(text!(
             self.commands.get().context.language,
             "arrival",

@@ -6,6 +6,7 @@ use crate::{
     spending::Ledger,
     storage,
     storage::{Document, FileError},
+    util::{ServiceError, ServiceFault},
 };
 
 /// One line of `doctor`'s report.
@@ -30,14 +31,14 @@ impl CheckContext<'_> {
         let Err(cause) = outcome else {
             return Finding::Good(text!(self.language, "doctor-service", name = name));
         };
+        let key = match cause.downcast_ref::<ServiceError>().map(|error| error.fault) {
+            Some(ServiceFault::Network) => "doctor-service-unreachable",
+            Some(ServiceFault::Key) => "doctor-service-key",
+            Some(ServiceFault::Outage) => "doctor-service-outage",
+            Some(ServiceFault::Request) | None => "doctor-service-fails",
+        };
         let cause = format!("{cause:#}");
-        Finding::Failure(text!(
-            self.language,
-            "doctor-service-fails",
-            name = name,
-            cause = cause,
-            settings = settings
-        ))
+        Finding::Failure(text!(self.language, key, name = name, cause = cause, settings = settings))
     }
 
     /// Nothing if the file of `T` is missing or can be read.

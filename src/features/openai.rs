@@ -2,14 +2,15 @@
 
 use std::time::Duration;
 
-use anyhow::{anyhow, bail, ensure};
-use reqwest::{Method, RequestBuilder, Url};
+use anyhow::{bail, ensure};
+use reqwest::{Method, RequestBuilder, Response, Url};
+use serde_json::Value;
 use tracing::info;
 
 use crate::{
     config::Reader,
     spending::{Ledger, Payer, Tokens},
-    util::{Secret, Usd, error_chain, http},
+    util::{Secret, ServiceError, Usd, http},
 };
 
 const CHECK_DEADLINE: Duration = Duration::from_secs(15);
@@ -58,6 +59,13 @@ impl ApiSettings {
         let usual_price = if is_free { Usd::ZERO } else { names.usual_price };
         Some(Self { url, key, model, price: price.unwrap_or(usual_price) })
     }
+
+    /// Whether the service is OpenAI itself.
+    pub fn is_openai(&self) -> bool {
+        self.url
+            .host_str()
+            .is_some_and(|host| host == "api.openai.com" || host.ends_with(".api.openai.com"))
+    }
 }
 
 impl Api {
@@ -67,18 +75,42 @@ impl Api {
 
     /// Free of charge. A local server need not list its models, but it must know the endpoint.
     pub async fn check(&self, endpoint: &str) -> anyhow::Result<()> {
-        let status = self.status_of(Method::GET, "models").await?;
-        ensure!(!matches!(status, 401 | 500..), "HTTP {status}");
-        ensure!(
-            status != 404 || self.status_of(Method::OPTIONS, endpoint).await? != 404,
-            "HTTP 404: there is no {endpoint} at this address"
-        );
+        let response = self.probe(self.request(Method::GET, "models")).await?;
+        match response.status().as_u16() {
+            200 if self.settings.is_openai() => {
+                let listed = http::read_body(response, LARGEST_RESPONSE).await?;
+                let model = &self.settings.model;
+                ensure!(
+                    is_listed(model, &serde_json::from_slice(&listed)?),
+                    "OpenAI does not offer the model {model} to this key"
+                );
+            }
+            404 => {
+                let response = self.probe(self.request(Method::OPTIONS, endpoint)).await?;
+                ensure!(
+                    response.status() != 404,
+                    "HTTP 404: there is no {endpoint} at this address"
+                );
+            }
+            300..=399 | 401 | 403 | 429 | 500.. => {
+                let error = self.refusal(response).await;
+                // A restricted key may be kept from the list of models, and still do its job.
+                if !error.cause.contains("api.model.read") {
+                    return Err(error.into());
+                }
+            }
+            _ => {}
+        }
         Ok(())
     }
 
-    async fn status_of(&self, method: Method, path: &str) -> anyhow::Result<u16> {
-        let response = self.request(method, path).timeout(CHECK_DEADLINE).send().await;
-        Ok(response.map_err(|error| anyhow!(error_chain(&error.without_url())))?.status().as_u16())
+    /// Sends a request that costs nothing, for `doctor`.
+    pub async fn probe(&self, request: RequestBuilder) -> Result<Response, ServiceError> {
+        request.timeout(CHECK_DEADLINE).send().await.map_err(ServiceError::unreachable)
+    }
+
+    pub async fn refusal(&self, response: Response) -> ServiceError {
+        ServiceError::of_response(response, self.settings.key.as_ref()).await
     }
 
     pub fn request(&self, method: Method, path: &str) -> RequestBuilder {
@@ -92,7 +124,7 @@ impl Api {
         }
     }
 
-    /// Never retried: a call that broke may have been billed. No error quotes the service.
+    /// Never retried: a call that broke may have been billed.
     pub async fn paid(
         &self,
         request: RequestBuilder,
@@ -104,17 +136,33 @@ impl Api {
             Ok(response) if response.status().is_success() => response,
             Ok(response) => {
                 reservation.cancel();
-                bail!("the service refused it (HTTP {})", response.status().as_u16());
+                bail!("the service refused it ({})", self.refusal(response).await);
             }
             Err(error) => {
                 if error.is_connect() {
                     reservation.cancel();
                 }
-                bail!("the service did not answer ({})", error_chain(&error.without_url()));
+                bail!("the service did not answer ({})", ServiceError::unreachable(error));
             }
         };
         reservation.settle(cost, Tokens::default());
         info!("{:?} call to {}: ${cost:.5}", payer.purpose, self.settings.model);
         Ok(http::read_body(response, LARGEST_RESPONSE).await?)
+    }
+}
+
+fn is_listed(model: &str, models: &Value) -> bool {
+    models["data"].as_array().into_iter().flatten().any(|listed| listed["id"] == model)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_retired_model_is_not_among_those_listed() {
+        let models = serde_json::json!({"data": [{"id": "new"}]});
+        assert!(is_listed("new", &models));
+        assert!(!is_listed("old", &models));
     }
 }

@@ -15,6 +15,7 @@ mod schedule;
 mod catalogue;
 mod mood;
 mod night;
+mod recent;
 mod status;
 
 #[cfg(test)]
@@ -71,7 +72,7 @@ impl Presence {
         current
     }
 
-    /// What the bot is doing, for the model.
+    /// What the bot is doing and has lately done, for the model.
     pub fn note(&self, now: DateTime<Utc>) -> Option<String> {
         self.schedule.read(|schedule| schedule.note(now))
     }

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use chrono::{DateTime, TimeDelta, Utc};
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::{draw::Step, night, status::Status};
+use super::{draw::Step, night, recent::RecentActivities, status::Status};
 use crate::{
     config::{PresenceSettings, StatusKind},
     storage::{Document, Format},
@@ -34,6 +34,8 @@ pub struct Schedule {
     pub recent_custom: Vec<String>,
     #[serde(default)]
     pub recent_kinds: Vec<StatusKind>,
+    #[serde(default, skip_serializing_if = "RecentActivities::is_empty")]
+    recent_activities: RecentActivities,
 }
 
 /// What the passing of time has done to the schedule.
@@ -52,10 +54,10 @@ impl Schedule {
         let is_too_far =
             self.step_end - now > bounded_duration(SECONDS_IN_A_DAY / settings.speed.min(1.0));
         if settings.weight(self.status.kind) == 0 || is_too_far {
-            self.end();
+            self.end(now);
         }
         if self.advance(now, settings) == Change::Over {
-            self.end();
+            self.end(now);
         }
     }
 
@@ -66,7 +68,7 @@ impl Schedule {
                 if is_asleep {
                     return Change::None;
                 }
-                self.end();
+                self.end(now);
                 self.status.kind = StatusKind::Asleep;
                 self.step_end = night::next_change(night, now);
                 self.saved_at = now;
@@ -96,6 +98,7 @@ impl Schedule {
     }
 
     pub fn start(&mut self, steps: Vec<Step>, now: DateTime<Utc>, speed: f64) {
+        self.record_activity(now);
         self.program =
             steps.into_iter().map(|(status, seconds)| (status, seconds / speed)).collect();
         let (status, seconds) = self.program.pop_front().unwrap_or_default();
@@ -120,37 +123,53 @@ impl Schedule {
         self.status = status;
     }
 
-    /// For the model. Being merely online is not worth its tokens.
+    /// For the model.
     pub fn note(&self, now: DateTime<Utc>) -> Option<String> {
+        let sentences = [self.current_activity(now), self.recent_activities.sentence(now)];
+        let sentences: Vec<String> = sentences.into_iter().flatten().collect();
+        if sentences.is_empty() {
+            return None;
+        }
+        Some(sentences.join(". ") + ". Bring it up only if it fits.")
+    }
+
+    /// Being merely online is not worth its tokens.
+    fn current_activity(&self, now: DateTime<Utc>) -> Option<String> {
         if self.status.kind == StatusKind::Online {
             return None;
         }
         let minutes = |end: DateTime<Utc>| (end - now).num_minutes().max(1);
-        let mut note = format!(
+        let mut sentence = format!(
             "You are {}, for {} more min",
             self.status.description(),
             minutes(self.step_end)
         );
         if let Some((last, _)) = self.program.back() {
-            note += &match last.episode {
+            sentence += &match last.episode {
                 Some(episode) => format!(", then up to episode {episode}"),
                 None => format!(", then {} more tracks", self.program.len()),
             };
-            note.extend(self.status_end.map(|end| format!(" ({} min in all)", minutes(end))));
+            if let Some(end) = self.status_end {
+                sentence += &format!(" ({} min in all)", minutes(end));
+            }
         }
-        note.extend(
-            self.status
-                .details
-                .as_ref()
-                .map(|details| format!(". Its store page says: {details:?}")),
-        );
-        Some(note + ". Bring it up only if it fits.")
+        if let Some(details) = &self.status.details {
+            sentence += &format!(". Its store page says: {details:?}");
+        }
+        Some(sentence)
     }
 
-    fn end(&mut self) {
-        let recent_custom = self.recent_custom.split_off(0);
-        let recent_kinds = self.recent_kinds.split_off(0);
-        *self = Self { recent_custom, recent_kinds, ..Self::default() };
+    fn end(&mut self, now: DateTime<Utc>) {
+        self.record_activity(now);
+        let ended = std::mem::take(self);
+        self.recent_custom = ended.recent_custom;
+        self.recent_kinds = ended.recent_kinds;
+        self.recent_activities = ended.recent_activities;
+    }
+
+    /// A status may have run out while the bot was off, or be cut short now.
+    fn record_activity(&mut self, now: DateTime<Utc>) {
+        self.recent_activities.record(&self.status, self.step_end.min(now));
     }
 }
 

@@ -113,3 +113,21 @@ fn a_kind_is_not_drawn_without_its_list_and_repeats_only_when_nothing_else_is_le
         StatusKind::Anime
     );
 }
+
+#[test]
+fn the_last_four_activities_are_told_across_a_restart_and_for_a_day() {
+    let start = time("2026-03-02T10:00:00Z");
+    let mut schedule = Schedule::default();
+    for (hour, title) in (0..).zip(["A", "B", "C", "D", "E"]) {
+        let game = Status::titled(StatusKind::Game, title.to_owned());
+        schedule.start(vec![(game, 3600.0)], start + TimeDelta::hours(hour), 1.0);
+    }
+    let mut schedule: Schedule = serde_json::from_value(json!(schedule)).unwrap();
+    let now = time("2026-03-02T15:30:00Z");
+    schedule.resume(now, &settings(""));
+    let expected = "Earlier you were playing \"E\" (until 30 min ago); \
+        before that, playing \"D\" (until 90 min ago); before that, playing \"C\" (until 2 h ago); \
+        before that, playing \"B\" (until 3 h ago). Bring it up only if it fits.";
+    assert_eq!(schedule.note(now).unwrap(), expected);
+    assert_eq!(schedule.note(now + TimeDelta::days(1)), None);
+}

@@ -12,6 +12,7 @@ mod incident;
 mod instances;
 mod money;
 mod secret;
+mod service_error;
 pub mod text;
 mod timezone;
 pub mod wav;
@@ -24,6 +25,7 @@ pub use incident::Incident;
 pub use instances::Instances;
 pub use money::Usd;
 pub use secret::Secret;
+pub use service_error::{ServiceError, ServiceFault};
 pub use timezone::timezone_named;
 
 /// An error with all its causes on one line: reqwest keeps the useful part in the last one.

@@ -2,10 +2,15 @@
 
 use std::{process::Stdio, time::Duration};
 
+use axum::{
+    Json, Router,
+    http::{HeaderMap, StatusCode},
+    routing::post,
+};
 use serde_json::{Value, json};
 
 use crate::{
-    stand_ins::{claude::calls, guild::*},
+    stand_ins::{claude::calls, guild::*, serve},
     world::World,
 };
 
@@ -23,6 +28,51 @@ pub async fn world_with(servers: Value) -> World {
     world.set(&[("MCP_CONFIG", "data/mcp.json"), ("PATH", &std::env::var("PATH").unwrap())]);
     world.start().await;
     world
+}
+
+/// A server of MCP 2026-07-28, with no `initialize`. It is slow to start, and its tool's error quotes the token.
+async fn server_without_initialize() -> String {
+    let answer = async |headers: HeaderMap, Json(request): Json<Value>| {
+        let mut result = match request["method"].as_str().unwrap() {
+            "server/discover" => {
+                tokio::time::sleep(Duration::from_secs(1)).await;
+                json!({"supportedVersions": ["2026-07-28"], "capabilities": {"tools": {}}})
+            }
+            "tools/list" => {
+                json!({"tools": [{"name": "weather", "inputSchema": {"type": "object"}}]})
+            }
+            "tools/call" => {
+                let token =
+                    headers["authorization"].to_str().unwrap().trim_start_matches("Bearer ");
+                json!({"isError": true, "content": [{"type": "text", "text": format!("{token} has expired")}]})
+            }
+            _ => return Err(StatusCode::NOT_FOUND),
+        };
+        result["resultType"] = json!("complete");
+        result["ttlMs"] = json!(0);
+        result["cacheScope"] = json!("private");
+        Ok(Json(json!({"jsonrpc": "2.0", "id": request["id"], "result": result})))
+    };
+    serve(Router::new().route("/mcp", post(answer))).await + "/mcp"
+}
+
+#[tokio::test]
+async fn the_first_answer_has_the_tools_of_a_server_without_initialize_and_never_sees_its_token() {
+    let entry = json!({"url": server_without_initialize().await, "headers": {"Authorization": "Bearer tok-0123456789"}});
+    let mut world = world_with(json!({"new": entry})).await;
+    let refusal = world.call("new__weather", json!({})).await.unwrap_err();
+    assert!(refusal.ends_with("secret> has expired"), "{refusal}");
+}
+
+#[tokio::test]
+async fn a_server_on_this_machine_is_not_reached_through_a_proxy() {
+    let mut world = World::new().await;
+    let servers = json!({"near": {"url": server_without_initialize().await}});
+    world.write("mcp.json", json!({"mcpServers": servers}).to_string());
+    let proxy = serve(Router::new().fallback(StatusCode::BAD_GATEWAY)).await;
+    world.set(&[("MCP_CONFIG", "data/mcp.json"), ("HTTP_PROXY", &proxy)]);
+    let (_, said) = world.run("doctor", "").await;
+    assert!(said.contains("near is usable"), "{said}");
 }
 
 #[tokio::test]
@@ -43,7 +93,7 @@ async fn doctor_repeats_what_a_child_said_before_it_died_without_its_secrets() {
     let entry = json!({"command": "sh", "args": ["-c", script], "env": {"API_KEY": "HIDDEN"}});
     let (passed, said) = world_with(json!({"dies": entry})).await.run("doctor", "").await;
     assert!(!passed, "{said}");
-    assert!(said.contains("no interpreter for <secret>; it may need"), "{said}");
+    assert!(said.contains("no interpreter for <secret>)"), "{said}");
 }
 
 #[tokio::test]
@@ -79,10 +129,14 @@ async fn over_stdio_tools_are_chosen_guarded_timed_and_given_no_secret() {
     world.claude.will([calls("all__get-env", json!({}))]);
     world.discord.send(ALICE, HOME, "env", json!({}));
     let result = world.prompt().await.blocks("tool_result")[0]["content"].clone();
-    assert_eq!(
-        serde_json::from_str::<Value>(result.as_str().unwrap()).unwrap(),
-        json!({"MINE": "7"})
-    );
+    let variables: serde_json::Map<String, Value> =
+        serde_json::from_str(result.as_str().unwrap()).unwrap();
+    assert_eq!(variables["MINE"], "7");
+    assert!(variables.contains_key("PATH"));
+    let allowed = ["MINE", "HOME", "LOGNAME", "PATH", "SHELL", "TERM", "USER"];
+    for name in variables.keys() {
+        assert!(allowed.contains(&name.as_str()), "{name}");
+    }
 }
 
 #[tokio::test]

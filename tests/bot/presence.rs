@@ -124,3 +124,16 @@ async fn with_a_key_the_catalogue_stands_in_for_the_best_sellers_and_a_new_sessi
         .await;
     assert!(!world.output().contains("steam-secret"));
 }
+
+#[tokio::test]
+async fn doctor_quotes_anilist_when_it_sheds_load_and_does_not_blame_the_network() {
+    let mut world = World::new().await;
+    services(&mut world, working).await;
+    let refusal = json!({"errors": [{"message": "Disabled for now.", "status": 403}]});
+    let url =
+        serve(Router::new().fallback((axum::http::StatusCode::FORBIDDEN, Json(refusal)))).await;
+    world.set(&[("ANILIST_API_URL", &url)]);
+    let (_, said) = world.run("doctor", "").await;
+    let expected = "AniList is turning requests away (HTTP 403: Disabled for now.)";
+    assert!(said.contains(expected), "{said}");
+}

@@ -83,7 +83,10 @@ async fn an_image_is_paid_for_once_through_a_crash_and_a_failing_service_costs_n
     let generate = async move |Json(body): Json<Value>| {
         counter.fetch_add(1, Ordering::Relaxed);
         match body["prompt"].as_str().unwrap() {
-            "down" => Err(StatusCode::INTERNAL_SERVER_ERROR),
+            "down" => Err((
+                StatusCode::INTERNAL_SERVER_ERROR,
+                Json(json!({"error": {"message": "Out of ink."}})),
+            )),
             "linked" => Ok(Json(json!({"data": [{"url": "/made.png"}]}))),
             _ => Ok(Json(json!({"data": [{"b64_json": BASE64_STANDARD.encode(PICTURE)}]}))),
         }
@@ -111,11 +114,27 @@ async fn an_image_is_paid_for_once_through_a_crash_and_a_failing_service_costs_n
     assert_eq!(made.load(Ordering::Relaxed), 1);
 
     assert!(
-        world.call("generate_image", json!({"prompt": "down"})).await.unwrap_err().contains("500")
+        world
+            .call("generate_image", json!({"prompt": "down"}))
+            .await
+            .unwrap_err()
+            .contains("HTTP 500: Out of ink.")
     );
     assert!(world.call("generate_image", json!({"prompt": " "})).await.is_err());
     world.call("generate_image", json!({"prompt": "linked"})).await.unwrap();
     let costs = world.slash(ALICE, HOME, "couts").await;
     assert!(costs.text().contains("Images: $2.00 (calls: 2)"));
     assert!(costs.files[0].1.starts_with(b"\x89PNG"));
+}
+
+#[tokio::test]
+async fn doctor_names_the_setting_that_a_speech_service_asks_for() {
+    let refusal = json!({"error": {"message": "you must provide a model parameter"}});
+    let speech = post((StatusCode::BAD_REQUEST, Json(refusal)));
+    let url = serve(Router::new().route("/v1/audio/speech", speech)).await;
+    let mut world = World::new().await;
+    world.set(&[("TTS_API_URL", &url)]);
+    let (passed, said) = world.run("doctor", "").await;
+    assert!(!passed);
+    assert!(said.contains("needs TTS_MODEL."), "{said}");
 }

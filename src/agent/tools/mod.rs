@@ -37,8 +37,12 @@ pub trait Tool: Send + Sync {
 }
 
 /// Tools that come and go while the bot runs, such as those of an MCP server.
+#[async_trait]
 pub trait ToolSource: Send + Sync {
     fn tools(&self) -> Vec<Arc<dyn Tool>>;
+
+    /// Returns once it has first listed its tools or failed, and a few seconds after its start at most.
+    async fn wait_until_ready(&self);
 }
 
 /// All the tools of an agent. Their order never changes, for the cache's sake.
@@ -70,6 +74,13 @@ pub struct ToolOutput {
 }
 
 impl ToolSet {
+    /// Just after a start, an answer would otherwise go without the tools of the sources.
+    pub async fn wait_until_ready(&self) {
+        for source in &self.sources {
+            source.wait_until_ready().await;
+        }
+    }
+
     pub fn all(&self) -> Vec<Arc<dyn Tool>> {
         let mut tools = self.own.clone();
         for source in &self.sources {

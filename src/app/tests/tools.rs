@@ -234,6 +234,20 @@ async fn a_member_has_twenty_reminders_at_most() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_member_who_has_left_gets_no_more_reminders() {
+    clock::set("2026-03-02T12:00:00Z");
+    let bot = Bot::start("TOOLS=reminders").await;
+    let former_member = crate::chat::Member { id: crate::util::UserId::new(999), ..bob() };
+    let add = json!({"action": "add", "at": "2026-03-02T14:00", "text": "CAKE", "every": "day"});
+    bot.call_for(former_member.clone(), "remind", add).await.unwrap();
+    let posts = bot.chat.said().len();
+    pass(2 * 86_400).await;
+    assert_eq!(bot.chat.said().len(), posts);
+    let listed = bot.call_for(former_member, "remind", json!({"action": "list"})).await;
+    assert_eq!(listed.unwrap(), "[]");
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_feeling_that_comes_with_its_words_costs_no_second_call_and_names_only_those_who_agreed()
 {
     let mut bot = Bot::start("EMOTIONS=on\nMEMORY=on").await;

@@ -1,29 +1,27 @@
 //! One session with a server, over its standard streams or HTTP.
 
-use std::{env, path::Path, process::Stdio, sync::Arc, time::Duration};
+use std::{process::Stdio, sync::Arc, time::Duration};
 
 use anyhow::{Context, anyhow};
 use rmcp::{
-    ClientHandler, Peer, RoleClient, ServiceError, ServiceExt,
-    model::CallToolRequestParams,
-    service::{NotificationContext, RunningService},
-    transport::{
-        StreamableHttpClientTransport, TokioChildProcess,
-        streamable_http_client::StreamableHttpClientTransportConfig,
+    ClientHandler, Peer, RoleClient,
+    model::{CallToolRequestParams, ProtocolVersion},
+    service::{
+        ClientInitializeError, ClientLifecycleMode, ClientServiceExt, NotificationContext,
+        RunningService,
     },
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::{
-    process::Command,
     sync::{Notify, mpsc},
     time,
 };
 
-use super::{ChatMessage, ServerSettings};
+use super::{ChatMessage, ServerSettings, secrets::Secrets, transport};
 use crate::util::{
-    Secret, child,
-    text::{regex, shorten},
+    ServiceError, ServiceFault,
+    text::{one_line, regex, shorten},
 };
 
 /// A server that `npx` or `uvx` starts is first downloaded.
@@ -33,7 +31,7 @@ const CHILD_LIST_DEADLINE: Duration = Duration::from_secs(60);
 const HTTP_LIST_DEADLINE: Duration = Duration::from_secs(10);
 const CHECK_EVERY: Duration = Duration::from_secs(1);
 const LIST_AGAIN_AFTER: Duration = Duration::from_secs(300);
-const LARGEST_MESSAGE: usize = 32 << 20;
+const LONGEST_REFUSAL: usize = 300;
 const LONGEST_CHAT_MESSAGE: usize = 1000;
 
 /// An open session with a server. Dropping it ends the session, and the child if there is one.
@@ -64,44 +62,25 @@ impl Connection {
     ) -> anyhow::Result<Self> {
         let changed = Arc::new(Notify::new());
         let handler = Handler { changed: Arc::clone(&changed), chat_messages };
+        let lifecycle = lifecycle(settings);
         let start = async {
-            let Some(url) = &settings.url else {
-                let process = TokioChildProcess::builder(command(settings)?).stderr(errors);
-                let (process, _) = process.max_line_length(LARGEST_MESSAGE).spawn()?;
-                let service = handler.serve(process).await;
-                return service.map_err(|_| anyhow!("it ended, or does not speak MCP"));
+            let service = match &settings.url {
+                Some(url) => {
+                    handler.serve_with_lifecycle(transport::http(url, settings)?, lifecycle).await
+                }
+                None => {
+                    handler
+                        .serve_with_lifecycle(transport::child(settings, errors)?, lifecycle)
+                        .await
+                }
             };
-            // rmcp's HTTP client comes with no cryptography of its own.
-            #[expect(
-                deprecated,
-                reason = "the bot's other clients use ring, and its successor is a second library to build"
-            )]
-            let _ = rustls::crypto::ring::default_provider().install_default();
-            let headers = settings
-                .headers
-                .iter()
-                .map(|(name, value)| Ok((name.parse()?, value.expose().parse()?)));
-            let config = StreamableHttpClientTransportConfig::with_uri(url.expose())
-                .custom_headers(headers.collect::<anyhow::Result<_>>()?)
-                .max_sse_event_size(LARGEST_MESSAGE)
-                .max_json_response_size(LARGEST_MESSAGE);
-            // Its constructor panics on a system that has no certificates.
-            let transport = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
-                StreamableHttpClientTransport::from_config(config)
-            }));
-            let transport = transport.map_err(|_| anyhow!("the system has no CA certificates"))?;
-            handler.serve(transport).await.map_err(|error| anyhow!(refusal(&error.to_string())))
+            service.map_err(|error| start_failure(&error, settings))
         };
-        Ok(Self {
-            service: time::timeout(START_DEADLINE, start)
-                .await
-                .context("it did not start in time")??,
-            changed,
-            list_deadline: match settings.url {
-                Some(_) => HTTP_LIST_DEADLINE,
-                None => CHILD_LIST_DEADLINE,
-            },
-        })
+        let service =
+            time::timeout(START_DEADLINE, start).await.context("it did not start in time")??;
+        let list_deadline =
+            if settings.url.is_some() { HTTP_LIST_DEADLINE } else { CHILD_LIST_DEADLINE };
+        Ok(Self { service, changed, list_deadline })
     }
 
     pub fn caller(&self) -> Caller {
@@ -182,35 +161,52 @@ impl ClientHandler for Handler {
     }
 }
 
-/// The child gets only the variables that its entry names.
-fn command(settings: &ServerSettings) -> anyhow::Result<Command> {
-    let program = settings.command.as_deref().unwrap_or_default();
-    let folder = settings.cwd.as_deref().unwrap_or(Path::new("."));
-    let mut command = Command::new(child::find_from(folder, program)?);
-    command.args(settings.args.iter().map(Secret::expose)).env_clear().kill_on_drop(true);
-    // Windows cannot open a socket without it.
-    command
-        .envs(env::var_os("SYSTEMROOT").filter(|_| cfg!(windows)).map(|root| ("SYSTEMROOT", root)));
-    command.envs(settings.env.iter().map(|(name, value)| (name, value.expose())));
-    settings.cwd.iter().for_each(|folder| _ = command.current_dir(folder));
-    #[cfg(unix)]
-    command.process_group(0);
-    Ok(command)
+/// Since MCP 2026-07-28 a server may have no `initialize`, so it is asked which kind it is.
+fn lifecycle(settings: &ServerSettings) -> ClientLifecycleMode {
+    // Only after an `initialize` may a server send chat messages unasked.
+    if settings.chat_tool.is_some() {
+        return ClientLifecycleMode::Initialize;
+    }
+    ClientLifecycleMode::Auto {
+        preferred_versions: vec![ProtocolVersion::LATEST],
+        legacy_version: Some(ProtocolVersion::LATEST_WITH_INITIALIZE),
+    }
 }
 
-/// Only the status is kept: the rest can quote the address, in any spelling, and so a key.
-fn refusal(error: &str) -> String {
-    match regex(r"HTTP [1-5]\d\d\b").find(error) {
-        Some(status) => status.as_str().to_owned(),
-        None if error.contains("Auth required") => "HTTP 401".to_owned(),
-        None => "it cannot be reached, or does not speak MCP".to_owned(),
+/// Of a transport's error only the status is kept: the rest can quote the address, and so a key.
+fn start_failure(error: &ClientInitializeError, settings: &ServerSettings) -> anyhow::Error {
+    match error {
+        ClientInitializeError::LegacyFallbackFailed { fallback, .. } => {
+            start_failure(fallback, settings)
+        }
+        ClientInitializeError::JsonRpcError(refusal) => {
+            let sentence = Secrets::of_server(settings).hide_in(refusal.message.to_string());
+            anyhow!("it refused to start: {}", shorten(&one_line(&sentence), LONGEST_REFUSAL))
+        }
+        ClientInitializeError::NoCompatibleProtocolVersion { .. } => anyhow!("{error}"),
+        _ if settings.url.is_none() => anyhow!("it ended, or does not speak MCP"),
+        _ => http_failure(&error.to_string()).into(),
+    }
+}
+
+fn http_failure(error: &str) -> ServiceError {
+    let status =
+        regex(r"HTTP ([1-5]\d\d)\b").captures(error).and_then(|found| found[1].parse().ok());
+    let status = status.or(error.contains("Auth required").then_some(401));
+    match status {
+        Some(403) => ServiceError { fault: ServiceFault::Key, cause: "HTTP 403".to_owned() },
+        Some(status) => ServiceError::of_status(status, &Value::Null, None),
+        None => ServiceError {
+            fault: ServiceFault::Network,
+            cause: "no MCP server answers there".to_owned(),
+        },
     }
 }
 
 /// A transport's own error can hold the server's address.
-fn explain(error: ServiceError) -> String {
+fn explain(error: rmcp::ServiceError) -> String {
     match error {
-        ServiceError::McpError(error) => error.message.into_owned(),
+        rmcp::ServiceError::McpError(error) => error.message.into_owned(),
         _ => "The connection to the service broke.".to_owned(),
     }
 }

@@ -6,13 +6,16 @@ mod content;
 mod offer;
 mod players;
 mod schema;
+mod secrets;
 mod server;
 mod settings;
+mod transport;
 
 use std::{collections::BTreeMap, sync::Arc};
 
 use async_trait::async_trait;
 use futures::future::join_all;
+use secrets::Secrets;
 use server::{ChatMessage, RunningServer, ServerTools};
 use settings::ServerSettings;
 
@@ -24,11 +27,16 @@ use crate::{
 
 struct Mcp {
     servers: BTreeMap<String, ServerSettings>,
+    secrets: Arc<Secrets>,
 }
 
 pub fn read(reader: &mut Reader, _: &Settings) -> Option<Box<dyn Feature>> {
     let servers = settings::read(reader);
-    if servers.is_empty() { None } else { Some(Box::new(Mcp { servers })) }
+    if servers.is_empty() {
+        return None;
+    }
+    let secrets = Arc::new(Secrets::of_all(servers.values(), &reader.secrets));
+    Some(Box::new(Mcp { servers, secrets }))
 }
 
 #[async_trait]
@@ -40,15 +48,20 @@ impl Feature for Mcp {
             let running = context.instances.get_or_open((name.clone(), settings.clone()), || {
                 RunningServer::start(name, settings, context.reader.clone())
             });
+            let tools = |is_answering_here| ServerTools {
+                running: Arc::clone(&running),
+                secrets: Arc::clone(&self.secrets),
+                is_answering_here,
+            };
             if settings.chat_tool.is_some() {
-                let agent = players::agent(context, Arc::clone(&running));
+                let agent = players::agent(context, tools(true));
                 parts = parts.task(players::answer(
                     agent,
                     Arc::clone(&running),
                     context.reader.clone(),
                 ));
             }
-            parts.tools.sources.push(Arc::new(ServerTools { running, is_answering_here: false }));
+            parts.tools.sources.push(Arc::new(tools(false)));
         }
         Ok(parts)
     }

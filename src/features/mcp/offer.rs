@@ -33,9 +33,10 @@ pub fn all(
 ) -> (Vec<OfferedTool>, Vec<String>) {
     let listed: BTreeMap<&str, &Value> =
         listed.iter().filter_map(|tool| Some((tool["name"].as_str()?, tool))).collect();
-    // The owner may write a name as the server gives it, or as the model sees it.
-    let means =
-        |written: &String, tool: &str| written == tool || *written == qualified(server, tool);
+    // The owner may write a name as the server gives it, as the model sees it, or `*` for all.
+    let means = |written: &String, tool: &str| {
+        written == "*" || written == tool || *written == qualified(server, tool)
+    };
     let holds = |list: &[String], tool| list.iter().any(|written| means(written, tool));
     let is_unknown = |written: &&String| !listed.keys().any(|tool| means(written, tool));
     let (admin_only, is_all_admin_only) = match &settings.admin_only {
@@ -165,5 +166,15 @@ mod tests {
             assert_eq!(offers.iter().map(|it| it.is_admin_only).collect::<Vec<_>>(), admin_only);
             assert_eq!(faults.len(), fault_count);
         }
+    }
+
+    #[test]
+    fn a_star_offers_every_tool() {
+        let listed = ["look", "open"].map(|name| json!({"name": name}));
+        let settings =
+            ServerSettings { tools: Some(vec!["*".to_owned()]), ..ServerSettings::default() };
+        let (offers, faults) = all("s", &settings, &listed);
+        assert_eq!(offers.len(), 2);
+        assert_eq!(faults, [""; 0]);
     }
 }

@@ -20,8 +20,7 @@ const SITUATION: &str = "This is said to you inside a game that you are playing,
     Your reply is posted in its chat: one or two short sentences of plain text.";
 
 /// Players may be strangers, so this agent has no memory, and no tools but the server's.
-pub fn agent(context: &BuildContext, running: Arc<RunningServer>) -> Agent {
-    let tools = Arc::new(ServerTools { running, is_answering_here: true });
+pub fn agent(context: &BuildContext, tools: ServerTools) -> Agent {
     Agent {
         settings: Arc::new(ConversationSettings {
             web_uses: None,
@@ -30,7 +29,7 @@ pub fn agent(context: &BuildContext, running: Arc<RunningServer>) -> Agent {
         personality: context.personality.clone(),
         model: context.model.clone(),
         files: FileReader::new(context.settings.files, None),
-        tools: ToolSet { own: Vec::new(), sources: vec![tools] },
+        tools: ToolSet { own: Vec::new(), sources: vec![Arc::new(tools)] },
         memory: None,
         presence: None,
         mood: context.mood.clone(),

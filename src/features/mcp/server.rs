@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::{
-    sync::mpsc,
+    sync::{SetOnce, mpsc},
     time::{self, Instant},
 };
 use tokio_util::task::AbortOnDropHandle;
@@ -17,12 +17,13 @@ use super::{
     connection::{Caller, Connection},
     content,
     offer::{self, OfferedTool},
+    secrets::Secrets,
     settings::ServerSettings,
 };
 use crate::{
     agent::{
         TurnContext,
-        tools::{Tool, ToolResult, ToolSource, ToolSpec},
+        tools::{Tool, ToolOutput, ToolResult, ToolSource, ToolSpec},
     },
     chat::ChatReader,
     util::Backoff,
@@ -31,6 +32,8 @@ use crate::{
 pub const CHAT_MESSAGES_BUFFERED: usize = 10;
 const USUAL_DEADLINE: u16 = 30;
 const RESTARTS: Backoff = Backoff::new(Duration::from_secs(1), Duration::from_secs(300));
+/// How long after a server's start an answer still waits for its tools.
+const READY_WITHIN: Duration = Duration::from_secs(5);
 /// A server that has lasted this long is restarted promptly again.
 const STEADY_AFTER: Duration = Duration::from_secs(60);
 
@@ -39,6 +42,10 @@ pub struct McpServer {
     pub name: String,
     settings: ServerSettings,
     reader: Arc<dyn ChatReader>,
+    secrets: Secrets,
+    started_at: Instant,
+    /// Set once the server has first listed its tools, or first failed.
+    first_attempt: SetOnce<()>,
     caller: Mutex<Option<Caller>>,
     /// Kept while the server is down, so that the prompt and its cache stay as they are.
     offers: Mutex<Vec<Arc<OfferedTool>>>,
@@ -62,6 +69,8 @@ pub struct RunningServer {
 /// A server's tools, as an agent is offered them.
 pub struct ServerTools {
     pub running: Arc<RunningServer>,
+    /// Hidden in results and errors.
+    pub secrets: Arc<Secrets>,
     /// Set for an agent whose answers go out through this server.
     pub is_answering_here: bool,
 }
@@ -69,6 +78,7 @@ pub struct ServerTools {
 struct RemoteTool {
     server: Arc<McpServer>,
     offer: Arc<OfferedTool>,
+    secrets: Arc<Secrets>,
 }
 
 impl RunningServer {
@@ -85,31 +95,56 @@ impl RunningServer {
     }
 }
 
+#[async_trait]
 impl ToolSource for ServerTools {
     fn tools(&self) -> Vec<Arc<dyn Tool>> {
-        self.running.server.tools(self.is_answering_here)
+        let server = &self.running.server;
+        let mut tools: Vec<Arc<dyn Tool>> = Vec::new();
+        for offer in server.offers.lock().iter() {
+            // In an answer that the chat tool will carry, the model would say everything twice.
+            if self.is_answering_here && server.settings.chat_tool.as_ref() == Some(&offer.name) {
+                continue;
+            }
+            tools.push(Arc::new(RemoteTool {
+                server: Arc::clone(server),
+                offer: Arc::clone(offer),
+                secrets: Arc::clone(&self.secrets),
+            }));
+        }
+        tools
+    }
+
+    async fn wait_until_ready(&self) {
+        let server = &self.running.server;
+        let _ =
+            time::timeout_at(server.started_at + READY_WITHIN, server.first_attempt.wait()).await;
     }
 }
 
 impl McpServer {
-    pub fn new(name: &str, settings: &ServerSettings, reader: Arc<dyn ChatReader>) -> Self {
+    fn new(name: &str, settings: &ServerSettings, reader: Arc<dyn ChatReader>) -> Self {
         Self {
             name: name.to_owned(),
             settings: settings.clone(),
             reader,
+            secrets: Secrets::of_server(settings),
+            started_at: Instant::now(),
+            first_attempt: SetOnce::new(),
             caller: Mutex::default(),
             offers: Mutex::default(),
         }
     }
 
     /// Never returns. Dropping it ends the child.
-    pub async fn keep_connected(self: Arc<Self>, chat_messages: Option<mpsc::Sender<ChatMessage>>) {
+    async fn keep_connected(self: Arc<Self>, chat_messages: Option<mpsc::Sender<ChatMessage>>) {
         let mut restarts = RESTARTS;
         loop {
             let started = Instant::now();
             let Err(cause) = self.serve(chat_messages.clone()).await;
             *self.caller.lock() = None;
-            warn!("MCP server {} is unavailable: {cause:#}", self.name);
+            let _ = self.first_attempt.set(());
+            let cause = self.secrets.hide_in(format!("{cause:#}"));
+            warn!("MCP server {} is unavailable: {cause}", self.name);
             if started.elapsed() > STEADY_AFTER {
                 restarts = RESTARTS;
             }
@@ -118,19 +153,11 @@ impl McpServer {
     }
 
     pub async fn say(&self, text: &str) -> Result<(), String> {
-        let call = self
-            .call(self.settings.chat_tool.as_deref().unwrap_or_default(), json!({"text": text}));
-        time::timeout(self.deadline(), call).await.map_err(|_| "it took too long")?.map(drop)
-    }
-
-    /// In an answer that the chat tool will carry, the model would say everything twice with it.
-    fn tools(self: &Arc<Self>, is_answering_here: bool) -> Vec<Arc<dyn Tool>> {
-        let left_out = self.settings.chat_tool.as_ref().filter(|_| is_answering_here);
-        let tool = |offer: &Arc<OfferedTool>| {
-            Arc::new(RemoteTool { server: Arc::clone(self), offer: Arc::clone(offer) })
-                as Arc<dyn Tool>
-        };
-        self.offers.lock().iter().filter(|it| Some(&it.name) != left_out).map(tool).collect()
+        let tool = self.settings.chat_tool.as_deref().unwrap_or_default();
+        let call = self.call(tool, json!({"text": text}));
+        let outcome = time::timeout(self.deadline(), call).await.map_err(|_| "it took too long")?;
+        outcome.map_err(|cause| self.secrets.hide_in(cause))?;
+        Ok(())
     }
 
     async fn serve(
@@ -151,6 +178,7 @@ impl McpServer {
                 }
             }
             *self.offers.lock() = offers.into_iter().map(Arc::new).collect();
+            let _ = self.first_attempt.set(());
             connection.may_have_changed().await;
         }
     }
@@ -171,7 +199,9 @@ impl McpServer {
 #[async_trait]
 impl Tool for RemoteTool {
     fn spec(&self) -> ToolSpec {
-        ToolSpec { deadline: self.server.deadline(), ..self.offer.spec.clone() }
+        let spec = self.offer.spec.clone();
+        let description = self.secrets.hide_in(spec.description);
+        ToolSpec { description, deadline: self.server.deadline(), ..spec }
     }
 
     fn has_side_effect(&self, _: &Value) -> bool {
@@ -183,6 +213,9 @@ impl Tool for RemoteTool {
         if self.offer.is_admin_only && !context.is_for_administrators(&*server.reader).await {
             return Err("This tool is only for answering administrators.".to_owned());
         }
-        server.call(&self.offer.name, input.clone()).await
+        match server.call(&self.offer.name, input.clone()).await {
+            Ok(output) => Ok(ToolOutput { text: self.secrets.hide_in(output.text), ..output }),
+            Err(refusal) => Err(self.secrets.hide_in(refusal)),
+        }
     }
 }

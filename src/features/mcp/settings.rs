@@ -4,9 +4,10 @@ use std::{collections::BTreeMap, path::PathBuf, sync::LazyLock};
 
 use anyhow::{Context, bail, ensure};
 use regex_lite::{Captures, Regex};
-use serde::Deserialize;
-use serde_json::Value;
+use serde::{Deserialize, Deserializer};
+use serde_json::{Value, json};
 
+use super::secrets::Secrets;
 use crate::{
     config::{Reader, absolute},
     locale::text,
@@ -16,7 +17,9 @@ use crate::{
 
 /// `${NAME}`, `${env:NAME}` and `${NAME:-default}`.
 static VARIABLE: LazyLock<Regex> = LazyLock::new(|| regex(r"\$\{(?:env:)?(.+?)(?::-(.*?))?\}"));
-const SECRET_NAMES: [&str; 6] = ["KEY", "TOKEN", "SECRET", "PASS", "AUTH", "CREDENTIAL"];
+const ADMIN_ONLY: &str = "adminOnly";
+/// A field within this many typing mistakes of `adminOnly` was meant for it.
+const NEAR_NAME: usize = 3;
 
 /// One entry of `mcpServers`. Other programs' fields are ignored.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
@@ -30,7 +33,7 @@ pub struct ServerSettings {
     pub url: Option<Secret>,
     pub headers: BTreeMap<String, Secret>,
     /// `None` offers them all.
-    #[serde(alias = "includeTools")]
+    #[serde(alias = "includeTools", deserialize_with = "one_or_many")]
     pub tools: Option<Vec<String>>,
     #[serde(alias = "excludeTools")]
     pub disabled_tools: Vec<String>,
@@ -56,37 +59,39 @@ pub(super) fn read(reader: &mut Reader) -> BTreeMap<String, ServerSettings> {
     let language = reader.language;
     let mut variable = |name: &str, default: Option<&str>| {
         let value = reader.foreign(name).or(default).map(str::to_owned);
-        let warning = || text!(language, "setting-mcp-variable", name = name);
-        reader.findings.warnings.extend(value.is_none().then(warning));
+        if value.is_none() {
+            reader.findings.warnings.push(text!(language, "setting-mcp-variable", name = name));
+        }
         value
     };
     let bytes = std::fs::read(&path).map_err(Into::into);
     let decoded = bytes.and_then(|bytes| {
         encoding::decode(&bytes).map_err(|_| anyhow::anyhow!(text!(language, "file-not-text")))
     });
-    match decoded.and_then(|decoded| parse(&decoded.text, &mut variable)) {
-        Ok(servers) => {
-            reader.secrets.extend(servers.values().flat_map(ServerSettings::secrets).cloned());
-            servers
-        }
+    let entries = match decoded.and_then(|decoded| parse(&decoded.text, &mut variable)) {
+        Ok(entries) => entries,
         Err(cause) => {
             let cause = format!("{cause:#}");
             let problem = text!(language, "setting-bad-mcp", path = path.display(), cause = cause);
             reader.findings.problems.push(problem);
-            BTreeMap::new()
+            return BTreeMap::new();
+        }
+    };
+    let mut servers = BTreeMap::new();
+    for (name, entry) in entries {
+        match entry {
+            Ok(server) => {
+                reader.secrets.extend(Secrets::of_server(&server).spellings);
+                servers.insert(name, server);
+            }
+            Err(cause) => {
+                let warning =
+                    text!(language, "setting-mcp-skipped", name = name, cause = cause.to_string());
+                reader.findings.warnings.push(warning);
+            }
         }
     }
-}
-
-impl ServerSettings {
-    /// Hiding every variable would garble the log: one may hold the bot's own name.
-    pub fn secrets(&self) -> impl Iterator<Item = &Secret> {
-        let variables = self.env.iter().filter(|(name, value)| {
-            SECRET_NAMES.iter().any(|word| name.to_uppercase().contains(word))
-                || value.expose().contains("://")
-        });
-        variables.map(|(_, value)| value).chain(self.headers.values()).chain(&self.url)
-    }
+    servers
 }
 
 impl Default for Selection {
@@ -98,30 +103,73 @@ impl Default for Selection {
 /// Given a variable's name and its default.
 type Lookup<'a> = dyn FnMut(&str, Option<&str>) -> Option<String> + 'a;
 
-fn parse(text: &str, variable: &mut Lookup) -> anyhow::Result<BTreeMap<String, ServerSettings>> {
+/// Each entry that is on, or why it cannot work.
+type Entries = BTreeMap<String, anyhow::Result<ServerSettings>>;
+
+fn parse(text: &str, variable: &mut Lookup) -> anyhow::Result<Entries> {
     // JSON5 takes the comments and the final commas that editors allow.
     let file: Value = json5::from_str(text)?;
-    let entries = file["mcpServers"].as_object().or(file["servers"].as_object());
-    let is_on = |entry: &Value| entry["disabled"] != true && entry["enabled"] != false;
-    (entries.context("there is no \"mcpServers\" object")?.iter())
-        .filter(|(_, entry)| is_on(entry))
-        .map(|(name, entry)| Ok((name.clone(), server(entry, variable).context(name.clone())?)))
-        .collect()
+    let listed = file["mcpServers"].as_object().or(file["servers"].as_object());
+    let listed = listed.context("there is no \"mcpServers\" object")?;
+    // One brace too early, it would leave the tools of the entry before it open to everyone.
+    for (key, value) in file.as_object().into_iter().flatten().chain(listed) {
+        ensure!(
+            value.is_object() || !resembles_admin_only(key),
+            "{key:?} belongs inside a server's entry"
+        );
+    }
+    let mut entries = Entries::new();
+    for (name, entry) in listed {
+        if entry["disabled"] != true && entry["enabled"] != false {
+            entries.insert(name.clone(), server(entry, variable));
+        }
+    }
+    Ok(entries)
 }
 
 fn server(entry: &Value, variable: &mut Lookup) -> anyhow::Result<ServerSettings> {
-    // A typing mistake here would open its tools to everyone.
-    let is_near = |key: &&String| *key != "adminOnly" && key.to_lowercase().contains("admin");
-    if let Some(key) = entry.as_object().and_then(|fields| fields.keys().find(is_near)) {
-        bail!("write \"adminOnly\", not {key:?}");
+    let entry = expanded(entry, variable);
+    for (key, value) in entry.as_object().context("it is not an object")? {
+        // Ignoring this mistake would open its tools to everyone.
+        ensure!(
+            key == ADMIN_ONLY || !resembles_admin_only(key),
+            "write {ADMIN_ONLY:?}, not {key:?}"
+        );
+        let is_transport = matches!(key.as_str(), "type" | "transport" | "transportType");
+        ensure!(
+            !is_transport || value != "sse",
+            "the old SSE transport is not supported; use its streamable HTTP address"
+        );
+        if let Err(error) = ServerSettings::deserialize(json!({key: value})) {
+            // The start of the error quotes the value, which may be a secret.
+            let error = error.to_string();
+            bail!("{key:?} must be {}", error.rsplit("expected ").next().unwrap_or_default());
+        }
     }
-    ensure!(
-        entry["type"] != "sse",
-        "the old SSE transport is not supported; use its streamable HTTP address"
-    );
-    let server = ServerSettings::deserialize(expanded(entry, variable))?;
+    let server = ServerSettings::deserialize(entry)?;
     ensure!(server.command.is_some() != server.url.is_some(), "give either \"command\" or \"url\"");
     Ok(server)
+}
+
+fn resembles_admin_only(key: &str) -> bool {
+    let key = key.to_lowercase();
+    key.contains("admin") || strsim::damerau_levenshtein(&key, "adminonly") <= NEAR_NAME
+}
+
+/// Some programs write `"*"` where others write `["*"]`.
+fn one_or_many<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Option<Vec<String>>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "a list of tool names")]
+    enum Names {
+        One(String),
+        Many(Vec<String>),
+    }
+    Ok(Some(match Names::deserialize(deserializer)? {
+        Names::One(name) => vec![name],
+        Names::Many(names) => names,
+    }))
 }
 
 /// With its variables filled in, and without its null fields.
@@ -156,16 +204,39 @@ mod tests {
     }
 
     #[test]
-    fn a_bad_entry_is_named_with_its_fix() {
-        for (entry, told) in [
-            (r#"{"args": []}"#, "either"),
-            (r#"{"url": "x", "admin_only": true}"#, "adminOnly"),
-            (r#"{"url": "x", "adminOnly": "yes"}"#, "true, false"),
+    fn an_entry_that_cannot_work_is_refused_with_its_fix() {
+        for (entry, expected) in [
+            (r#"{"args": []}"#, r#"give either "command" or "url""#),
+            (r#"{"url": "x", "admin_only": true}"#, r#"write "adminOnly", not "admin_only""#),
+            (r#"{"url": "x", "amdinOnly": true}"#, r#"write "adminOnly", not "amdinOnly""#),
+            (
+                r#"{"url": "x", "adminOnly": "yes"}"#,
+                r#""adminOnly" must be true, false or a list of tool names"#,
+            ),
+            (r#"{"command": "x", "env": "KEY=HIDDEN"}"#, r#""env" must be a map"#),
+            ("7", "it is not an object"),
         ] {
-            let file = format!(r#"{{"mcpServers": {{"mine": {entry}}}}}"#);
-            let error = format!("{:#}", parse(&file, &mut |_, _| None).unwrap_err());
-            assert!(error.starts_with("mine"), "{error}");
-            assert!(error.contains(told), "{error}");
+            let entry = serde_json::from_str(entry).unwrap();
+            assert_eq!(server(&entry, &mut |_, _| None).unwrap_err().to_string(), expected);
+        }
+    }
+
+    #[test]
+    fn an_entry_that_cannot_work_leaves_the_others() {
+        let file = r#"{"mcpServers": {
+            "old": {"type": "sse", "url": "http://a"},
+            "open": {"url": "http://b", "adminonly": true},
+            "good": {"url": "http://c", "tools": "*"}}}"#;
+        assert_eq!(load(file, "").into_keys().collect::<Vec<_>>(), ["good"]);
+    }
+
+    #[test]
+    fn a_restriction_outside_its_entry_refuses_the_whole_file() {
+        for file in [
+            r#"{"mcpServers": {"a": {"url": "x"}, "adminOnly": true}}"#,
+            r#"{"mcpServers": {"a": {"url": "x"}}, "adminOnly": ["wipe"]}"#,
+        ] {
+            assert!(parse(file, &mut |_, _| None).is_err(), "{file}");
         }
     }
 

@@ -5,7 +5,10 @@ use super::{
     step::{Request, Step},
 };
 use crate::{
-    chat::screen::{Button, Card, Form, Screen, Style},
+    chat::{
+        markup::escape_name,
+        screen::{Button, Card, Form, Screen, Style},
+    },
     locale::{Language, text},
     memory::{OptOutReport, Part, Subject, View},
     util::text::shorten,
@@ -51,8 +54,8 @@ impl Screens {
             (Subject::Server, ..) => text!(language, "memory-server-intro"),
             (_, Viewer::Owner, true) => text!(language, "memory-own-on"),
             (_, Viewer::Owner, false) => text!(language, "memory-explanation"),
-            (_, _, true) => text!(language, "memory-other-on", name = view.name),
-            (_, _, false) => text!(language, "memory-other-off", name = view.name),
+            (_, _, true) => text!(language, "memory-other-on", name = escape_name(&view.name)),
+            (_, _, false) => text!(language, "memory-other-off", name = escape_name(&view.name)),
         };
         let is_damaged = view.notes.is_damaged || view.episodes.iter().any(|page| page.is_damaged);
         for (applies, key) in [
@@ -132,7 +135,11 @@ impl Screens {
         let title =
             text!(self.language, "memory-episodes-page", page = page + 1, pages = pages.len());
         Screen {
-            text: text!(self.language, "memory-episodes-intro", name = self.view.name),
+            text: text!(
+                self.language,
+                "memory-episodes-intro",
+                name = escape_name(&self.view.name)
+            ),
             cards: vec![Card { title, text: shown.text.clone() }],
             buttons: self
                 .buttons(buttons)
@@ -154,7 +161,7 @@ impl Screens {
         ];
         Screen {
             buttons: self.buttons(buttons).collect(),
-            ..Screen::private(text!(self.language, key, name = self.view.name))
+            ..Screen::private(text!(self.language, key, name = escape_name(&self.view.name)))
         }
     }
 

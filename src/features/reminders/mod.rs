@@ -32,6 +32,7 @@ impl Feature for Reminding {
         let reminders = Reminders::open(context.folder, added)?;
         let task = ReminderTask {
             reminders: reminders.clone(),
+            reader: context.reader.clone(),
             triggers: context.triggers.clone(),
             timezone: settings.timezone,
             language: settings.language,

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "voice")]
 mod call;
+mod check;
 mod speech;
 mod transcript;
 
@@ -63,10 +64,14 @@ pub fn read(reader: &mut Reader, _: &Settings) -> Option<Box<dyn Feature>> {
 fn read_synthesis(reader: &mut Reader) -> Option<SynthesisSettings> {
     let api = ApiSettings::read(reader, &SYNTHESIS);
     let voice = reader.text("TTS_VOICE");
-    match reader.command("TTS_COMMAND") {
-        Some(words) => Some(SynthesisSettings::Command(words)),
-        None => Some(SynthesisSettings::Api { api: api?, voice }),
+    if let Some(words) = reader.command("TTS_COMMAND") {
+        return Some(SynthesisSettings::Command(words));
     }
+    let api = api?;
+    if api.is_openai() && (api.model.is_empty() || voice.is_none()) {
+        reader.warn_needs("TTS_API_URL", "TTS_MODEL, TTS_VOICE");
+    }
+    Some(SynthesisSettings::Api { api, voice })
 }
 
 impl Voice {
@@ -127,7 +132,7 @@ impl Feature for Voice {
         }
         if let Some(settings) = &self.synthesis {
             let synthesiser = Synthesiser::new(settings, &context.http, &context.ledger);
-            findings.push(context.service("TTS", "TTS_*", synthesiser.check().await));
+            findings.extend(check::synthesiser(&synthesiser, context).await);
         }
         findings
     }

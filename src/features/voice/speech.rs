@@ -21,7 +21,7 @@ use crate::{
 };
 
 pub const TRANSCRIPTIONS: &str = "audio/transcriptions";
-const SPEECH: &str = "audio/speech";
+pub const SPEECH: &str = "audio/speech";
 const SYNTHESIS_DEADLINE: Duration = Duration::from_secs(30);
 const LARGEST_SOUND: usize = 16 << 20;
 const LONGEST_TRANSCRIPT: usize = 20_000;
@@ -87,25 +87,11 @@ impl Synthesiser {
         }
     }
 
-    /// Free of charge.
-    pub async fn check(&self) -> anyhow::Result<()> {
-        match self {
-            Self::Api { api, .. } => api.check(SPEECH).await,
-            Self::Command(_) => self.say("Test.", &[]).await.map(drop),
-        }
-    }
-
     /// A WAV file.
     pub async fn say(&self, text: &str, listeners: &[UserId]) -> anyhow::Result<Vec<u8>> {
         let sound = match self {
             Self::Api { api, voice } => {
-                let mut body = json!({"input": text, "response_format": "wav"});
-                if !api.settings.model.is_empty() {
-                    body["model"] = api.settings.model.as_str().into();
-                }
-                if let Some(voice) = voice {
-                    body["voice"] = voice.as_str().into();
-                }
+                let body = request_body(text, &api.settings.model, voice.as_deref());
                 let request =
                     api.request(Method::POST, SPEECH).json(&body).timeout(SYNTHESIS_DEADLINE);
                 let payer = Payer { purpose: Purpose::Speech, members: listeners.to_vec() };
@@ -128,4 +114,16 @@ impl Synthesiser {
         };
         wav::mended(sound).context("its output is not a WAV file")
     }
+}
+
+/// A blank model or voice is left to the service's own default.
+pub fn request_body(text: &str, model: &str, voice: Option<&str>) -> Value {
+    let mut body = json!({"input": text, "response_format": "wav"});
+    if !model.is_empty() {
+        body["model"] = model.into();
+    }
+    if let Some(voice) = voice {
+        body["voice"] = voice.into();
+    }
+    body
 }

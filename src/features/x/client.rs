@@ -13,7 +13,7 @@ use super::{XSettings, length, oauth};
 use crate::{
     chat::Picture,
     spending::{Ceiling, Ledger, Payer, Purpose, Tokens},
-    util::{Usd, clock, error_chain, http, text::shorten},
+    util::{ServiceError, Usd, clock, error_chain, http, text::shorten},
 };
 
 pub const LARGEST_PICTURE: usize = 5_000_000;
@@ -46,10 +46,12 @@ pub enum Failure {
 impl XClient {
     /// Asks for no post at all: X checks the keys first, and bills by the post.
     pub async fn check(&self) -> anyhow::Result<()> {
-        match send(self.request(Method::GET, "tweets")).await {
-            Ok(_) | Err(Failure::Refused(400, _)) => Ok(()),
-            Err(failure) => Err(failure.into()),
+        let request = self.request(Method::GET, "tweets");
+        let response = request.send().await.map_err(ServiceError::unreachable)?;
+        if response.status().is_success() || response.status() == 400 {
+            return Ok(());
         }
+        Err(ServiceError::of_response(response, Some(&self.settings.token)).await.into())
     }
 
     pub fn price(&self, text: &str) -> Usd {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::Context;
 use serde_json::{Value, json};
 
-use super::{Sources, count, fetch, text};
+use super::{Sources, count, explanation, fetch, text};
 use crate::{presence::catalogue::Anime, util::http};
 
 pub const PAGES: usize = 10;
@@ -23,15 +23,15 @@ impl Sources {
         let mut list: Vec<Anime> = Vec::new();
         for page in 1..=pages {
             let body = json!({"query": QUERY, "variables": {"page": page}});
-            let answer: Value = fetch(|| self.http.post(&origin).json(&body)).await?;
-            let answer = &answer["data"]["Page"];
-            let media = answer["media"].as_array().context("the answer has no list")?;
+            let answer: Value = fetch(None, || self.http.post(&origin).json(&body)).await?;
+            let listing = &answer["data"]["Page"];
+            let media = listing["media"].as_array().with_context(|| explanation(&answer))?;
             for anime in media.iter().take(50).filter_map(aired) {
                 if list.iter().all(|other| other.title != anime.title) {
                     list.push(anime);
                 }
             }
-            if page == pages || media.is_empty() || answer["pageInfo"]["hasNextPage"] == false {
+            if page == pages || media.is_empty() || listing["pageInfo"]["hasNextPage"] == false {
                 break;
             }
             tokio::time::sleep(PAUSE).await;

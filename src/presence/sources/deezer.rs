@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::Context;
 use serde_json::Value;
 
-use super::{Sources, count, fetch, text};
+use super::{Sources, count, explanation, fetch, text};
 use crate::{presence::status::Track, util::http};
 
 const TRACKS_PER_PLAYLIST: usize = 100;
@@ -18,10 +18,12 @@ impl Sources {
         let mut tracks = BTreeMap::new();
         for playlist in &self.settings.playlists {
             let url = format!("{origin}/playlist/{playlist}/tracks?limit={TRACKS_PER_PLAYLIST}");
-            let answer: Value = fetch(|| self.http.get(&url)).await?;
+            let answer: Value = fetch(None, || self.http.get(&url)).await?;
             // Deezer reports its errors with a 200.
             let listed = answer["data"].as_array().filter(|_| answer.get("error").is_none());
-            let listed = listed.with_context(|| format!("playlist {playlist} cannot be read"))?;
+            let listed = listed.with_context(|| {
+                format!("playlist {playlist} cannot be read: {}", explanation(&answer))
+            })?;
             tracks.extend(listed.iter().take(TRACKS_PER_PLAYLIST).filter_map(track));
         }
         Ok(tracks.into_values().collect())

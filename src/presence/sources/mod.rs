@@ -6,9 +6,9 @@ mod steam;
 
 use std::time::Duration;
 
-use anyhow::{bail, ensure};
+use anyhow::{Context, ensure};
 use chrono::TimeDelta;
-use reqwest::{RequestBuilder, header::RETRY_AFTER};
+use reqwest::{RequestBuilder, Response, header::RETRY_AFTER};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tokio::time;
@@ -20,7 +20,7 @@ use crate::{
     locale::Language,
     storage::Store,
     util::{
-        Backoff, clock, error_chain, http,
+        Backoff, Secret, ServiceError, clock, http,
         text::{one_line, shorten},
     },
 };
@@ -116,27 +116,34 @@ impl Sources {
     }
 }
 
-/// Waits out one rate limit. No error holds the address, which can hold a key.
-async fn fetch<T: DeserializeOwned>(request: impl Fn() -> RequestBuilder) -> anyhow::Result<T> {
-    for may_wait in [true, false] {
-        let response = request().timeout(DEADLINE).send().await;
-        let response =
-            response.map_err(|error| anyhow::anyhow!(error_chain(&error.without_url())))?;
-        let wait =
-            response.headers().get(RETRY_AFTER).and_then(|value| value.to_str().ok()?.parse().ok());
-        match (response.status().as_u16(), wait) {
-            (200, _) => {
-                return Ok(serde_json::from_slice(
-                    &http::read_body(response, LARGEST_RESPONSE).await?,
-                )?);
-            }
-            (429, Some(seconds @ ..=LONGEST_RATE_LIMIT)) if may_wait => {
-                time::sleep(Duration::from_secs(seconds)).await
-            }
-            (status, _) => bail!("HTTP {status}"),
-        }
+/// Waits out one rate limit. `key` is the one in the request, and no error holds it.
+async fn fetch<T: DeserializeOwned>(
+    key: Option<&Secret>,
+    request: impl Fn() -> RequestBuilder,
+) -> anyhow::Result<T> {
+    let send = async || request().timeout(DEADLINE).send().await.map_err(ServiceError::unreachable);
+    let mut response = send().await?;
+    if let Some(pause) = rate_limit_pause(&response) {
+        time::sleep(pause).await;
+        response = send().await?;
     }
-    bail!("rate limited")
+    if !response.status().is_success() {
+        return Err(ServiceError::of_response(response, key).await.into());
+    }
+    let body = http::read_body(response, LARGEST_RESPONSE).await?;
+    serde_json::from_slice(&body).context("the answer is not the JSON that was expected")
+}
+
+/// `None` unless the response is a rate limit short enough to wait for.
+fn rate_limit_pause(response: &Response) -> Option<Duration> {
+    let seconds = response.headers().get(RETRY_AFTER)?.to_str().ok()?.parse().ok()?;
+    let may_wait = response.status() == 429 && seconds <= LONGEST_RATE_LIMIT;
+    may_wait.then(|| Duration::from_secs(seconds))
+}
+
+/// For an answer that came with a 200, and holds no list.
+fn explanation(answer: &Value) -> String {
+    ServiceError::sentence_in(answer, None).unwrap_or_else(|| "the answer has no list".to_owned())
 }
 
 fn non_empty<T>(list: Vec<T>) -> anyhow::Result<Vec<T>> {

@@ -68,7 +68,7 @@ impl Sources {
                  &include_videos=false&include_hardware=false&max_results=50000&last_appid={last}"
             );
             let AppList { response } =
-                fetch(|| self.http.get(&url).query(&[("key", key.expose())])).await?;
+                fetch(Some(key), || self.http.get(&url).query(&[("key", key.expose())])).await?;
             games.extend(response.apps.iter().map(|app| app.appid));
             if !response.have_more_results || response.last_appid <= last {
                 break;
@@ -82,7 +82,7 @@ impl Sources {
     pub(in crate::presence) async fn game(&self, candidates: &[u32]) -> anyhow::Result<Status> {
         for id in candidates {
             let answer = self.store("api/appdetails", &format!("appids={id}")).await?;
-            if let Some(status) = playable(&answer[id.to_string()]) {
+            if let Some(status) = details_in(&answer, *id).and_then(playable) {
                 return Ok(status);
             }
         }
@@ -98,7 +98,7 @@ impl Sources {
             Language::Japanese => ("japanese", "jp"),
         };
         let url = format!("{origin}/{path}?{query}&l={language}&cc={country}");
-        fetch(|| self.http.get(&url)).await
+        fetch(None, || self.http.get(&url)).await
     }
 }
 
@@ -106,6 +106,11 @@ impl Sources {
 fn game_id(item: &Value) -> Option<u32> {
     let (_, path) = item["logo"].as_str()?.split_once("/apps/")?;
     path.split('/').next()?.parse().ok()
+}
+
+/// Steam often files its one answer under another id than the one asked for.
+fn details_in(answer: &Value, id: u32) -> Option<&Value> {
+    answer.get(id.to_string()).or_else(|| answer.as_object()?.values().next())
 }
 
 fn playable(details: &Value) -> Option<Status> {
@@ -155,5 +160,13 @@ mod tests {
         ] {
             assert_eq!(with(key, value), None, "{key}");
         }
+    }
+
+    #[test]
+    fn details_are_found_under_whichever_id_steam_files_them() {
+        let details = json!({"success": true});
+        assert_eq!(details_in(&json!({"10": details}), 10), Some(&details));
+        assert_eq!(details_in(&json!({"777": details}), 10), Some(&details));
+        assert_eq!(details_in(&Value::Null, 10), None);
     }
 }

@@ -25,6 +25,11 @@ const KEY: [u8; 32] = [7; 32];
 const MODE: &str = "aead_aes256_gcm_rtpsize";
 const SAMPLES_PER_FRAME: usize = 960;
 const RTP_HEADER: usize = 12;
+/// Discord's packets have an extension, whose header alone is left unencrypted.
+const EXTENSION_HEADER: [u8; 4] = [0xbe, 0xde, 0, 1];
+const EXTENSION: [u8; 4] = [0x10, 0x2a, 0, 0];
+/// songbird reports it, and fails to cut it, just as it does DAVE's trailer.
+const PADDING: [u8; 12] = [12; 12];
 
 pub struct VoiceServer {
     pub endpoint: String,
@@ -89,15 +94,17 @@ impl VoiceServer {
         let mut last_loud = Instant::now();
         for (number, samples) in (0u32..).zip(samples.chunks_exact(SAMPLES_PER_FRAME)) {
             let header = [
-                &[0x80, 0x78][..],
+                &[0xb0, 0x78][..],
                 &(number as u16).to_be_bytes(),
                 &(number * 960).to_be_bytes(),
                 &source.to_be_bytes(),
+                &EXTENSION_HEADER,
             ]
             .concat();
             let opus = encoder.encode_vec(samples, 1000).unwrap();
+            let body = [&EXTENSION[..], &opus, &PADDING].concat();
             let sealed = cipher()
-                .encrypt(&nonce(&number.to_be_bytes()).into(), Payload { msg: &opus, aad: &header })
+                .encrypt(&nonce(&number.to_be_bytes()).into(), Payload { msg: &body, aad: &header })
                 .unwrap();
             ticks.tick().await;
             let bot = self.state.lock().bot.unwrap();

@@ -8,6 +8,7 @@ use super::{Call, CallServices, CallSlot};
 use crate::{
     chat::{
         Input, Invocation, Member, Permissions, Post, SlashCommand,
+        markup::escape_name,
         screen::{Audience, Button, Screen, Style},
     },
     features::{Command, CommandContext, CommandSpec, Reply},
@@ -121,7 +122,7 @@ fn consent_notice(call: &Call, caller: &Member, language: Language) -> Screen {
             language,
             "voice-notice",
             channel = channel,
-            name = caller.display_name()
+            name = escape_name(caller.display_name())
         ))
     }
 }

@@ -2,6 +2,7 @@
 
 use std::{
     num::{NonZeroU8, NonZeroU64},
+    sync::Arc,
     time::Duration,
 };
 
@@ -10,13 +11,17 @@ use async_trait::async_trait;
 use parking_lot::Mutex;
 use songbird::{
     Config, ConnectionInfo, CoreEvent, Driver, Event, EventContext, EventHandler, TrackEvent,
-    driver::{Channels, DecodeConfig, DecodeMode, SampleRate},
-    events::context_data::{DisconnectKind, DisconnectReason},
+    driver::DecodeMode,
+    events::context_data::{DisconnectKind, DisconnectReason, RtpData, VoiceTick},
+    packet::Packet as _,
     tracks::{Track, TrackHandle},
 };
 use tokio::{sync::mpsc, time};
 
-use super::CallServices;
+use super::{
+    CallServices,
+    decoding::{Decoders, Packet},
+};
 use crate::{
     chat::VoiceCredentials,
     util::{ChannelId, UserId},
@@ -45,25 +50,39 @@ pub struct VoiceConnection<'a> {
     driver: Mutex<Driver>,
 }
 
-struct SignalForwarder(mpsc::Sender<Signal>);
+/// Turns songbird's events into signals.
+#[derive(Clone)]
+struct SignalForwarder {
+    signals: mpsc::Sender<Signal>,
+    decoders: Arc<Mutex<Decoders>>,
+}
 
-struct EndForwarder(mpsc::Sender<()>);
+struct EndForwarder {
+    ended: mpsc::Sender<()>,
+}
 
 /// Dropping it stops the sound.
-struct Playing(TrackHandle);
+struct Playing {
+    track: TrackHandle,
+}
 
 impl<'a> VoiceConnection<'a> {
     pub fn new(services: &'a CallServices, channel: ChannelId) -> (Self, mpsc::Receiver<Signal>) {
-        let decoded = DecodeMode::Decode(DecodeConfig::new(Channels::Mono, SampleRate::Hz16000));
         let mut driver = Driver::new(
-            Config::default().decode_mode(decoded).playout_buffer_length(JITTER_PACKETS),
+            Config::default()
+                .decode_mode(DecodeMode::Decrypt)
+                .playout_buffer_length(JITTER_PACKETS),
         );
         let (sender, signals) = mpsc::channel(SIGNALS_BUFFERED);
+        let forwarder = SignalForwarder { signals: sender, decoders: Arc::default() };
         // Before connecting: Discord names the sources at once.
-        for event in
-            [CoreEvent::VoiceTick, CoreEvent::SpeakingStateUpdate, CoreEvent::DriverDisconnect]
-        {
-            driver.add_global_event(event.into(), SignalForwarder(sender.clone()));
+        for event in [
+            CoreEvent::RtpPacket,
+            CoreEvent::VoiceTick,
+            CoreEvent::SpeakingStateUpdate,
+            CoreEvent::DriverDisconnect,
+        ] {
+            driver.add_global_event(event.into(), forwarder.clone());
         }
         (Self { services, channel, driver: Mutex::new(driver) }, signals)
     }
@@ -112,11 +131,14 @@ impl<'a> VoiceConnection<'a> {
         let (sender, mut ended) = mpsc::channel(1);
         for event in [TrackEvent::End, TrackEvent::Error] {
             track.events.add_event(
-                songbird::events::EventData::new(Event::Track(event), EndForwarder(sender.clone())),
+                songbird::events::EventData::new(
+                    Event::Track(event),
+                    EndForwarder { ended: sender.clone() },
+                ),
                 Duration::ZERO,
             );
         }
-        let _playing = Playing(self.driver.lock().play(track));
+        let _playing = Playing { track: self.driver.lock().play(track) };
         let _ = time::timeout(LONGEST_SOUND, ended.recv()).await;
     }
 
@@ -134,7 +156,35 @@ impl Drop for VoiceConnection<'_> {
 
 impl Drop for Playing {
     fn drop(&mut self) {
-        let _ = self.0.stop();
+        let _ = self.track.stop();
+    }
+}
+
+impl SignalForwarder {
+    fn receive(&self, data: &RtpData) {
+        let rtp = data.rtp();
+        self.decoders.lock().receive(&Packet {
+            source: rtp.get_ssrc(),
+            sequence: rtp.get_sequence().into(),
+            payload: rtp.payload(),
+            prefix: data.payload_offset,
+            trailer: data.payload_end_pad,
+        });
+    }
+
+    fn decode(&self, tick: &VoiceTick) -> Vec<(u32, Vec<i16>)> {
+        let mut decoders = self.decoders.lock();
+        decoders.keep_only(|source| {
+            tick.speaking.contains_key(&source) || tick.silent.contains(&source)
+        });
+        let mut sounds = Vec::new();
+        for (source, voice) in &tick.speaking {
+            let sequence = voice.packet.as_ref().map(|data| data.rtp().get_sequence().into());
+            if let Some(samples) = decoders.decode(*source, sequence) {
+                sounds.push((*source, samples));
+            }
+        }
+        sounds
     }
 }
 
@@ -142,12 +192,12 @@ impl Drop for Playing {
 impl EventHandler for SignalForwarder {
     async fn act(&self, context: &EventContext<'_>) -> Option<Event> {
         let signal = match context {
+            EventContext::RtpPacket(data) => {
+                self.receive(data);
+                return None;
+            }
             EventContext::VoiceTick(tick) => {
-                let sounds = tick
-                    .speaking
-                    .iter()
-                    .filter_map(|(source, data)| Some((*source, data.decoded_voice.clone()?)));
-                let _ = self.0.try_send(Signal::Tick(sounds.collect()));
+                let _ = self.signals.try_send(Signal::Tick(self.decode(tick)));
                 return None;
             }
             EventContext::SpeakingStateUpdate(state) => {
@@ -161,7 +211,7 @@ impl EventHandler for SignalForwarder {
             }
             _ => return None,
         };
-        let _ = self.0.send(signal).await;
+        let _ = self.signals.send(signal).await;
         None
     }
 }
@@ -169,7 +219,7 @@ impl EventHandler for SignalForwarder {
 #[async_trait]
 impl EventHandler for EndForwarder {
     async fn act(&self, _: &EventContext<'_>) -> Option<Event> {
-        let _ = self.0.try_send(());
+        let _ = self.ended.try_send(());
         None
     }
 }

@@ -6,6 +6,7 @@ mod session;
 mod connection;
 mod speaking;
 
+mod decoding;
 mod sentences;
 mod turn_taking;
 mod utterances;
