@@ -6,6 +6,7 @@ use crate::util::{UserId, text};
 const LIMIT: i32 = 10;
 const LONGEST_REASON: usize = 200;
 
+/// How much the bot likes one member.
 #[derive(Debug, Default, PartialEq)]
 pub struct Affinity {
     /// From -10 to 10.
@@ -54,8 +55,10 @@ impl State {
 
     /// For the model. The reason is as private as a private line.
     pub(super) fn affinity_note(&mut self, id: UserId, is_alone: bool) -> Option<String> {
-        let Affinity { score, reason } =
-            self.settings.keeps_affinity.then(|| self.affinity(id))??;
+        if !self.settings.keeps_affinity {
+            return None;
+        }
+        let Affinity { score, reason } = self.affinity(id)?;
         let reason = if is_alone && !reason.is_empty() {
             format!(" (lately: {reason:?})")
         } else {

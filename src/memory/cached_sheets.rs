@@ -9,39 +9,43 @@ use crate::util::{ChannelId, UserId};
 pub const SHEETS_CACHED: usize = 5;
 const CACHE_LIFE: Duration = Duration::from_secs(300);
 
-/// Each member with the last time that they took part, in order of arrival.
+/// The members whose sheets are in the cached part of each channel's prompt.
 #[derive(Default)]
 pub struct CachedSheets(HashMap<ChannelId, ChannelSheets>);
 
 struct ChannelSheets {
-    cached: Vec<(UserId, Instant)>,
+    /// Each with the last time that they took part, in order of arrival.
+    members: Vec<(UserId, Instant)>,
     last_turn: Instant,
 }
 
 impl CachedSheets {
-    /// Seats the first of `arriving`, and returns all who are seated.
-    pub fn take(&mut self, channel: ChannelId, arriving: &[UserId], now: Instant) -> Vec<UserId> {
-        self.0.retain(|_, room| now - room.last_turn < CACHE_LIFE);
-        let room =
-            self.0.entry(channel).or_insert(ChannelSheets { cached: Vec::new(), last_turn: now });
-        room.last_turn = now;
-        let (cached, arriving) = (&mut room.cached, &arriving[..arriving.len().min(SHEETS_CACHED)]);
+    /// Adds the first few of `arriving`, and returns all whose sheets the channel's prompt holds.
+    pub fn update(&mut self, channel: ChannelId, arriving: &[UserId], now: Instant) -> Vec<UserId> {
+        self.0.retain(|_, sheets| now - sheets.last_turn < CACHE_LIFE);
+        let sheets =
+            self.0.entry(channel).or_insert(ChannelSheets { members: Vec::new(), last_turn: now });
+        sheets.last_turn = now;
+        let members = &mut sheets.members;
+        let arriving = &arriving[..arriving.len().min(SHEETS_CACHED)];
         for id in arriving {
-            match cached.iter_mut().find(|(other, _)| other == id) {
+            match members.iter_mut().find(|(other, _)| other == id) {
                 Some((_, active)) => *active = now,
-                None => cached.push((*id, now)),
+                None => members.push((*id, now)),
             }
         }
-        while cached.len() > SHEETS_CACHED {
+        while members.len() > SHEETS_CACHED {
             let idlest =
-                cached.iter().min_by_key(|(id, active)| (arriving.contains(id), *active)).copied();
-            cached.retain(|seat| Some(*seat) != idlest);
+                members.iter().min_by_key(|(id, active)| (arriving.contains(id), *active)).copied();
+            members.retain(|member| Some(*member) != idlest);
         }
-        cached.iter().map(|(id, _)| *id).collect()
+        members.iter().map(|(id, _)| *id).collect()
     }
 
     pub fn remove(&mut self, member: UserId) {
-        self.0.values_mut().for_each(|room| room.cached.retain(|(id, _)| *id != member));
+        for sheets in self.0.values_mut() {
+            sheets.members.retain(|(id, _)| *id != member);
+        }
     }
 }
 
@@ -51,19 +55,20 @@ mod tests {
     use crate::chat::fixtures::{GENERAL, HOME};
 
     #[test]
-    fn order_of_arrival_holds_the_idlest_leaves_and_a_cold_cache_empties_the_room() {
-        let (mut cached_sheets, start) = (CachedSheets::default(), Instant::now());
-        let mut take = |channel, arriving: &[u64], second| -> Vec<u64> {
+    fn order_of_arrival_holds_the_idlest_leaves_and_a_cold_cache_starts_afresh() {
+        let mut cached_sheets = CachedSheets::default();
+        let start = Instant::now();
+        let mut update = |channel, arriving: &[u64], second| -> Vec<u64> {
             let arriving: Vec<_> = arriving.iter().copied().map(UserId::new).collect();
             let cached =
-                cached_sheets.take(channel, &arriving, start + Duration::from_secs(second));
+                cached_sheets.update(channel, &arriving, start + Duration::from_secs(second));
             cached.into_iter().map(UserId::get).collect()
         };
-        assert_eq!(take(HOME, &[3, 1], 0), [3, 1]);
-        assert_eq!(take(HOME, &[2, 4, 5, 3], 1), [3, 1, 2, 4, 5]);
-        assert_eq!(take(HOME, &[6], 2), [3, 2, 4, 5, 6]);
-        assert_eq!(take(GENERAL, &[1, 2, 3, 4, 5, 6, 7], 3), [1, 2, 3, 4, 5]);
-        assert_eq!(take(HOME, &[], 301), [3, 2, 4, 5, 6]);
-        assert_eq!(take(HOME, &[2], 601), [2]);
+        assert_eq!(update(HOME, &[3, 1], 0), [3, 1]);
+        assert_eq!(update(HOME, &[2, 4, 5, 3], 1), [3, 1, 2, 4, 5]);
+        assert_eq!(update(HOME, &[6], 2), [3, 2, 4, 5, 6]);
+        assert_eq!(update(GENERAL, &[1, 2, 3, 4, 5, 6, 7], 3), [1, 2, 3, 4, 5]);
+        assert_eq!(update(HOME, &[], 301), [3, 2, 4, 5, 6]);
+        assert_eq!(update(HOME, &[2], 601), [2]);
     }
 }

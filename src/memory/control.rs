@@ -37,6 +37,7 @@ pub struct Page {
     pub is_damaged: bool,
 }
 
+/// Which text of a subject is edited.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Part {
     Notes,
@@ -100,14 +101,17 @@ impl Memory {
 
     /// The notes and the episodes. Memory stays on if it was.
     pub async fn erase(&self, subject: Subject) -> io::Result<()> {
-        self.locked(move |state| state.erase(subject)).await?
+        let erase = move |state: &mut State| {
+            state.advance_revision();
+            state.erase(subject)
+        };
+        self.locked(erase).await?
     }
 }
 
 impl State {
     /// The model is shown this date, so that it does not note again what was removed.
     pub(super) fn record_edit(&mut self, subject: Subject) {
-        self.advance_revision();
         self.last_form = None;
         self.files.set_edit_date(subject, self.now().format(DATE_FORMAT).to_string());
     }
@@ -125,7 +129,7 @@ impl State {
         View {
             name: subject
                 .member()
-                .and_then(|id| self.registry.read(|it| it.label(id)))
+                .and_then(|id| self.registry.read(|registry| registry.label(id)))
                 .unwrap_or_default(),
             is_on: self.may_keep(subject),
             size: notes::size(&notes.lines),
@@ -141,8 +145,10 @@ impl State {
     }
 
     fn rewrite(&mut self, subject: Subject, part: Part, version: u64, typed: &str) -> Rewrite {
+        if !self.may_keep(subject) {
+            return Rewrite::Off;
+        }
         let file = match (part, subject) {
-            _ if !self.may_keep(subject) => return Rewrite::Off,
             (Part::Notes, _) => subject.into(),
             (Part::Episodes(_), Subject::Member(id)) => File::Episodes(id),
             (Part::Episodes(_), Subject::Server) => return Rewrite::Stale,
@@ -158,20 +164,15 @@ impl State {
                 text::pack(&shown, PAGE_WIDTH).get(page).cloned().unwrap_or_default()
             }
         };
-        let (stored, shown) = (&content.lines[range.clone()], &shown[range.clone()]);
-        let as_stored =
-            |line: String| match shown.iter().position(|other| other.trim() == line.trim()) {
-                Some(unchanged) => stored[unchanged].clone(),
-                None => {
-                    let line = self.registry.read(|registry| naming::with_ids(&line, registry));
-                    if part == Part::Notes {
-                        line
-                    } else {
-                        episodes::dated(&line, self.now().date_naive(), false)
-                    }
-                }
-            };
-        let lines: Vec<String> = notes::lines(typed).into_iter().map(as_stored).collect();
+        let stored = &content.lines[range.clone()];
+        let shown = &shown[range.clone()];
+        let mut lines = Vec::new();
+        for line in notes::lines(typed) {
+            match shown.iter().position(|other| other.trim() == line.trim()) {
+                Some(unchanged) => lines.push(stored[unchanged].clone()),
+                None => lines.push(self.stored_form_of_typed(&line, part)),
+            }
+        }
         let form = Some((subject, version, version_of(typed)));
         if lines == stored || (part != Part::Notes && self.last_form == form) {
             // Also a form that was submitted twice, after which pages may have shifted.
@@ -180,7 +181,8 @@ impl State {
         if version_of(&shown.join("\n")) != version {
             return Rewrite::Stale;
         }
-        let (size, limit) = (notes::size(&lines), self.limit(subject));
+        let size = notes::size(&lines);
+        let limit = self.limit(subject);
         if part == Part::Notes && edit::check_size(notes::size(stored), size, limit).is_err() {
             return Rewrite::TooLong { size, limit };
         }
@@ -191,9 +193,18 @@ impl State {
         if self.files.write(file, &content.lines).is_err() {
             return Rewrite::Unsaved;
         }
+        self.advance_revision();
         self.record_edit(subject);
         self.last_form = form;
         Rewrite::Saved
+    }
+
+    fn stored_form_of_typed(&self, line: &str, part: Part) -> String {
+        let line = self.registry.read(|registry| naming::with_ids(line, registry));
+        match part {
+            Part::Notes => line,
+            Part::Episodes(_) => episodes::dated(&line, self.now().date_naive(), false),
+        }
     }
 
     fn shown(&self, lines: &[String]) -> Vec<String> {

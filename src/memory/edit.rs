@@ -1,10 +1,14 @@
 //! The model's changes to a file, as plain functions from lines to lines.
 
-use super::notes::{self, comparable_text, is_private, made_private};
+use super::{
+    notes,
+    private_mark::{comparable_text, is_private, made_private},
+};
 
 /// Losing this many characters is never taken for wiping a file.
 const HARMLESS_LOSS: usize = 200;
 
+/// One change that the model asks for.
 #[derive(Debug, Clone)]
 pub enum Edit {
     Add(String),
@@ -18,11 +22,13 @@ pub struct Editor<'a> {
     pub sees_private: bool,
     /// Whether the member wrote in this turn.
     pub may_add_private: bool,
+    /// Whether a line gives away a private one of the same member.
+    pub discloses_private: &'a dyn Fn(&str) -> bool,
     pub show: &'a dyn Fn(&str) -> String,
     pub store: &'a dyn Fn(&str) -> String,
 }
 
-/// In words for the model.
+/// Why an operation was not carried out, in words for the model.
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum Refusal {
     #[error("That member has not turned memory on, so nothing is kept about them.")]
@@ -37,6 +43,8 @@ pub enum Refusal {
     NotOnce(usize),
     #[error("A sensitive fact is kept only on the sheet of a member who is telling it themselves.")]
     SecondHand,
+    #[error("That repeats part of a private line, which stays in its own member's files.")]
+    DisclosesPrivate,
     #[error(
         "The result would have {size} characters, and the limit is {limit}. Rewrite it shorter."
     )]
@@ -59,44 +67,31 @@ impl Editor<'_> {
     }
 
     pub fn apply(&self, edit: &Edit, sensitive: bool) -> Result<Vec<String>, Refusal> {
-        let (Edit::Add(text) | Edit::Rewrite(text) | Edit::Replace { old: text, .. }) = edit;
-        if text.trim().is_empty() {
-            return Err(if matches!(edit, Edit::Replace { .. }) {
-                Refusal::NotOnce(0)
-            } else {
-                Refusal::NoText
-            });
-        }
         let lines = match edit {
-            Edit::Add(text) => [self.stored.to_vec(), self.written(text, sensitive)?].concat(),
-            Edit::Rewrite(text) => {
-                let mut lines = self.written(text, sensitive)?;
-                let is_restated = |old: &&String| {
-                    lines.contains(old)
-                        || self.sees_private
-                            && lines.iter().any(|new| {
-                                !self.stored.contains(new) && is_private(new) && restates(new, old)
-                            })
-                };
-                let private: Vec<_> = self
-                    .stored
-                    .iter()
-                    .filter(|line| is_private(line) && !is_restated(line))
-                    .cloned()
-                    .collect();
-                lines.extend(private);
-                lines
+            Edit::Add(text) | Edit::Rewrite(text) if text.trim().is_empty() => {
+                return Err(Refusal::NoText);
             }
+            Edit::Replace { old, .. } if old.trim().is_empty() => return Err(Refusal::NotOnce(0)),
+            Edit::Add(text) => [self.stored.to_vec(), self.written(text, sensitive)?].concat(),
+            Edit::Rewrite(text) => self.rewritten(text, sensitive)?,
             Edit::Replace { old, new } => self.replaced(old, new, sensitive)?,
         };
         Ok(without_repeats(lines, self.stored))
     }
 
-    /// Whether a line holds the words of a private one that the model was given.
-    fn copies_private(&self, line: &str) -> bool {
-        let spaced = |line: &str| format!(" {} ", words(line).join(" "));
-        let mut private = self.stored.iter().filter(|other| self.sees_private && is_private(other));
-        private.any(|other| spaced(line).contains(&spaced(other)))
+    /// The private lines that the new text leaves out are kept after it.
+    fn rewritten(&self, text: &str, sensitive: bool) -> Result<Vec<String>, Refusal> {
+        let written = self.written(text, sensitive)?;
+        let mut lines = written.clone();
+        for old in self.stored.iter().filter(|line| is_private(line)) {
+            let replaces_it =
+                |new: &String| !self.stored.contains(new) && is_private(new) && restates(new, old);
+            let is_restated = self.sees_private && written.iter().any(replaces_it);
+            if !written.contains(old) && !is_restated {
+                lines.push(old.clone());
+            }
+        }
+        Ok(lines)
     }
 
     fn sees(&self, line: &str) -> bool {
@@ -117,35 +112,47 @@ impl Editor<'_> {
             .ok_or_else(|| Refusal::NotOnce(whole.matches(&old).count()))?;
         let first = before.matches('\n').count();
         let range = first..=first + old.matches('\n').count();
-        let (touched, passage) = (&visible[range.clone()], shown[range].join("\n"));
+        let touched = &visible[range.clone()];
+        let passage = shown[range].join("\n");
         let was_private = touched.iter().any(|at| is_private(&self.stored[*at]));
         let mut written =
             self.written(&passage.replacen(&old, new, 1), sensitive || was_private)?;
-        let lines = self.stored.iter().enumerate().flat_map(|(at, line)| {
-            if touched.contains(&at) { std::mem::take(&mut written) } else { vec![line.clone()] }
-        });
-        Ok(lines.collect())
+        let mut lines = Vec::new();
+        for (at, line) in self.stored.iter().enumerate() {
+            if touched.contains(&at) {
+                lines.append(&mut written);
+            } else {
+                lines.push(line.clone());
+            }
+        }
+        Ok(lines)
     }
 
     /// A line that was already there keeps its stored form.
     fn written(&self, text: &str, sensitive: bool) -> Result<Vec<String>, Refusal> {
-        let known: Vec<_> =
-            self.visible().into_iter().map(|line| ((self.show)(&line), line)).collect();
-        let is_single = notes::lines(text).len() == 1;
-        let lines = notes::lines(text)
-            .into_iter()
-            .filter(|line| !comparable_text(line).is_empty())
-            .map(|line| match known.iter().find(|(shown, _)| *shown == line) {
-                Some((_, stored)) if !(sensitive && is_single) => Ok(stored.clone()),
-                _ => match (self.store)(&line) {
-                    line if !sensitive && !is_private(&line) && !self.copies_private(&line) => {
-                        Ok(line)
-                    }
-                    line if self.may_add_private => Ok(made_private(&line)),
-                    _ => Err(Refusal::SecondHand),
-                },
-            });
-        lines.collect()
+        let typed = notes::lines(text);
+        // That is how the model makes an existing line private.
+        let is_one_sensitive_line = sensitive && typed.len() == 1;
+        let visible = self.visible();
+        let shown: Vec<String> = visible.iter().map(|line| (self.show)(line)).collect();
+        let mut lines = Vec::new();
+        for line in typed.iter().filter(|line| !comparable_text(line).is_empty()) {
+            if let Some(at) = shown.iter().position(|other| other == line)
+                && !is_one_sensitive_line
+            {
+                lines.push(visible[at].clone());
+                continue;
+            }
+            let line = (self.store)(line);
+            if !sensitive && !is_private(&line) && !(self.discloses_private)(&line) {
+                lines.push(line);
+            } else if self.may_add_private {
+                lines.push(made_private(&line));
+            } else {
+                return Err(Refusal::SecondHand);
+            }
+        }
+        Ok(lines)
     }
 }
 
@@ -172,11 +179,13 @@ fn without_repeats(lines: Vec<String>, before: &[String]) -> Vec<String> {
     for line in lines {
         let said = comparable_text(&line);
         let allowed = before.iter().filter(|other| **other == said).count().max(1);
-        let mut twins: Vec<_> = kept.iter_mut().filter(|(other, _)| *other == said).collect();
-        if twins.len() < allowed {
+        let mut duplicates: Vec<_> = kept.iter_mut().filter(|(other, _)| *other == said).collect();
+        if duplicates.len() < allowed {
             kept.push((said, line));
         } else if is_private(&line) {
-            twins.iter_mut().for_each(|(_, twin)| *twin = made_private(twin));
+            for (_, duplicate) in &mut duplicates {
+                *duplicate = made_private(duplicate);
+            }
         }
     }
     kept.into_iter().map(|(_, line)| line).collect()
@@ -200,15 +209,18 @@ fn words(line: &str) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::memory::disclosure::discloses;
 
     const SHEET: &str = "habite Lyon\n[privé] est diabétique\naime le thé";
 
-    fn edited(edit: Edit, sensitive: bool, lone_author: bool) -> Result<String, Refusal> {
-        let (stored, same) = (notes::lines(SHEET), |text: &str| text.to_owned());
+    fn edited(edit: Edit, sensitive: bool, is_alone: bool) -> Result<String, Refusal> {
+        let stored = notes::lines(SHEET);
+        let same = |text: &str| text.to_owned();
         let editor = Editor {
             stored: &stored,
-            sees_private: lone_author,
-            may_add_private: lone_author,
+            sees_private: is_alone,
+            may_add_private: is_alone,
+            discloses_private: &|line| is_alone && discloses(line, &stored[1], &[]),
             show: &same,
             store: &same,
         };
@@ -221,11 +233,11 @@ mod tests {
 
     #[test]
     fn a_private_line_survives_a_rewrite_and_cannot_be_made_public() {
-        for lone_author in [false, true] {
-            let rewritten = edited(Edit::Rewrite("habite Nantes".into()), false, lone_author);
+        for is_alone in [false, true] {
+            let rewritten = edited(Edit::Rewrite("habite Nantes".into()), false, is_alone);
             assert_eq!(rewritten.unwrap(), "habite Nantes\n[privé] est diabétique");
             assert_eq!(
-                edited(Edit::Add("Est diabétique.".into()), false, lone_author).unwrap(),
+                edited(Edit::Add("Est diabétique.".into()), false, is_alone).unwrap(),
                 SHEET
             );
         }
@@ -293,11 +305,10 @@ mod tests {
     #[test]
     fn most_of_a_file_cannot_go_but_one_over_its_limit_can_shrink() {
         assert_eq!(check_loss(1000, 499, 3000), Err(Refusal::Wipe));
-        assert!(
-            [(1000, 500), (200, 0), (9000, 1500)]
-                .iter()
-                .all(|(a, b)| check_loss(*a, *b, 3000).is_ok())
-        );
-        assert!(check_size(9000, 8000, 3000).is_ok() && check_size(3000, 3001, 3000).is_err());
+        for (before, after) in [(1000, 500), (200, 0), (9000, 1500)] {
+            assert_eq!(check_loss(before, after, 3000), Ok(()));
+        }
+        assert!(check_size(9000, 8000, 3000).is_ok());
+        assert!(check_size(3000, 3001, 3000).is_err());
     }
 }

@@ -10,7 +10,7 @@ use std::{
 use serde_json::{Map, Value};
 use tracing::warn;
 
-use super::{Subject, notes};
+use super::{Subject, notes, private_mark};
 use crate::{
     storage::{self, FileError, encoding},
     util::{Incident, UserId},
@@ -24,6 +24,7 @@ const EDIT_DATES: &str = "modifications.json";
 /// One empty file per opt-out under way: even a full disk usually has room for it.
 const OPT_OUTS: &str = "oublis";
 
+/// The memory folder, with what is kept in mind of it between reads.
 pub struct MemoryFiles {
     folder: PathBuf,
     /// The sheets that have something public in them, as last read, each with its nicknames.
@@ -34,6 +35,7 @@ pub struct MemoryFiles {
     damaged: BTreeSet<PathBuf>,
 }
 
+/// One text file of the memory folder.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum File {
     Notes(Subject),
@@ -41,6 +43,7 @@ pub enum File {
     Affinity(UserId),
 }
 
+/// What was read from a file. A missing one has no lines.
 #[derive(Debug, Default)]
 pub struct FileContent {
     pub lines: Vec<String>,
@@ -48,7 +51,7 @@ pub struct FileContent {
     pub is_damaged: bool,
 }
 
-/// Changes when a file does.
+/// A file's date and size, which change when it does.
 pub type FileVersion = Option<(SystemTime, u64)>;
 
 impl From<Subject> for File {
@@ -91,26 +94,16 @@ impl MemoryFiles {
 
     /// Always from the disk, so that an edit made there counts at once.
     pub fn read(&mut self, file: impl Into<File>) -> FileContent {
-        let (file, mut content) = (file.into(), FileContent::default());
+        let file = file.into();
         let path = self.path(file);
-        let fault = match storage::read_if_present(&path).map(Option::unwrap_or_default) {
-            Ok(bytes) => match encoding::decode(&bytes) {
-                Ok(decoded) => {
-                    content.lines = notes::lines(&decoded.text);
-                    (!decoded.is_unicode).then(|| "it is not UTF-8".to_owned())
-                }
-                Err(cause) => Some(cause.to_string()),
-            },
-            Err(cause) => Some(cause.to_string()),
-        };
-        content.is_damaged = fault.is_some();
-        match fault {
-            Some(cause) => self.note_damage(path, &cause),
+        let (lines, fault) = read_lines(&path);
+        match &fault {
+            Some(cause) => self.note_damage(path, cause),
             None if self.damaged.remove(&path) => Incident::Damaged(path).close(),
             None => {}
         }
-        self.index(file, &content.lines);
-        content
+        self.index(file, &lines);
+        FileContent { lines, is_damaged: fault.is_some() }
     }
 
     /// No lines means no file.
@@ -149,7 +142,9 @@ impl MemoryFiles {
             Ok(storage::write_atomically(&path, &serde_json::to_vec_pretty(&self.edit_dates)?)?)
         };
         match save() {
-            Ok(()) => drop(self.damaged.remove(&path)),
+            Ok(()) => {
+                self.damaged.remove(&path);
+            }
             Err(cause) => warn!("{} cannot be saved: {cause}", path.display()),
         }
     }
@@ -182,7 +177,7 @@ impl MemoryFiles {
 
     fn index(&mut self, file: File, lines: &[String]) {
         let File::Notes(Subject::Member(id)) = file else { return };
-        if lines.iter().all(|line| notes::is_private(line)) {
+        if lines.iter().all(|line| private_mark::is_private(line)) {
             self.sheets.remove(&id);
         } else {
             self.sheets.insert(id, notes::nicknames(lines));
@@ -226,6 +221,19 @@ pub fn member_files(folder: &Path) -> Vec<File> {
         .chain(ids_in(&folder.join(AFFINITIES)).into_iter().map(File::Affinity))
         .chain(ids_in(&folder.join(EPISODES)).into_iter().map(File::Episodes))
         .collect()
+}
+
+/// What can be read of a file, and what is wrong with it.
+fn read_lines(path: &Path) -> (Vec<String>, Option<String>) {
+    let bytes = match storage::read_if_present(path) {
+        Ok(bytes) => bytes.unwrap_or_default(),
+        Err(cause) => return (Vec::new(), Some(cause.to_string())),
+    };
+    match encoding::decode(&bytes) {
+        Ok(decoded) if decoded.is_unicode => (notes::lines(&decoded.text), None),
+        Ok(decoded) => (notes::lines(&decoded.text), Some("it is not UTF-8".to_owned())),
+        Err(cause) => (Vec::new(), Some(cause.to_string())),
+    }
 }
 
 fn create_parent(path: &Path) -> io::Result<()> {

@@ -6,7 +6,7 @@ use tracing::warn;
 
 use super::{
     Memory, State, Subject,
-    files::{self, File},
+    files::{self, File, FileContent},
     naming::Names,
 };
 use crate::util::UserId;
@@ -37,7 +37,9 @@ impl Memory {
             state.server_file_cleaned.remove(&id);
             state.files.end_opt_out(id).is_ok()
         });
-        Ok(is_clear.await? & self.registry.save().await)
+        let is_clear = is_clear.await?;
+        let is_saved = self.registry.save().await;
+        Ok(is_clear && is_saved)
     }
 
     pub async fn opt_out(&self, id: UserId) -> io::Result<OptOutReport> {
@@ -64,7 +66,8 @@ impl Memory {
         let mut report = self.locked(move |state| state.forget(id)).await?;
         report.is_unfinished |= !self.registry.save().await;
         if !report.is_unfinished {
-            self.locked(move |state| drop(state.files.end_opt_out(id))).await?;
+            // A marker that stays only makes the next start run the opt-out again.
+            let _ = self.locked(move |state| state.files.end_opt_out(id)).await?;
         }
         Ok(report)
     }
@@ -100,37 +103,13 @@ impl State {
                 "member {id} opted out, and shares a name with another member: that name is left where it stands"
             );
         }
-        for file in
-            files::member_files(&self.settings.folder).into_iter().chain([Subject::Server.into()])
-        {
+        for file in files::member_files(&self.settings.folder) {
             let content = self.files.read(file);
-            let mut lines = content.lines.clone();
-            let naming =
-                |lines: &[String]| lines.iter().filter(|line| names.appear_in(line)).count();
-            let is_server = file == Subject::Server.into();
-            if is_server
-                && !self.server_file_cleaned.contains(&id)
-                && naming(&lines) <= SERVER_LINES_REMOVED
-            {
-                lines.retain(|line| !names.appear_in(line));
-            }
-            lines.iter_mut().for_each(|line| *line = names.anonymise(line));
-            if is_server {
-                report.server_lines = naming(&lines);
-            }
-            if lines == content.lines {
-                continue;
-            }
-            if let File::Episodes(owner) = file {
-                self.episodes.drop_index(owner);
-            }
-            report.is_in_damaged_file |= content.is_damaged;
-            if !content.is_damaged && self.files.write(file, &lines).is_err() {
-                report.is_unfinished = true;
-            } else if is_server {
-                self.server_file_cleaned.insert(id);
-            }
+            let lines: Vec<String> =
+                content.lines.iter().map(|line| names.anonymise(line)).collect();
+            self.write_cleaned(file, &content, &lines, &mut report);
         }
+        self.clean_server_file(id, &names, &mut report);
         if report.server_lines > 0 {
             warn!(
                 "member {id} opted out, and {} lines of the server file still name them: check it with /memoire-serveur",
@@ -138,5 +117,49 @@ impl State {
             );
         }
         report
+    }
+
+    fn clean_server_file(&mut self, id: UserId, names: &Names, report: &mut OptOutReport) {
+        let content = self.files.read(Subject::Server);
+        let count_naming =
+            |lines: &[String]| lines.iter().filter(|line| names.appear_in(line)).count();
+        let mut lines = content.lines.clone();
+        if !self.server_file_cleaned.contains(&id) && count_naming(&lines) <= SERVER_LINES_REMOVED {
+            lines.retain(|line| !names.appear_in(line));
+        }
+        for line in &mut lines {
+            *line = names.anonymise(line);
+        }
+        report.server_lines = count_naming(&lines);
+        if self.write_cleaned(Subject::Server.into(), &content, &lines, report) {
+            self.server_file_cleaned.insert(id);
+        }
+    }
+
+    /// Says whether the file has been changed.
+    fn write_cleaned(
+        &mut self,
+        file: File,
+        before: &FileContent,
+        lines: &[String],
+        report: &mut OptOutReport,
+    ) -> bool {
+        if lines == before.lines {
+            return false;
+        }
+        if before.is_damaged {
+            report.is_in_damaged_file = true;
+            return false;
+        }
+        if let File::Episodes(owner) = file {
+            self.episodes.drop_index(owner);
+        }
+        if self.files.write(file, lines).is_err() {
+            report.is_unfinished = true;
+            return false;
+        }
+        // Only now: while a disk fails this runs before each prompt, which it must not outdate.
+        self.advance_revision();
+        true
     }
 }

@@ -5,18 +5,19 @@
 //! and the methods of `control.rs` for `/memoire`.
 
 mod affinity;
-mod control;
-mod forgetting;
-mod operations;
-mod prompt;
-
 mod cached_sheets;
+mod control;
+mod disclosure;
+mod edit;
 mod episodes;
 mod files;
-
-mod edit;
+mod forgetting;
 mod naming;
 mod notes;
+mod operations;
+mod participants;
+mod private_mark;
+mod prompt;
 mod registry;
 
 #[cfg(test)]
@@ -39,8 +40,9 @@ pub use control::{Part, Rewrite, View};
 use episodes::Episodes;
 use files::MemoryFiles;
 pub use forgetting::OptOutReport;
-pub use operations::{MemoryOperation, Participants};
+pub use operations::MemoryOperation;
 use parking_lot::Mutex;
+pub use participants::Participants;
 pub use prompt::MemoryPrompt;
 use registry::Registry;
 use tokio::{task, time};
@@ -56,6 +58,7 @@ use crate::{
 /// A disk that hangs must not hold an answer or a command.
 const DEADLINE: Duration = Duration::from_secs(20);
 
+/// The sheets, the episodes and the server file, behind their lock. Copies share everything.
 #[derive(Clone)]
 pub struct Memory {
     registry: Arc<Store<Registry>>,
@@ -88,9 +91,9 @@ struct State {
     files: MemoryFiles,
     episodes: Episodes,
     cached_sheets: CachedSheets,
-    /// The last one that was saved: its subject, and the versions of its text before and after.
+    /// The last form that was saved: its subject, and the versions of its text before and after.
     last_form: Option<(Subject, u64, u64)>,
-    /// Those whose opt-out has had its one go at the server file's lines.
+    /// Members whose opt-out has already changed the server file, which it does only once.
     server_file_cleaned: BTreeSet<UserId>,
 }
 

@@ -51,7 +51,8 @@ pub fn with_names(stored: &str, registry: &Registry) -> String {
 pub fn with_ids(shown: &str, registry: &Registry) -> String {
     let mut text = shown.to_owned();
     for id in IN_PARENTHESES.captures_iter(shown).filter_map(|it| registry.by_username(&it[1])) {
-        let (label, code) = (registry.label(id).unwrap_or_default(), format!("<@{id}>"));
+        let label = registry.label(id).unwrap_or_default();
+        let code = format!("<@{id}>");
         text = text.replace(&format!("@{label}"), &code).replace(&label, &code);
     }
     let stored = AT_USERNAME.replace_all(&text, |found: &Captures| {
@@ -111,7 +112,8 @@ impl Names {
     }
 
     pub fn replace_sources(&self, line: &str, replacement: &str) -> String {
-        let (mut written, mut rest) = (String::new(), line);
+        let mut written = String::new();
+        let mut rest = line;
         for (before, from_word) in word_starts(line) {
             let Some(after) = self.strip_from(from_word).filter(|_| from_word.len() <= rest.len())
             else {
@@ -153,7 +155,8 @@ fn word_starts(line: &str) -> impl Iterator<Item = (&str, &str)> {
 
 /// Compares piece by piece, because case and accents can change a name's length.
 fn after<'a>(name: &str, text: &'a str) -> Option<&'a str> {
-    let (mut wanted, mut graphemes) = (name, text.graphemes(true));
+    let mut wanted = name;
+    let mut graphemes = text.graphemes(true);
     while !wanted.is_empty() {
         wanted = wanted.strip_prefix(&caseless(graphemes.next()?))?;
     }
@@ -178,7 +181,9 @@ mod tests {
 
     fn registry(members: &[Member]) -> Registry {
         let mut registry = Registry::default();
-        members.iter().for_each(|member| _ = registry.see(member, Default::default()));
+        for member in members {
+            registry.see(member, Default::default());
+        }
         registry
     }
 
@@ -219,10 +224,13 @@ mod tests {
         ] {
             assert_eq!(names.anonymise(line), expected);
         }
-        assert_eq!(
-            ["l'idée de jean", "Jeanne", "Jean Paul", "Jeanは猫が好き"]
-                .map(|it| names.appear_in(it)),
-            [true, false, false, true]
-        );
+        for (line, expected) in [
+            ("l'idée de jean", true),
+            ("Jeanne", false),
+            ("Jean Paul", false),
+            ("Jeanは猫が好き", true),
+        ] {
+            assert_eq!(names.appear_in(line), expected, "{line}");
+        }
     }
 }

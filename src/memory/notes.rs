@@ -4,16 +4,12 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use crate::util::text::{caseless, is_invisible, regex};
+use super::private_mark::is_private;
+use crate::util::text::{caseless, regex};
 
-const PRIVATE: &str = "[privé]";
 const NICKNAMES_KEPT: usize = 5;
 const LONGEST_NICKNAME: usize = 32;
 
-/// However and wherever it was typed, and even in a broken encoding: a doubt keeps a line private.
-static PRIVATE_MARK: LazyLock<Regex> = LazyLock::new(|| {
-    regex(r"[\[【]\s*(priv(ate|ã.|[^a-df-z\]]{0,3})|非公開|プライベート)\s*[\]】]")
-});
 static NICKNAME_LINE: LazyLock<Regex> = LazyLock::new(|| {
     regex(r"(?i)^[-*•\s]*(?:surnoms?|nicknames?|あだ名)[*\s\u{a0}\u{202f}]*[:：](.*)")
 });
@@ -28,19 +24,6 @@ pub fn lines(text: &str) -> Vec<String> {
 /// In characters, as it is stored.
 pub fn size(lines: &[String]) -> usize {
     lines.iter().map(|line| line.chars().count() + 1).sum::<usize>().saturating_sub(1)
-}
-
-pub fn is_private(line: &str) -> bool {
-    line.contains(['[', '［', '【']) && PRIVATE_MARK.is_match(&plain(line))
-}
-
-pub fn made_private(line: &str) -> String {
-    if is_private(line) { line.to_owned() } else { format!("{PRIVATE} {line}") }
-}
-
-/// What a line says, whether or not it is marked, to tell that two lines say the same.
-pub fn comparable_text(line: &str) -> String {
-    PRIVATE_MARK.replace_all(&plain(line), "").trim_matches([' ', '-', '*', '•', '.']).to_owned()
 }
 
 pub fn nicknames(lines: &[String]) -> Vec<String> {
@@ -60,35 +43,9 @@ pub fn nicknames(lines: &[String]) -> Vec<String> {
     kept
 }
 
-fn plain(line: &str) -> String {
-    caseless(line).replace(is_invisible, "")
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_private_mark_counts_however_it_is_typed() {
-        for line in [
-            "[privé] x",
-            "[PRIVÉ]x",
-            "- [prive] x",
-            "[prive\u{301}] x",
-            "**[ Privé ]** x",
-            "x [privée]",
-            "［privé］x",
-            "[private] x",
-            "【非公開】x",
-            "[priv\u{fffd}] x",
-            "[privÃ©] x",
-        ] {
-            assert!(is_private(line), "{line}");
-        }
-        for line in ["cours privé", "[privilège] x", "[x] privé"] {
-            assert!(!is_private(line), "{line}");
-        }
-    }
 
     #[test]
     fn nickname_lines_are_merged_in_any_form_up_to_five() {

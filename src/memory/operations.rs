@@ -1,17 +1,18 @@
 //! What the model does to the memory through its tools.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::slice;
 
-use parking_lot::Mutex;
 use tracing::info;
 
 use super::{
-    Memory, State, Subject,
+    Memory, Participants, State, Subject,
+    disclosure::discloses,
     edit::{self, Edit, Editor, Refusal},
-    episodes::{self, MOST_PER_MEMBER},
+    episodes::{self, FoundEpisode, MOST_PER_MEMBER},
     files::File,
     naming::{self, Names},
     notes,
+    private_mark::{self, is_private},
 };
 use crate::util::{UserId, text};
 
@@ -21,55 +22,12 @@ const LONGEST_EPISODE: usize = 500;
 /// Each one's episodes have to be loaded, and a message can mention anyone.
 const MOST_PARTICIPANTS: usize = 10;
 
-/// Who takes part in a turn, and where. It decides what the turn may read and write.
-#[derive(Debug, Clone, Default)]
-pub struct Participants {
-    pub authors: Vec<UserId>,
-    /// Quoted or mentioned.
-    pub others: Vec<UserId>,
-    /// Whether all who read the dedicated channel can read this one.
-    pub is_public: bool,
-    /// Whether nobody but the authors has written in the channel lately.
-    is_alone: bool,
-    known: Arc<Mutex<SeenFiles>>,
-}
-
-/// What one turn has seen of each file.
-#[derive(Debug, Default)]
-struct SeenFiles {
-    /// So that several small cuts count as one.
-    first_sizes: BTreeMap<Subject, usize>,
-    /// So that a rewrite cannot undo what someone else did meanwhile.
-    lines: BTreeMap<Subject, Vec<String>>,
-}
-
+/// What one call to the `memory` tool asks for.
 #[derive(Debug, Clone)]
 pub enum MemoryOperation {
     Read,
     Edit(Edit),
     Episode(String),
-}
-
-impl Participants {
-    pub fn new(authors: Vec<UserId>, others: Vec<UserId>, is_public: bool, is_alone: bool) -> Self {
-        Self { authors, others, is_public, is_alone, known: Arc::default() }
-    }
-
-    /// The member whose private lines the turn may see.
-    pub(super) fn lone_author(&self) -> Option<UserId> {
-        match self.authors[..] {
-            [only] if self.is_alone => Some(only),
-            _ => None,
-        }
-    }
-
-    pub(super) fn record_seen(&self, subject: Subject, lines: &[String]) {
-        self.known.lock().lines.insert(subject, lines.to_vec());
-    }
-
-    fn everyone(&self) -> impl Iterator<Item = UserId> {
-        self.authors.iter().chain(&self.others).copied()
-    }
 }
 
 impl MemoryOperation {
@@ -119,7 +77,7 @@ impl Memory {
 }
 
 impl State {
-    /// Those of the company who have turned memory on, authors first.
+    /// The participants who have turned memory on, authors first.
     pub(super) fn consenting(&self, participants: &Participants) -> Vec<UserId> {
         let mut members = Vec::new();
         for id in participants.everyone().filter(|id| self.may_keep(Subject::Member(*id))) {
@@ -150,13 +108,15 @@ impl State {
             &format!("{query}{named}"),
             count,
         );
-        let attributed = |found: episodes::FoundEpisode| {
-            (
-                found.score,
-                format!("<@{}>: {}", found.member, text::shorten(&found.line, 2 * LONGEST_EPISODE)),
-            )
-        };
-        found.into_iter().map(attributed).collect()
+        let mut attributed = Vec::new();
+        for FoundEpisode { member, line, score } in found {
+            participants.record_private(member, slice::from_ref(&line));
+            attributed.push((
+                score,
+                format!("<@{member}>: {}", text::shorten(&line, 2 * LONGEST_EPISODE)),
+            ));
+        }
+        attributed
     }
 
     fn run_operation(
@@ -169,81 +129,89 @@ impl State {
         if !self.may_keep(subject) {
             return Err(Refusal::NoConsent);
         }
-        let is_shared_further =
-            subject == Subject::Server || matches!(operation, MemoryOperation::Episode(_));
-        if is_shared_further
-            && !participants.is_public
-            && !matches!(operation, MemoryOperation::Read)
+        if let Some(id) = participants.lone_author()
+            && self.may_keep(Subject::Member(id))
         {
-            return Err(Refusal::ClosedChannel);
+            participants.record_private(id, &self.files.read(Subject::Member(id)).lines);
         }
-        let is_author = subject.member().is_some_and(|id| participants.authors.contains(&id));
-        if sensitive && !is_author && !matches!(operation, MemoryOperation::Read) {
-            return Err(Refusal::SecondHand);
-        }
-        let edit = match operation {
-            MemoryOperation::Episode(text) => {
-                return self.add_episode(participants, subject, &text, sensitive);
+        match operation {
+            MemoryOperation::Read => Ok(self.read_notes(participants, subject)),
+            MemoryOperation::Edit(edit) => {
+                check_rights(participants, subject, subject == Subject::Server, sensitive)?;
+                self.edit_notes(participants, subject, &edit, sensitive)
             }
-            MemoryOperation::Edit(edit) => Some(edit),
-            MemoryOperation::Read => None,
-        };
+            MemoryOperation::Episode(text) => {
+                check_rights(participants, subject, true, sensitive)?;
+                let id = subject.member().ok_or(Refusal::ServerEpisode)?;
+                self.add_episode(participants, id, &text, sensitive)
+            }
+        }
+    }
 
+    fn read_notes(&mut self, participants: &Participants, subject: Subject) -> String {
+        let mut lines = self.files.read(subject).lines;
+        participants.record_seen(subject, &lines);
+        if !sees_private(participants, subject) {
+            lines.retain(|line| !is_private(line));
+        }
+        let text =
+            if lines.is_empty() { "(empty)".to_owned() } else { self.show(&lines.join("\n")) };
+        match self.files.edit_date(subject) {
+            Some(date) => format!("(edited {date})\n{text}"),
+            None => text,
+        }
+    }
+
+    fn edit_notes(
+        &mut self,
+        participants: &Participants,
+        subject: Subject,
+        edit: &Edit,
+        sensitive: bool,
+    ) -> Result<String, Refusal> {
         let content = self.files.read(subject);
-        let editor = Editor {
-            stored: &content.lines,
-            sees_private: is_author && participants.lone_author().is_some(),
-            may_add_private: is_author,
-            show: &|stored| self.show(stored),
-            store: &|shown| self.stored_form(shown, participants),
-        };
-        let Some(edit) = edit else {
-            participants.record_seen(subject, &content.lines);
-            let edited = self.files.edit_date(subject).map(|date| format!("(edited {date})\n"));
-            let lines = editor.visible();
-            let text =
-                if lines.is_empty() { "(empty)".to_owned() } else { self.show(&lines.join("\n")) };
-            return Ok(edited.unwrap_or_default() + &text);
-        };
         if content.is_damaged {
             return Err(Refusal::Damaged);
         }
-        let is_stale = participants
-            .known
-            .lock()
-            .lines
-            .get(&subject)
-            .is_some_and(|seen| *seen != content.lines);
+        let is_stale = participants.saw_other_lines(subject, &content.lines);
         if is_stale && matches!(edit, Edit::Rewrite(_)) {
             return Err(Refusal::Stale);
         }
-        let lines = editor.apply(&edit, sensitive)?;
-        let (size, limit) = (notes::size(&lines), self.limit(subject));
+        let own_private = own_private_lines(participants, subject);
+        let public = self.public_text(subject, &content.lines);
+        let editor = Editor {
+            stored: &content.lines,
+            sees_private: sees_private(participants, subject),
+            may_add_private: is_author(participants, subject),
+            discloses_private: &|line| {
+                own_private.iter().any(|private| discloses(line, private, &public))
+            },
+            show: &|stored| self.show(stored),
+            store: &|shown| self.stored_form(shown, participants),
+        };
+        let lines = editor.apply(edit, sensitive)?;
+        let size = notes::size(&lines);
+        let limit = self.limit(subject);
         edit::check_size(notes::size(&content.lines), size, limit)?;
-        let at_first = *participants
-            .known
-            .lock()
-            .first_sizes
-            .entry(subject)
-            .or_insert(notes::size(&editor.visible()));
-        edit::check_loss(
-            at_first,
-            notes::size(&Editor { stored: &lines, ..editor }.visible()),
-            limit,
-        )?;
+        let first_size = participants.first_size(subject, notes::size(&editor.visible()));
+        let visible_size = notes::size(&Editor { stored: &lines, ..editor }.visible());
+        edit::check_loss(first_size, visible_size, limit)?;
+        let added = missing_from(&content.lines, &lines);
+        self.check_disclosure(participants, subject, &added, &missing_from(&lines, &public))?;
+
         if lines != content.lines {
             self.files.write(subject, &lines).map_err(|_| Refusal::Unsaved)?;
         }
         if !is_stale {
             participants.record_seen(subject, &lines);
         }
-        if subject == Subject::Server {
+        match subject {
+            Subject::Member(id) => participants.record_private(id, &added),
             // Every member's answers depend on this file, so its changes can be traced.
-            let added: Vec<_> = lines.iter().filter(|line| !content.lines.contains(line)).collect();
-            info!(
+            Subject::Server => info!(
                 "the model wrote {added:?} to the server file, answering {:?}",
                 participants.authors
-            );
+            ),
         }
         Ok(format!("Saved: {size} of {limit} characters."))
     }
@@ -251,21 +219,27 @@ impl State {
     fn add_episode(
         &mut self,
         participants: &Participants,
-        subject: Subject,
+        id: UserId,
         text: &str,
         sensitive: bool,
     ) -> Result<String, Refusal> {
-        let id = subject.member().ok_or(Refusal::ServerEpisode)?;
+        let subject = Subject::Member(id);
         let text = self.stored_form(&text::one_line(text), participants);
-        let size = notes::comparable_text(&text).chars().count();
+        let size = private_mark::comparable_text(&text).chars().count();
         edit::check_size(0, size, LONGEST_EPISODE)?;
         if size == 0 {
             return Err(Refusal::NoText);
         }
-        if notes::is_private(&text) && !participants.authors.contains(&id) {
+        if is_private(&text) && !is_author(participants, subject) {
             return Err(Refusal::SecondHand);
         }
-        let line = episodes::dated(&text, self.now().date_naive(), sensitive);
+        self.check_disclosure(participants, subject, slice::from_ref(&text), &[])?;
+        let is_sensitive =
+            sensitive || self.episode_discloses_private(participants, subject, &text);
+        let line = episodes::dated(&text, self.now().date_naive(), is_sensitive);
+        if sensitive || is_private(&text) {
+            participants.record_private(id, slice::from_ref(&line));
+        }
 
         let mut content = self.files.read(File::Episodes(id));
         if content.is_damaged {
@@ -275,14 +249,9 @@ impl State {
             return Err(Refusal::TooManyEpisodes);
         }
         // A turn that a crash cut short is run again, and a model can think twice about privacy.
-        let (date, said) =
-            (episodes::split_date(&line).0, notes::comparable_text(episodes::split_date(&line).1));
         let mut latest = content.lines.iter_mut().rev().take(EPISODES_COMPARED);
-        match latest.find(|old| {
-            episodes::split_date(old).0 == date
-                && notes::comparable_text(episodes::split_date(old).1) == said
-        }) {
-            Some(twin) if notes::is_private(&line) => *twin = line,
+        match latest.find(|old| is_same_episode(old, &line)) {
+            Some(duplicate) if is_private(&line) => *duplicate = line,
             Some(_) => {}
             None => content.lines.push(line),
         }
@@ -291,13 +260,108 @@ impl State {
         Ok("Saved.".to_owned())
     }
 
+    /// An author's whole sheet counts even if they are not alone: an earlier answer may repeat it.
+    fn episode_discloses_private(
+        &mut self,
+        participants: &Participants,
+        subject: Subject,
+        text: &str,
+    ) -> bool {
+        if !is_author(participants, subject) {
+            return false;
+        }
+        let sheet = self.files.read(subject).lines;
+        let public = self.public_text(subject, &sheet);
+        let mut private = own_private_lines(participants, subject);
+        private.extend(missing_from(&public, &sheet));
+        private.iter().any(|private| discloses(text, private, &public))
+    }
+
+    /// Refuses lines that would take a member's private line into a file that is not theirs. Only
+    /// those that the turn knows count, or the refusal itself would tell what the others say.
+    fn check_disclosure(
+        &mut self,
+        participants: &Participants,
+        subject: Subject,
+        added: &[String],
+        replaced: &[String],
+    ) -> Result<(), Refusal> {
+        for (member, private) in participants.private_lines() {
+            if subject == Subject::Member(member) {
+                continue;
+            }
+            let sheet = self.files.read(Subject::Member(member)).lines;
+            let mut public = self.public_text(Subject::Member(member), &sheet);
+            public.extend_from_slice(replaced);
+            if added.iter().any(|line| discloses(line, &private, &public)) {
+                return Err(Refusal::DisclosesPrivate);
+            }
+        }
+        Ok(())
+    }
+
+    /// What anyone may know of a subject: its names, and those of its lines that are not private.
+    fn public_text(&self, subject: Subject, lines: &[String]) -> Vec<String> {
+        let mut public: Vec<String> =
+            lines.iter().filter(|line| !is_private(line)).cloned().collect();
+        self.registry.read(|registry| {
+            if let Some(entry) = subject.member().and_then(|id| registry.get(id)) {
+                public.extend(entry.all_names().map(str::to_owned));
+            }
+        });
+        public
+    }
+
     /// A source that is given by a bare name is recognised among those taking part.
     fn stored_form(&self, shown: &str, participants: &Participants) -> String {
         self.registry.read(|registry| {
-            let people = participants.everyone().take(MOST_PARTICIPANTS);
-            people.fold(naming::with_ids(shown, registry), |text, id| {
-                Names::of(id, registry).replace_sources(&text, &format!("<@{id}>"))
-            })
+            let mut text = naming::with_ids(shown, registry);
+            for id in participants.everyone().take(MOST_PARTICIPANTS) {
+                text = Names::of(id, registry).replace_sources(&text, &format!("<@{id}>"));
+            }
+            text
         })
     }
+}
+
+/// `is_shared` is set for the server file and for episodes.
+fn check_rights(
+    participants: &Participants,
+    subject: Subject,
+    is_shared: bool,
+    sensitive: bool,
+) -> Result<(), Refusal> {
+    if is_shared && !participants.is_public {
+        return Err(Refusal::ClosedChannel);
+    }
+    if sensitive && !is_author(participants, subject) {
+        return Err(Refusal::SecondHand);
+    }
+    Ok(())
+}
+
+fn is_author(participants: &Participants, subject: Subject) -> bool {
+    subject.member().is_some_and(|id| participants.authors.contains(&id))
+}
+
+fn sees_private(participants: &Participants, subject: Subject) -> bool {
+    participants.lone_author().map(Subject::Member) == Some(subject)
+}
+
+/// Those of the subject that the turn knows.
+fn own_private_lines(participants: &Participants, subject: Subject) -> Vec<String> {
+    let known = participants.private_lines().into_iter();
+    known.filter(|(member, _)| subject == Subject::Member(*member)).map(|(_, line)| line).collect()
+}
+
+/// Those of `lines` that are not in `reference`.
+fn missing_from(reference: &[String], lines: &[String]) -> Vec<String> {
+    lines.iter().filter(|line| !reference.contains(line)).cloned().collect()
+}
+
+fn is_same_episode(first: &str, second: &str) -> bool {
+    let (first_date, first_text) = episodes::split_date(first);
+    let (second_date, second_text) = episodes::split_date(second);
+    first_date == second_date
+        && private_mark::comparable_text(first_text) == private_mark::comparable_text(second_text)
 }

@@ -4,9 +4,7 @@ use tokio::time::Instant;
 use tracing::error;
 
 use super::{
-    Memory, Participants, State, Subject,
-    cached_sheets::SHEETS_CACHED,
-    notes::{self, is_private},
+    Memory, Participants, State, Subject, cached_sheets::SHEETS_CACHED, private_mark::is_private,
     registry::Registry,
 };
 use crate::{
@@ -29,7 +27,7 @@ pub struct MemoryPrompt {
     /// The member list and the server file.
     pub shared: String,
     pub sheets: Vec<String>,
-    /// For this turn only: private lines, episodes, and the sheets of authors who found no seat.
+    /// For this turn only: private lines, episodes, and the sheets of authors who are not among `sheets`.
     pub for_this_turn: String,
 }
 
@@ -60,7 +58,7 @@ impl State {
         now: Instant,
     ) -> MemoryPrompt {
         let present = self.consenting(participants);
-        let cached = self.cached_sheets.take(channel, &present, now);
+        let cached = self.cached_sheets.update(channel, &present, now);
         let uncached =
             present.iter().skip(SHEETS_CACHED).filter(|id| participants.authors.contains(id));
         let mut for_this_turn: String =
@@ -69,13 +67,14 @@ impl State {
 
         if let Some(id) = participants.lone_author().filter(|id| present.contains(id)) {
             let private = self.files.read(Subject::Member(id)).lines;
+            participants.record_private(id, &private);
             for_this_turn +=
                 &self.element_of_lines("private", private.iter().filter(|line| is_private(line)));
         }
         for id in present.iter().filter(|id| participants.authors.contains(id)) {
-            for_this_turn.extend(
-                self.affinity_note(*id, participants.lone_author().is_some()).map(|it| note(&it)),
-            );
+            if let Some(affinity) = self.affinity_note(*id, participants.lone_author().is_some()) {
+                for_this_turn += &note(&affinity);
+            }
         }
         let found = self.search(participants, said, EPISODES_ATTACHED);
         let best = found.first().map_or(0.0, |(score, _)| *score);
@@ -113,19 +112,14 @@ impl State {
         participants.record_seen(subject, &lines);
         let edited = self.files.edit_date(subject).map(|date| ("edited", date));
         let attributes: Vec<_> = attributes.iter().copied().chain(edited).collect();
-        element(
-            tag,
-            &attributes,
-            &self.escaped_text(lines.iter().filter(|line| !notes::is_private(line))),
-        ) + "\n"
+        element(tag, &attributes, &self.escaped_text(lines.iter().filter(|line| !is_private(line))))
+            + "\n"
     }
 
     /// Nothing, when there are no lines.
     fn element_of_lines<'a>(&self, tag: &str, lines: impl Iterator<Item = &'a String>) -> String {
-        match self.escaped_text(lines) {
-            escaped_text if escaped_text.is_empty() => escaped_text,
-            escaped_text => element(tag, &[], &escaped_text) + "\n",
-        }
+        let text = self.escaped_text(lines);
+        if text.is_empty() { text } else { element(tag, &[], &text) + "\n" }
     }
 
     /// A file that was filled on disk may be of any size.
@@ -139,7 +133,8 @@ impl State {
         let listed = self.files.sheets.iter().filter(|(id, _)| registry.consents(**id));
         let lines = listed.take(MEMBERS_LISTED).filter_map(|(id, nicknames)| {
             let entry = registry.get(*id)?;
-            let (label, mut aliases) = (entry.label(), Vec::new());
+            let label = entry.label();
+            let mut aliases = Vec::new();
             for name in entry.all_names().chain(nicknames.iter().map(String::as_str)) {
                 let name = one_line(&name.replace(['(', ')', '（', '）', '<', '>', ','], " "));
                 let is_known =

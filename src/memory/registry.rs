@@ -20,6 +20,7 @@ const FORMER_NAMES_KEPT: usize = 5;
 /// Past this, a newcomer is listed only on opening `/memoire`. Nobody is dropped: notes cite them.
 const MOST_LISTED_UNASKED: usize = 20_000;
 
+/// The content of `registre.json`.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Registry {
     members: BTreeMap<UserId, Entry>,
@@ -28,6 +29,7 @@ pub struct Registry {
     holders: HashMap<String, BTreeSet<UserId>>,
 }
 
+/// One member's names and consent.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Entry {
     /// The member's id, from the moment someone else takes their username until they are seen again.
@@ -228,9 +230,12 @@ mod tests {
 
     #[test]
     fn a_full_registry_follows_renames_and_still_takes_whoever_opens_their_memory() {
-        let (mut registry, today) = (Registry::default(), NaiveDate::default());
+        let mut registry = Registry::default();
+        let today = NaiveDate::default();
         let numbered = |id: usize| member(id as u64, &format!("user{id}"), "Name");
-        (1..=MOST_LISTED_UNASKED).for_each(|id| _ = registry.see(&numbered(id), today));
+        for id in 1..=MOST_LISTED_UNASKED {
+            registry.see(&numbered(id), today);
+        }
 
         let newcomer = member(999_999, "user1", "Newcomer");
         assert!(registry.see(&newcomer, today));

@@ -43,10 +43,8 @@ async fn a_member_turns_memory_on_is_remembered_exports_it_and_turns_it_off_acro
     let mut world = World::started(&[("MEMORY", "on")]).await;
     assert_eq!(note(&mut world, "add", "TOO-EARLY").await["is_error"], true);
     let offer = world.slash(BOB, HOME, "memoire").await;
-    assert!(
-        offer.is_private()
-            && ["administrators", "source", "episodes"].iter().all(|it| offer.text().contains(it))
-    );
+    assert!(offer.is_private());
+    assert!(["administrators", "source", "episodes"].iter().all(|it| offer.text().contains(it)));
     assert!(
         world
             .click(BOB, &offer, "Turn on")
@@ -57,17 +55,21 @@ async fn a_member_turns_memory_on_is_remembered_exports_it_and_turns_it_off_acro
     note(&mut world, "add", "likes TEA").await;
     note(&mut world, "episode", "ran a MARATHON").await;
     let prompt = world.ask("about that marathon").await.text();
-    assert!(prompt.contains("TEA") && prompt.contains("MARATHON") && !prompt.contains("TOO-EARLY"));
+    assert!(prompt.contains("TEA"));
+    assert!(prompt.contains("MARATHON"));
+    assert!(!prompt.contains("TOO-EARLY"));
 
     let export = world.click(BOB, &world.slash(BOB, HOME, "memoire").await, "Export").await;
     let file = String::from_utf8(export.files[0].1.clone()).unwrap();
-    assert!(file.contains("TEA") && file.contains("MARATHON"));
+    assert!(file.contains("TEA"));
+    assert!(file.contains("MARATHON"));
     let question = world.click(BOB, &export, "Turn off").await;
     assert!(question.text().contains("Recent messages remain"));
     world.start().await;
     assert!(world.click(BOB, &question, "Confirm").await.text().contains("What remains"));
     let all = world.ask("about that marathon").await.text() + &world.stored("") + &world.output();
-    assert!(!all.contains("TEA") && !all.contains("MARATHON"));
+    assert!(!all.contains("TEA"));
+    assert!(!all.contains("MARATHON"));
 }
 
 #[tokio::test]
@@ -77,37 +79,31 @@ async fn a_form_that_has_gone_stale_saves_nothing_and_gives_the_text_back() {
     let form = world.click(BOB, &screen, "Edit").await;
     note(&mut world, "add", "newer").await;
     let refused = world.submit(BOB, &form, "typed").await;
-    assert_eq!(
-        (&refused.files[0].1[..], &*world.stored("memories/membres")),
-        (&b"typed\n"[..], "old\nnewer\n")
-    );
+    assert_eq!(&refused.files[0].1[..], &b"typed\n"[..]);
+    assert_eq!(&*world.stored("memories/membres"), "old\nnewer\n");
 
     let form = world.click(BOB, &screen, "Edit").await;
     world.start().await;
     assert!(world.submit(BOB, &form, "typed").await.text().contains("Saved"));
-    assert!(
-        world.ask("hello").await.text().contains("edited=")
-            && world.stored("memories/membres") == "typed\n"
-    );
+    assert!(world.ask("hello").await.text().contains("edited="));
+    assert!(world.stored("memories/membres") == "typed\n");
 }
 
 #[tokio::test]
 async fn rights_are_checked_again_on_each_click_and_form() {
     let world = remembering(BOB, "SECRET").await;
     let own = world.slash(BOB, HOME, "memoire").await;
-    let (form, question) =
-        (world.click(BOB, &own, "Edit").await, world.click(BOB, &own, "Turn off").await);
+    let form = world.click(BOB, &own, "Edit").await;
+    let question = world.click(BOB, &own, "Turn off").await;
     for refused in [
         open_sheet_of(&world, CHLOE, BOB).await,
         world.slash(CHLOE, HOME, "memoire-serveur").await,
         world.click(CHLOE, &own, "Export").await,
         world.submit(CHLOE, &form, "forged").await,
     ] {
-        assert!(
-            refused.text().contains("administrators")
-                && refused.files.is_empty()
-                && refused.is_private()
-        );
+        assert!(refused.text().contains("administrators"));
+        assert!(refused.files.is_empty());
+        assert!(refused.is_private());
     }
     assert!(world.click(ALICE, &question, "Confirm").await.text().contains("Only that member"));
     let offer = world.slash(CHLOE, HOME, "memoire").await;
@@ -146,10 +142,8 @@ async fn a_long_server_file_is_paged_and_one_too_long_for_a_form_comes_as_a_file
         (0..250).map(|n| format!("line {n:<94}.\n")).collect::<String>(),
     );
     let first = world.slash(ALICE, HOME, "memoire-serveur").await;
-    assert!(
-        first.text().contains("line 38 ")
-            && world.click(ALICE, &first, "▶").await.text().contains("line 39 ")
-    );
+    assert!(first.text().contains("line 38 "));
+    assert!(world.click(ALICE, &first, "▶").await.text().contains("line 39 "));
     assert_eq!(world.click(ALICE, &first, "Edit").await.files[0].1.len(), 250 * 101);
 }
 
@@ -159,6 +153,7 @@ async fn with_a_damaged_registry_it_still_answers_and_says_why_memory_is_off() {
     world.write("memories/registre.json", "{");
     world.start().await;
     let request = world.ask("hello").await;
-    assert!(request.body["tools"].is_null() && !request.text().contains("SECRET"));
+    assert!(request.body["tools"].is_null());
+    assert!(!request.text().contains("SECRET"));
     assert!(world.slash(BOB, HOME, "memoire").await.text().contains("registre.json"));
 }

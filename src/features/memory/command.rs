@@ -82,7 +82,10 @@ impl Command for MemoryCommand {
         if chosen.is_some_and(|member| member.is_bot) {
             return Ok(context.notice("memory-bot"));
         }
-        chosen.into_iter().chain([caller]).for_each(|member| memory.register(member));
+        if let Some(member) = chosen {
+            memory.register(member);
+        }
+        memory.register(caller);
 
         let runner = StepRunner { context, invocation, memory, subject };
         if let Step::Edit(part) = step
@@ -96,7 +99,8 @@ impl Command for MemoryCommand {
 
 impl StepRunner<'_> {
     async fn take(&self, step: Step) -> anyhow::Result<Screen> {
-        let (viewer, language) = (self.viewer().await, self.context.language);
+        let viewer = self.viewer().await;
+        let language = self.context.language;
         if !viewer.may(step) {
             return Ok(Screen::private(text!(self.context.language, "memory-only-its-member")));
         }
@@ -144,7 +148,8 @@ impl StepRunner<'_> {
         let Input::Form { fields, .. } = &self.invocation.input else {
             return Ok(Screen::private(text!(self.context.language, "command-unknown")));
         };
-        let (typed, language) = (editor::typed(fields), self.context.language);
+        let typed = editor::typed(fields);
+        let language = self.context.language;
         let outcome = self.memory.rewrite(self.subject, part, version, typed.clone()).await;
         let screens = self.screens(viewer).await?;
         let screen = match part {

@@ -36,19 +36,21 @@ pub fn typed(fields: &[(String, String)]) -> String {
 
 /// Cuts inside words if need be: Discord may trim the ends of a field, so no cut is next to a space.
 fn cut(text: &str) -> Vec<(String, bool)> {
-    let (mut pieces, mut rest) = (Vec::new(), text);
+    let mut pieces = Vec::new();
+    let mut rest = text;
     while !rest.is_empty() {
         let cuts = (CARD_WIDTH - 20..=CARD_WIDTH).rev().map(|limit| split_at_width(rest, limit));
         let is_clean = |(a, b): &(&str, &str)| {
             !a.ends_with(char::is_whitespace) && !b.starts_with(char::is_whitespace)
         };
-        let (mut piece, mut after) =
+        let mut halves =
             cuts.into_iter().find(is_clean).unwrap_or(split_at_width(rest, CARD_WIDTH));
-        if piece.is_empty() {
+        if halves.0.is_empty() {
             // One letter under thousands of accents.
-            (piece, after) = rest
-                .split_at(rest.char_indices().nth(CARD_WIDTH / 2).map_or(rest.len(), |(at, _)| at));
+            let middle = rest.char_indices().nth(CARD_WIDTH / 2).map_or(rest.len(), |(at, _)| at);
+            halves = rest.split_at(middle);
         }
+        let (piece, after) = halves;
         pieces.push((piece.to_owned(), !pieces.is_empty()));
         rest = after;
     }

@@ -29,6 +29,7 @@ pub enum Viewer {
     },
 }
 
+/// The screens that one viewer can get of one subject's memory.
 pub struct Screens {
     pub language: Language,
     pub subject: Subject,
@@ -49,7 +50,8 @@ impl Viewer {
 
 impl Screens {
     pub fn notes(&self, page: usize) -> Screen {
-        let (language, view) = (self.language, &self.view);
+        let language = self.language;
+        let view = &self.view;
         let mut text = match (self.subject, self.viewer, view.is_on) {
             (Subject::Server, ..) => text!(language, "memory-server-intro"),
             (_, Viewer::Owner, true) => text!(language, "memory-own-on"),
@@ -70,7 +72,9 @@ impl Screens {
                 text += &format!("\n\n{}", text!(language, key));
             }
         }
-        text.extend(self.affinity().map(|line| format!("\n\n{line}")));
+        if let Some(line) = self.affinity() {
+            text += &format!("\n\n{line}");
+        }
         let pieces = editor::pieces(&view.notes.text);
         let page = page.min(pieces.len().saturating_sub(1));
         let key = if self.subject == Subject::Server {
@@ -84,7 +88,8 @@ impl Screens {
                 .get(page)
                 .map_or_else(|| text!(language, "memory-empty"), |(piece, _)| piece.clone()),
         });
-        let (has_any, last_page) = (!view.is_empty(), view.episodes.len().checked_sub(1));
+        let has_any = !view.is_empty();
+        let last_page = view.episodes.len().checked_sub(1);
         let buttons = [
             (!view.is_on, "button-enable", Style::Main, Step::Enable),
             (
@@ -182,16 +187,16 @@ impl Screens {
 
     /// The first screen, with all that is kept attached as a file.
     pub fn export(&self) -> Screen {
-        let episodes = self.view.episodes.iter().map(|page| page.text.as_str());
-        let affinity = self.affinity();
-        let heading = (self.view.episode_count > 0)
-            .then(|| format!("\n## {}\n", text!(self.language, "button-episodes")));
-        let parts: Vec<&str> = [self.view.notes.text.as_str()]
-            .into_iter()
-            .chain(affinity.as_deref())
-            .chain(heading.as_deref())
-            .chain(episodes)
-            .collect();
+        let mut parts = vec![self.view.notes.text.clone()];
+        if let Some(affinity) = self.affinity() {
+            parts.push(affinity);
+        }
+        if self.view.episode_count > 0 {
+            parts.push(format!("\n## {}\n", text!(self.language, "button-episodes")));
+        }
+        for page in &self.view.episodes {
+            parts.push(page.text.clone());
+        }
         self.with_file(self.notes(0), &parts.join("\n"))
     }
 

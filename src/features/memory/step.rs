@@ -4,12 +4,14 @@ use std::fmt;
 
 use crate::memory::{Part, Subject};
 
+/// One step on one subject's memory.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Request {
     pub subject: Subject,
     pub step: Step,
 }
 
+/// What a click or a form does.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Step {
     /// A page of the sheet or of the server file.

@@ -12,8 +12,10 @@ use crate::{
     memory::{Memory, MemoryOperation, Subject},
 };
 
+/// The `memory` tool, which reads and writes notes.
 pub struct MemoryTool(pub Memory);
 
+/// The `recall` tool, which searches episodes.
 pub struct RecallTool(pub Memory);
 
 #[derive(Deserialize)]
@@ -46,16 +48,10 @@ impl Tool for MemoryTool {
         let operation =
             MemoryOperation::named(&action, text.unwrap_or_default(), old.unwrap_or_default())
                 .ok_or("There is no such action.")?;
-        Ok(self
-            .0
-            .run_operation(
-                context.participants.clone(),
-                subject,
-                operation,
-                sensitive == Some(true),
-            )
-            .await?
-            .into())
+        let participants = context.participants.clone();
+        let result =
+            self.0.run_operation(participants, subject, operation, sensitive == Some(true)).await?;
+        Ok(result.into())
     }
 }
 
@@ -71,10 +67,8 @@ impl Tool for RecallTool {
     }
 
     async fn call(&self, input: &Value, context: &TurnContext) -> ToolResult {
-        let found = self
-            .0
-            .recall(context.participants.clone(), input::required_text(input, "query", 2000)?)
-            .await?;
+        let query = input::required_text(input, "query", 2000)?;
+        let found = self.0.recall(context.participants.clone(), query).await?;
         Ok(if found.is_empty() { "No episode matches.".into() } else { found.join("\n").into() })
     }
 }

@@ -37,7 +37,8 @@ pub fn terms_of(date: NaiveDate) -> Vec<String> {
 
 /// The terms for the dates in a folded text, and the text without them.
 pub fn extract(text: &str, language: Language) -> (Vec<String>, String) {
-    let (mut found, mut rest) = (Vec::new(), text.to_owned());
+    let mut found = Vec::new();
+    let mut rest = text.to_owned();
     let (months, worded) =
         if language == Language::French { (FRENCH, &WORDED[0]) } else { (ENGLISH, &WORDED[1]) };
     for pattern in NUMERIC.iter().chain([worded]) {
@@ -60,6 +61,7 @@ pub fn extract(text: &str, language: Language) -> (Vec<String>, String) {
 
 /// A year is a word like any other. The rest has a mark that no word has.
 fn terms(year: Option<u32>, month: u32, day: Option<u32>) -> Vec<String> {
-    let (year, day) = (year.map(|year| year.to_string()), day.map(|day| format!("#{month}-{day}")));
+    let year = year.map(|year| year.to_string());
+    let day = day.map(|day| format!("#{month}-{day}"));
     year.into_iter().chain([format!("#{month}")]).chain(day).collect()
 }

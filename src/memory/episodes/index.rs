@@ -8,12 +8,13 @@ use super::{
     dates, split_date,
     terms::{self, Analyser},
 };
-use crate::memory::notes;
+use crate::memory::private_mark;
 
 /// BM25's usual constants: how fast repeats stop counting, and how much length matters.
 const K1: f32 = 1.2;
 const B: f32 = 0.75;
 
+/// One member's episodes, ready to be searched.
 #[derive(Default)]
 pub struct Index {
     episodes: Vec<Episode>,
@@ -35,6 +36,7 @@ struct Episode {
     is_private: bool,
 }
 
+/// An episode that matches, with its score.
 pub struct Hit<'a> {
     /// Its place among the indexes that were searched.
     pub index: usize,
@@ -49,7 +51,8 @@ impl Index {
         // Stemming is the slow part, and words repeat.
         let mut known: HashMap<String, Option<String>> = HashMap::new();
         for (number, line) in (0..).zip(lines) {
-            let ((date, text), is_private) = (split_date(&line), notes::is_private(&line));
+            let (date, text) = split_date(&line);
+            let is_private = private_mark::is_private(&line);
             let mut length = 0.0;
             let mut add = |term: &str| {
                 length += 1.0;
@@ -62,9 +65,11 @@ impl Index {
                     _ => postings.push(Posting { episode: number, repeats: 1.0 }),
                 }
             };
-            date.into_iter().flat_map(dates::terms_of).for_each(|term| add(&term));
+            for term in date.map(dates::terms_of).unwrap_or_default() {
+                add(&term);
+            }
             let folded = if is_private {
-                terms::fold(&notes::comparable_text(text))
+                terms::fold(&private_mark::comparable_text(text))
             } else {
                 terms::fold(text)
             };
@@ -72,7 +77,9 @@ impl Index {
                 if !known.contains_key(word) {
                     known.insert(word.to_owned(), analyser.term(word));
                 }
-                known[word].iter().for_each(|term| add(term));
+                if let Some(term) = &known[word] {
+                    add(term);
+                }
             }
             index.lengths.push(length);
             index.total_length += length;
@@ -107,7 +114,8 @@ pub fn best<'a>(indexes: &[(&'a Index, bool)], terms: &[String], count: usize) -
         let mut scores = vec![0.0; index.len()];
         for (term, rarity) in terms.iter().zip(&rarities) {
             for posting in index.holding(term) {
-                let (episode, repeats) = (posting.episode as usize, posting.repeats);
+                let episode = posting.episode as usize;
+                let repeats = posting.repeats;
                 let norm = 1.0 - B + B * index.lengths[episode] / mean_length;
                 scores[episode] += rarity * repeats * (K1 + 1.0) / (repeats + K1 * norm);
             }

@@ -2,7 +2,7 @@
 
 mod dates;
 mod index;
-mod terms;
+pub mod terms;
 
 use chrono::{Datelike, NaiveDate};
 use index::Index;
@@ -10,7 +10,7 @@ use terms::Analyser;
 
 use super::{
     files::{File, FileVersion, MemoryFiles},
-    notes,
+    private_mark,
 };
 use crate::{locale::Language, util::UserId};
 
@@ -25,6 +25,7 @@ pub struct Episodes {
     indexes: Vec<(UserId, FileVersion, Index)>,
 }
 
+/// An episode that matches a search.
 pub struct FoundEpisode {
     pub member: UserId,
     pub line: String,
@@ -46,13 +47,13 @@ pub fn split_date(line: &str) -> (Option<NaiveDate>, &str) {
 pub fn dated(line: &str, today: NaiveDate, make_private: bool) -> String {
     let after_mark = line
         .split_once([']', '】'])
-        .filter(|(mark, _)| notes::comparable_text(&format!("{mark}]")).is_empty());
+        .filter(|(mark, _)| private_mark::comparable_text(&format!("{mark}]")).is_empty());
     let (date, text) = match split_date(line) {
         (None, _) => after_mark.map_or((None, line), |(_, rest)| split_date(rest.trim_start())),
         found => found,
     };
-    let text = if make_private || notes::is_private(line) {
-        notes::made_private(text)
+    let text = if make_private || private_mark::is_private(line) {
+        private_mark::made_private(text)
     } else {
         text.to_owned()
     };
@@ -73,7 +74,9 @@ impl Episodes {
         query: &str,
         count: usize,
     ) -> Vec<FoundEpisode> {
-        members.iter().for_each(|member| self.load(files, *member));
+        for member in members {
+            self.load(files, *member);
+        }
         while self.indexes.len() > members.len()
             && (self.indexes.len() > MEMBERS_INDEXED
                 || self.indexes.iter().map(|(_, _, index)| index.len()).sum::<usize>()
@@ -107,16 +110,15 @@ impl Episodes {
     fn load(&mut self, files: &mut MemoryFiles, member: UserId) {
         let file = File::Episodes(member);
         let version = files.version(file);
-        let indexes = self.indexes.extract_if(.., |(other, ..)| *other == member).next();
-        match indexes {
-            _ if version.is_none() => {}
-            Some(indexes) if indexes.1 == version => self.indexes.push(indexes),
-            _ => self.indexes.push((
-                member,
-                version,
-                Index::new(files.read(file).lines, &self.analyser),
-            )),
+        let kept = self.indexes.extract_if(.., |(other, ..)| *other == member).next();
+        if version.is_none() {
+            return;
         }
+        let index = match kept {
+            Some((_, kept_version, index)) if kept_version == version => index,
+            _ => Index::new(files.read(file).lines, &self.analyser),
+        };
+        self.indexes.push((member, version, index));
     }
 }
 
@@ -214,12 +216,14 @@ mod tests {
         let lines = (0..100_000)
             .map(|n| format!("2025-{:02}-{:02}{}", n % 12 + 1, n % 28 + 1, words(10)))
             .collect();
-        let (analyser, started) = (Analyser::new(Language::French), Instant::now());
+        let analyser = Analyser::new(Language::French);
+        let started = Instant::now();
         let index = Index::new(lines, &analyser);
         println!("indexing: {:.0?}", started.elapsed());
         let mut times: Vec<_> = (0..1000)
             .map(|_| {
-                let (query, started) = (format!("en juillet 2025{}", words(20)), Instant::now());
+                let query = format!("en juillet 2025{}", words(20));
+                let started = Instant::now();
                 assert_eq!(index::best(&[(&index, true)], &analyser.query(&query), 10).len(), 10);
                 started.elapsed()
             })

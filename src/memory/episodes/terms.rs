@@ -12,6 +12,7 @@ use crate::{locale::Language, util::text::is_unspaced};
 const TERMS_SEARCHED: usize = 300;
 const LONGEST_WORD: usize = 60;
 
+/// The stemmer and the stop words of one language.
 pub struct Analyser {
     language: Language,
     stemmer: Stemmer,
@@ -67,7 +68,8 @@ pub fn fold(text: &str) -> String {
 
 /// Words or, in a script that has no spaces, pairs of characters and single kanji.
 pub fn words(folded: &str) -> Vec<&str> {
-    let (mut words, mut rest) = (Vec::new(), folded);
+    let mut words = Vec::new();
+    let mut rest = folded;
     while let Some(first) = rest.chars().next() {
         let kind = script(first);
         let (run, after) = rest.split_at(rest.find(|c| script(c) != kind).unwrap_or(rest.len()));

@@ -1,3 +1,5 @@
+mod privacy;
+
 use std::{collections::BTreeSet, fs, path::Path};
 
 use proptest::prelude::*;
@@ -26,6 +28,10 @@ async fn open(folder: &Path) -> Availability {
 
 fn participants(authors: &[UserId]) -> Participants {
     Participants::new(authors.to_vec(), Vec::new(), true, true)
+}
+
+fn not_alone(author: UserId) -> Participants {
+    Participants::new(vec![author], Vec::new(), true, false)
 }
 
 fn operation(action: &str, text: &str) -> MemoryOperation {
@@ -95,13 +101,15 @@ async fn private_lines_and_episodes_reach_only_a_turn_that_answers_their_member_
                 true,
             )
         };
-        assert!(tell(ALICE).await.is_err() && tell(BOB).await.is_ok());
+        assert!(tell(ALICE).await.is_err());
+        assert!(tell(BOB).await.is_ok());
     }
     let mentioning_bob = Participants::new(vec![ALICE], vec![BOB], true, true);
     for (participants, sees) in [
         (participants(&[BOB]), true),
         (participants(&[BOB, ALICE]), false),
         (mentioning_bob, false),
+        (not_alone(BOB), false),
     ] {
         let read = fixture
             .memory
@@ -111,13 +119,11 @@ async fn private_lines_and_episodes_reach_only_a_turn_that_answers_their_member_
         let recalled =
             fixture.memory.recall(participants.clone(), "genou".to_owned()).await.unwrap().concat();
         let prompt = fixture.memory.prompt_for(HOME, participants, "mon genou".to_owned()).await;
-        let seen = [
-            read.contains("ASTHME"),
-            recalled.contains("GENOU"),
-            prompt.for_this_turn.contains("ASTHME"),
-            prompt.for_this_turn.contains("GENOU"),
-        ];
-        assert_eq!((seen, prompt.sheets.concat().contains("ASTHME")), ([sees; 4], false));
+        assert_eq!(read.contains("ASTHME"), sees);
+        assert_eq!(recalled.contains("GENOU"), sees);
+        assert_eq!(prompt.for_this_turn.contains("ASTHME"), sees);
+        assert_eq!(prompt.for_this_turn.contains("GENOU"), sees);
+        assert!(!prompt.sheets.concat().contains("ASTHME"));
     }
 }
 
@@ -155,7 +161,8 @@ async fn a_closed_channel_writes_sheets_only() {
 
 #[tokio::test]
 async fn several_cuts_in_one_turn_cannot_wipe_a_file() {
-    let (fixture, turn) = (Fixture::new().await, participants(&[BOB]));
+    let fixture = Fixture::new().await;
+    let turn = participants(&[BOB]);
     fixture.write("serveur.md", "x".repeat(1000));
     let cut = async |size| {
         fixture
@@ -168,13 +175,16 @@ async fn several_cuts_in_one_turn_cannot_wipe_a_file() {
             )
             .await
     };
-    assert!(cut(600).await.is_ok() && cut(400).await.is_err());
+    assert!(cut(600).await.is_ok());
+    assert!(cut(400).await.is_err());
     assert_eq!(fixture.stored("serveur.md").len(), 601);
 }
 
 #[tokio::test]
 async fn a_rewrite_cannot_undo_what_was_done_while_the_model_was_thinking() {
-    let (fixture, turn, bob) = (Fixture::new().await, participants(&[BOB]), Subject::Member(BOB));
+    let fixture = Fixture::new().await;
+    let turn = participants(&[BOB]);
+    let bob = Subject::Member(BOB);
     fixture.write("membres/32.md", "REGRET");
     fixture.prompt(turn.clone(), "").await;
     fixture.memory.erase(bob).await.unwrap();
@@ -243,7 +253,8 @@ async fn of_hundreds_of_members_those_with_a_sheet_are_listed_and_five_sheets_ar
     fixture.restart().await;
     let crowd = Participants::new(vec![BOB], (100..150).map(UserId::new).collect(), true, true);
     let prompt = fixture.memory.prompt_for(ChannelId::new(1), crowd, String::new()).await;
-    assert_eq!((prompt.shared.matches("Someone").count(), prompt.sheets.len()), (25, 5));
+    assert_eq!(prompt.shared.matches("Someone").count(), 25);
+    assert_eq!(prompt.sheets.len(), 5);
     assert!(prompt.sheets[0].contains("(bob)"));
 }
 
@@ -283,9 +294,8 @@ async fn an_opt_out_that_a_crash_interrupted_ends_at_the_next_start() {
     fixture.write("membres/31.md", "danse (d'après <@32>)");
     fixture.write("oublis/32", "");
     fixture.restart().await;
-    assert!(
-        !fixture.stored("").contains("SECRET") && !fixture.folder.path().join("oublis/32").exists()
-    );
+    assert!(!fixture.stored("").contains("SECRET"));
+    assert!(!fixture.folder.path().join("oublis/32").exists());
     assert_eq!(fixture.stored("membres"), "danse (d'après un membre)\n");
     fixture.restart().await;
     assert!(fixture.note(BOB, Subject::Member(BOB), "add", "x").await.is_err());
@@ -297,11 +307,18 @@ async fn a_choice_applies_when_the_disk_fails_and_is_completed_afterwards() {
     fixture.write("membres/31.md", "danse (d'après <@32>)");
     let blockers =
         ["registre.json.tmp", "membres/31.md.tmp"].map(|name| fixture.folder.path().join(name));
-    blockers.iter().for_each(|path| fs::create_dir(path).unwrap());
+    for path in &blockers {
+        fs::create_dir(path).unwrap();
+    }
     assert!(fixture.memory.opt_out(BOB).await.unwrap().is_unfinished);
     assert!(!fixture.memory.opt_in(ALICE).await.unwrap());
     assert!(fixture.note(BOB, Subject::Member(BOB), "add", "x").await.is_err());
-    blockers.iter().for_each(|path| fs::remove_dir(path).unwrap());
+    let revision = fixture.memory.revision();
+    fixture.prompt(participants(&[ALICE]), "").await;
+    assert_eq!(fixture.memory.revision(), revision, "a prompt must not outdate itself");
+    for path in &blockers {
+        fs::remove_dir(path).unwrap();
+    }
     assert!(fixture.prompt(participants(&[ALICE]), "").await.contains("d'après un membre"));
     fixture.restart().await;
     assert!(!fixture.memory.view(Subject::Member(BOB)).await.unwrap().is_on);
@@ -309,7 +326,8 @@ async fn a_choice_applies_when_the_disk_fails_and_is_completed_afterwards() {
 
 #[tokio::test]
 async fn an_edit_by_hand_never_overwrites_a_newer_text_nor_outlives_consent() {
-    let (fixture, bob) = (Fixture::new().await, Subject::Member(BOB));
+    let fixture = Fixture::new().await;
+    let bob = Subject::Member(BOB);
     let version = async || fixture.memory.view(bob).await.unwrap().notes.version();
     let save = async |version, text: &str| {
         fixture.memory.rewrite(bob, Part::Notes, version, text.to_owned()).await
@@ -319,24 +337,21 @@ async fn an_edit_by_hand_never_overwrites_a_newer_text_nor_outlives_consent() {
         [save(empty, "thé, selon @alice").await, save(empty, "thé, selon @alice").await],
         [Rewrite::Saved, Rewrite::Saved]
     );
-    assert_eq!(
-        (save(empty, "café").await, fixture.stored("membres")),
-        (Rewrite::Stale, "thé, selon <@31>\n".to_owned())
-    );
+    assert_eq!(save(empty, "café").await, Rewrite::Stale);
+    assert_eq!(fixture.stored("membres"), "thé, selon <@31>\n".to_owned());
     assert_eq!(
         save(version().await, &"é".repeat(3001)).await,
         Rewrite::TooLong { size: 3001, limit: 3000 }
     );
     fixture.memory.opt_out(BOB).await.unwrap();
-    assert_eq!(
-        (save(empty, "café").await, fixture.stored("membres")),
-        (Rewrite::Off, String::new())
-    );
+    assert_eq!(save(empty, "café").await, Rewrite::Off);
+    assert_eq!(fixture.stored("membres"), String::new());
 }
 
 #[tokio::test]
 async fn one_page_of_episodes_is_edited_and_the_others_stay() {
-    let (fixture, bob) = (Fixture::new().await, Subject::Member(BOB));
+    let fixture = Fixture::new().await;
+    let bob = Subject::Member(BOB);
     fixture.write(
         "souvenirs/32.md",
         (0..500).map(|n| format!("2025-01-01 partie {n}\n")).collect::<String>(),
@@ -346,12 +361,11 @@ async fn one_page_of_episodes_is_edited_and_the_others_stay() {
         .memory
         .rewrite(bob, Part::Episodes(1), pages[1].version(), "TORTUE".to_owned())
         .await;
-    assert_eq!(
-        (saved, fixture.stored("souvenirs").lines().count()),
-        (Rewrite::Saved, 501 - pages[1].text.lines().count())
-    );
+    assert_eq!(saved, Rewrite::Saved);
+    assert_eq!(fixture.stored("souvenirs").lines().count(), 501 - pages[1].text.lines().count());
     let found = fixture.memory.recall(participants(&[BOB]), "tortues".to_owned()).await.unwrap();
-    assert!(found[0].starts_with("Bobby (bob): 20") && found[0].ends_with(" TORTUE"));
+    assert!(found[0].starts_with("Bobby (bob): 20"));
+    assert!(found[0].ends_with(" TORTUE"));
 }
 
 #[tokio::test]
@@ -362,7 +376,8 @@ async fn a_damaged_file_is_read_as_well_as_it_can_be_and_never_written() {
     fixture.write("modifications.json", "{BROKEN");
     fixture.restart().await;
     let prompt = fixture.prompt(participants(&[BOB, ALICE]), "").await;
-    assert!(prompt.contains("thé") && !prompt.contains("SECRET"));
+    assert!(prompt.contains("thé"));
+    assert!(!prompt.contains("SECRET"));
     assert!(fixture.note(BOB, Subject::Member(BOB), "add", "x").await.is_err());
     assert!(fixture.memory.opt_out(ALICE).await.unwrap().is_in_damaged_file);
     assert_eq!(fs::read(fixture.folder.path().join("membres/32.md")).unwrap(), damaged);
@@ -389,10 +404,8 @@ async fn each_registry_version_is_read_and_a_bad_one_cuts_memory_off_untouched()
             fixture.memory.save().await;
             assert_eq!(fixture.memory.registry.read(Registry::consenting), consenting);
         }
-        assert!(
-            fixture.stored("").contains(&registry(version))
-                && fixture.stored("").contains("LEFTOVER")
-        );
+        assert!(fixture.stored("").contains(&registry(version)));
+        assert!(fixture.stored("").contains("LEFTOVER"));
         assert!(!fixture.prompt(participants(&[UserId::new(33)]), "").await.contains("LEFTOVER"));
     }
     for bad in
@@ -415,8 +428,8 @@ enum Event {
 }
 
 fn event() -> impl Strategy<Value = Event> {
-    let (id, name) =
-        (|| 31..35u64, || prop::sample::select(vec!["alice", "bob", "Lili", "server"]));
+    let id = || 31..35u64;
+    let name = || prop::sample::select(vec!["alice", "bob", "Lili", "server"]);
     let action = prop::sample::select(vec!["add", "rewrite", "episode"]);
     prop_oneof![
         5 => (id(), id(), action, any::<bool>()).prop_map(|(by, about, action, sensitive)| Event::Note { by, about, action, sensitive }),
@@ -428,13 +441,16 @@ fn event() -> impl Strategy<Value = Event> {
 }
 
 async fn check_consent(events: Vec<Event>) {
-    let (mut fixture, mut consenting) = (Fixture::new().await, BTreeSet::from([31, 32]));
-    (33..35).for_each(|id| fixture.memory.see(&member(id, &format!("user{id}"), "Someone")));
+    let mut fixture = Fixture::new().await;
+    let mut consenting = BTreeSet::from([31, 32]);
+    for id in 33..35 {
+        fixture.memory.see(&member(id, &format!("user{id}"), "Someone"));
+    }
     let everyone: Vec<_> = (31..35).map(UserId::new).collect();
     for event in events {
         match event {
             Event::Note { by, about, action, sensitive } => {
-                let note = operation(action, &format!("FACT{about} kayak (d'après <@{by}>)"));
+                let note = operation(action, &format!("{about}FACT (d'après <@{by}>)"));
                 let outcome = fixture
                     .memory
                     .run_operation(
@@ -469,9 +485,10 @@ async fn check_consent(events: Vec<Event>) {
         for id in (31..35).filter(|id| !consenting.contains(id)) {
             let turn = Participants::new(vec![UserId::new(id)], everyone.clone(), true, true);
             let recalled =
-                fixture.memory.recall(turn.clone(), "kayak".to_owned()).await.unwrap().concat();
-            let anywhere = fixture.prompt(turn, "kayak").await + &recalled + &fixture.stored("");
-            assert!(!anywhere.contains(&format!("FACT{id}")), "{anywhere}");
+                fixture.memory.recall(turn.clone(), format!("{id}FACT")).await.unwrap().concat();
+            let anywhere =
+                fixture.prompt(turn, &format!("{id}FACT")).await + &recalled + &fixture.stored("");
+            assert!(!anywhere.contains(&format!("{id}FACT")), "{anywhere}");
         }
     }
 }
