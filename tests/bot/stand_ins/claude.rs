@@ -168,7 +168,9 @@ fn error_with(status: u16, error: Value) -> Response {
 /// The error for a request whose key or workspace is wrong.
 fn authentication_error(claude: &Claude, headers: &HeaderMap) -> Option<Response> {
     if headers["x-api-key"] != KEY {
-        return Some(error(401, 0));
+        // Some servers quote the key that they were sent.
+        let message = format!("invalid x-api-key {:?}", headers["x-api-key"]);
+        return Some(error_with(401, json!({"type": "authentication_error", "message": message})));
     }
     let workspace = claude.state().workspace?;
     if headers.get("anthropic-workspace-id").is_some_and(|sent| sent == workspace) {
