@@ -121,9 +121,7 @@ impl<'a> Turn<'a> {
         match response.stop {
             StopReason::Refusal => Err(NoAnswer::Refusal),
             StopReason::SchemaEnforcementFailed => Err(NoAnswer::Empty),
-            StopReason::MaxTokens if response.filled_context && self.written.answer().is_none() => {
-                Err(claude::Error::PromptTooLong("it left no room for an answer".to_owned()).into())
-            }
+
             StopReason::MaxTokens => self.finish_cut_short(calls_tools),
             StopReason::PauseTurn if self.pauses < MAX_PAUSES => {
                 self.pauses += 1;

@@ -18,7 +18,9 @@ fn overloaded() -> Error {
 #[tokio::test(start_paused = true)]
 async fn an_outage_gets_one_notice_and_later_messages_wait_for_its_end() {
     let bot = Bot::start("").await;
-    (0..4).for_each(|_| bot.model.then(Err(overloaded())));
+    for _ in 0..4 {
+        bot.model.then(Err(overloaded()));
+    }
     for text in ["FIRST", "SECOND", "THIRD"] {
         bot.say(text).await;
     }
@@ -39,7 +41,9 @@ async fn an_outage_gets_one_notice_and_later_messages_wait_for_its_end() {
 #[tokio::test(start_paused = true)]
 async fn a_success_in_one_channel_releases_the_others() {
     let bot = Bot::start("").await;
-    (0..2).for_each(|_| bot.model.then(Err(overloaded())));
+    for _ in 0..2 {
+        bot.model.then(Err(overloaded()));
+    }
     bot.say("declined").await;
     bot.say("held").await;
     bot.mention(GENERAL, alice(), "works").await;
@@ -49,7 +53,9 @@ async fn a_success_in_one_channel_releases_the_others() {
 #[tokio::test(start_paused = true)]
 async fn a_held_message_outlasts_stalls_nudges_and_a_restart_with_few_paid_tries() {
     let mut bot = Bot::start("").await;
-    (0..9).for_each(|_| bot.model.then(Err(Error::Stalled)));
+    for _ in 0..9 {
+        bot.model.then(Err(Error::Stalled));
+    }
     for text in ["declined", "HELD", "hello?", "anyone?"] {
         bot.say(text).await;
     }
@@ -153,7 +159,9 @@ async fn a_post_whose_fate_is_unknown_appears_once_even_when_its_nonce_is_forgot
     for (delivered, crash) in [(true, true), (true, false), (false, true), (false, false)] {
         let mut bot = Bot::start("").await;
         // The same words twice: the earlier answer must not pass for the later one.
-        (0..2).for_each(|_| bot.model.then(Ok(says("ok"))));
+        for _ in 0..2 {
+            bot.model.then(Ok(says("ok")));
+        }
         bot.say("first").await;
         bot.chat.fail_posts(1, outage(), delivered);
         bot.chat.fail_posts(99, outage(), false);
@@ -219,7 +227,9 @@ async fn missed_messages_get_one_late_answer_per_channel_and_only_once() {
     bot.send(Trigger::Interrupted).await;
     let stale = bot.chat.write(HOME, bob(), "STALE");
     bot.chat.keep(&Message { sent_at: stale.sent_at - TimeDelta::hours(7), ..stale });
-    (0..150).for_each(|number| drop(bot.chat.write(HOME, bob(), &format!("MISSED-{number}"))));
+    for number in 0..150 {
+        bot.chat.write(HOME, bob(), &format!("MISSED-{number}"));
+    }
     bot.chat.mention(THREAD, alice(), "hello");
     bot.chat.write(GENERAL, alice(), "not for the bot");
     for _ in 0..3 {
@@ -250,10 +260,10 @@ async fn a_gap_that_could_not_be_read_is_still_caught_up_after_newer_talk_and_a_
 #[tokio::test(start_paused = true)]
 async fn edits_and_deletions_made_while_it_was_off_are_found_but_an_empty_read_proves_nothing() {
     let mut bot = Bot::start("").await;
-    let current_turn = bot.say("DRAFT").await;
+    let edited = bot.say("DRAFT").await;
     let regret = bot.say("REGRET").await;
     bot.crash().await;
-    bot.chat.edit(&current_turn, "FINAL");
+    bot.chat.edit(&edited, "FINAL");
     bot.chat.remove(&regret);
     bot.restart().await;
     let stored = bot.stored().await;

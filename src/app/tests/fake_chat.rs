@@ -1,3 +1,5 @@
+//! The chat that these tests talk through.
+
 use std::{
     collections::{BTreeMap, HashMap, VecDeque},
     sync::Arc,
@@ -15,9 +17,11 @@ use crate::{
     util::{ChannelId, MessageId, UserId, clock},
 };
 
+/// A chat that is held in memory, and fails when a test asks it to.
 #[derive(Default)]
 pub struct FakeChat(pub Mutex<State>);
 
+/// What the fake chat holds, and what the bot has done in it.
 pub struct State {
     pub server: Server,
     pub messages: BTreeMap<MessageId, Message>,

@@ -38,14 +38,6 @@ async fn a_history_that_outgrows_the_model_loses_its_older_half_for_good() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_prompt_that_leaves_no_room_for_an_answer_is_shortened_too() {
-    let bot = bot_with_four_exchanges().await;
-    bot.model.then(Ok(Response { filled_context: true, ..stops(StopReason::MaxTokens, "") }));
-    bot.say("hello").await;
-    assert_eq!(bot.chat.said()[4..], ["answer 6"]);
-}
-
-#[tokio::test(start_paused = true)]
 async fn one_huge_old_turn_does_not_block_the_channel() {
     let bot = bot_with_four_exchanges().await;
     too_long(&bot, 3);

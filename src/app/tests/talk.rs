@@ -73,9 +73,9 @@ async fn a_request_repeats_the_last_one_up_to_its_last_cache_mark() {
 #[tokio::test(start_paused = true)]
 async fn a_waiting_message_follows_its_edit_or_its_deletion() {
     let bot = Bot::start("REPLY_PAUSE=5").await;
-    let current_turn = bot.say("DRAFT").await;
+    let edited = bot.say("DRAFT").await;
     let regret = bot.say("REGRET").await;
-    bot.edit(&current_turn, "FINAL").await;
+    bot.edit(&edited, "FINAL").await;
     bot.delete(&regret).await;
     pass(6).await;
     let prompt = bot.last_prompt();

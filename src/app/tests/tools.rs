@@ -157,7 +157,10 @@ async fn a_plan_is_one_message_that_is_ticked_off_and_allows_more_calls() {
         )
     };
     let read = || calls("read_channel", json!({"channel": "maison"}));
-    (0..6).flat_map(|round| [plan(round == 5), read()]).for_each(|call| bot.model.then(Ok(call)));
+    for step in 0..6 {
+        bot.model.then(Ok(plan(step == 5)));
+        bot.model.then(Ok(read()));
+    }
     bot.say("go").await;
     assert_eq!(bot.chat.said().len(), 2);
     assert_eq!(bot.calls(), 13);
