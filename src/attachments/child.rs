@@ -10,10 +10,10 @@ use std::{
     time::Duration,
 };
 
-use tokio::time;
+use tokio::{sync::Semaphore, time};
 use tracing::warn;
 
-use super::{LARGEST_PDF, Prepared, Unreadable, pdf, picture};
+use super::{LARGEST_PDF, PageRange, Prepared, Unreadable, office, pdf, picture};
 use crate::util::child;
 
 const DEADLINE: Duration = Duration::from_secs(if cfg!(debug_assertions) { 60 } else { 20 });
@@ -21,15 +21,21 @@ const MEMORY_LIMIT: u64 = 1 << 30;
 /// Decrypting a PDF also unpacks some of it.
 const LARGEST_OUTPUT: usize = 2 * LARGEST_PDF;
 
+/// One file is decoded at a time, so that the limit on memory is that of them all.
+static DECODER: Semaphore = Semaphore::const_new(1);
+
+/// What the child is to make of the file.
 #[derive(Debug, Clone, Copy, clap::Subcommand)]
 pub enum Job {
     Image,
-    Pdf { pages: usize },
+    Office,
+    Pdf { limit: usize, pages: Option<PageRange> },
 }
 
 type Outcome = Result<Prepared, Unreadable>;
 
 pub(super) async fn run(job: Job, file: &[u8]) -> Outcome {
+    let _permit = DECODER.acquire().await;
     match time::timeout(DEADLINE, exchange(job, file)).await {
         Ok(Ok(outcome)) => outcome,
         Ok(Err(cause)) => {
@@ -47,7 +53,8 @@ pub fn serve_job(job: Job) -> io::Result<()> {
     io::stdin().read_to_end(&mut file)?;
     let outcome = std::panic::catch_unwind(|| match job {
         Job::Image => picture::prepare(&file),
-        Job::Pdf { pages } => pdf::prepare(&file, pages),
+        Job::Office => office::prepare(&file),
+        Job::Pdf { limit, pages } => pdf::prepare(&file, limit, pages),
     });
     let outcome: Outcome = outcome.unwrap_or(Err(Unreadable::Damaged));
     let mut output = io::stdout().lock();
@@ -59,11 +66,17 @@ pub fn serve_job(job: Job) -> io::Result<()> {
 async fn exchange(job: Job, file: &[u8]) -> io::Result<Outcome> {
     let mut command = match job {
         Job::Image => child::own_binary(&["decode", "image"]),
-        Job::Pdf { pages } => child::own_binary(&["decode", "pdf", &pages.to_string()]),
+        Job::Office => child::own_binary(&["decode", "office"]),
+        Job::Pdf { limit, pages: None } => {
+            child::own_binary(&["decode", "pdf", &limit.to_string()])
+        }
+        Job::Pdf { limit, pages: Some(pages) } => {
+            child::own_binary(&["decode", "pdf", &limit.to_string(), &pages.to_string()])
+        }
     }?;
     let mut bytes = child::exchange(&mut command, file, LARGEST_OUTPUT).await?;
     let header_end =
         bytes.iter().position(|byte| *byte == b'\n').ok_or(io::ErrorKind::UnexpectedEof)?;
     let header: Vec<u8> = bytes.drain(..=header_end).collect();
-    Ok(serde_json::from_slice::<Outcome>(&header)?.map(|it| Prepared { bytes, ..it }))
+    Ok(serde_json::from_slice::<Outcome>(&header)?.map(|prepared| Prepared { bytes, ..prepared }))
 }

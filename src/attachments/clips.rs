@@ -23,6 +23,7 @@ const LONGEST_MINUTES: u32 = 10;
 const DEADLINE: Duration = Duration::from_secs(60);
 const TRANSCRIPTS_KEPT: usize = 16;
 
+/// Reads sounds and videos, and keeps their latest transcripts.
 pub struct Clips {
     transcriber: Option<Arc<dyn Transcriber>>,
     /// An answer can be tried many times during an outage, and a transcript is paid for.
@@ -30,6 +31,7 @@ pub struct Clips {
     decoder: Semaphore,
 }
 
+/// What is seen and heard in a clip.
 pub struct ClipContent {
     /// Each with its time in seconds.
     pub frames: Vec<(f64, Block)>,
@@ -41,13 +43,13 @@ impl Clips {
         Self { transcriber, recent: Mutex::default(), decoder: Semaphore::new(1) }
     }
 
-    /// The size up to which a file is worth downloading.
-    pub fn limit(&self, is_video: bool) -> Result<usize, Unreadable> {
-        match is_video {
-            true if ffmpeg::is_installed() => Ok(LARGEST_VIDEO),
-            true => Err(Unreadable::CannotWatch),
-            false => self.transcriber.as_ref().map(|_| LARGEST_SOUND).ok_or(Unreadable::CannotHear),
-        }
+    /// The size up to which a sound is worth downloading.
+    pub fn largest_sound(&self) -> Result<usize, Unreadable> {
+        if self.transcriber.is_some() { Ok(LARGEST_SOUND) } else { Err(Unreadable::CannotHear) }
+    }
+
+    pub fn largest_video() -> Result<usize, Unreadable> {
+        if ffmpeg::is_installed() { Ok(LARGEST_VIDEO) } else { Err(Unreadable::CannotWatch) }
     }
 
     pub async fn read(
@@ -79,17 +81,20 @@ impl Clips {
         bytes: Vec<u8>,
     ) -> Result<(Vec<(f64, Block)>, Result<Recording, Unreadable>), Unreadable> {
         let clip = Clip::open(bytes).await?;
-        let (seconds, mut frames) = (within_limit(clip.seconds)?, Vec::new());
+        let seconds = within_limit(clip.seconds)?;
+        let mut frames = Vec::new();
         for number in (0..FRAMES).filter(|_| clip.has_picture) {
             let second = seconds * f64::from(number) / (f64::from(FRAMES) - 0.5);
-            frames.extend(
-                clip.frame(second).await.map(|jpeg| (second, Block::image("image/jpeg", &jpeg))),
-            );
+            if let Some(jpeg) = clip.frame(second).await {
+                frames.push((second, Block::image("image/jpeg", &jpeg)));
+            }
         }
-        let sound = match &self.transcriber {
-            _ if !clip.has_sound => Err(Unreadable::Silent),
-            None => Err(Unreadable::CannotHear),
-            Some(_) => clip.sound(60 * LONGEST_MINUTES).await,
+        let sound = if !clip.has_sound {
+            Err(Unreadable::Silent)
+        } else if self.transcriber.is_none() {
+            Err(Unreadable::CannotHear)
+        } else {
+            clip.sound(60 * LONGEST_MINUTES).await
         };
         Ok((frames, sound))
     }

@@ -12,7 +12,7 @@ use crate::util::{child, wav};
 const SAFETY_OPTIONS: &str = "-v error -protocol_whitelist file -format_whitelist mov,matroska,avi,ogg,mp3,wav,flac,aac -max_pixels 36000000 -threads 1";
 const FRAME: &str = "-an -frames:v 1 -vf scale='min(768,iw)':'min(768,ih)':force_original_aspect_ratio=decrease -q:v 4 -pix_fmt yuvj420p -f mjpeg -";
 
-/// An MP4 cannot be read from a pipe, so the clip is in a file until this is dropped.
+/// A sound or a video. An MP4 cannot be read from a pipe, so it is in a file until this is dropped.
 pub struct Clip {
     file: NamedTempFile,
     pub seconds: f64,
@@ -30,40 +30,32 @@ impl Clip {
             NamedTempFile::new().and_then(|mut file| file.write_all(&bytes).map(|()| file))
         });
         let file = write.await.ok().and_then(Result::ok).ok_or(Unreadable::TooComplex)?;
-        let mut clip = Self { file, seconds: 0.0, has_picture: false, has_sound: false };
+
         let entries = "-of json -show_entries format=duration:stream=codec_type:stream_disposition=attached_pic";
         let facts: Value =
-            serde_json::from_slice(&clip.run("ffprobe", "", entries, 1 << 20).await?)
+            serde_json::from_slice(&run(&file, "ffprobe", "", entries, 1 << 20).await?)
                 .map_err(|_| Unreadable::UnknownClip)?;
         // An album's cover is not a video.
         let has = |kind| {
-            facts["streams"]
-                .as_array()
-                .into_iter()
-                .flatten()
-                .any(|it| it["codec_type"] == kind && it["disposition"]["attached_pic"] != 1)
+            facts["streams"].as_array().into_iter().flatten().any(|stream| {
+                stream["codec_type"] == kind && stream["disposition"]["attached_pic"] != 1
+            })
         };
-        (clip.has_picture, clip.has_sound) = (has("video"), has("audio"));
-        if !clip.has_picture && !clip.has_sound {
+        let has_picture = has("video");
+        let has_sound = has("audio");
+        if !has_picture && !has_sound {
             return Err(Unreadable::UnknownClip);
         }
-        clip.seconds = match facts["format"]["duration"].as_str().and_then(seconds_in) {
+        let seconds = match facts["format"]["duration"].as_str().and_then(seconds_in) {
             Some(seconds) => seconds,
-            None => clip.time_of_last_packet().await?,
+            None => time_of_last_packet(&file).await?,
         };
-        Ok(clip)
-    }
-
-    /// Browsers and some recorders write no length.
-    async fn time_of_last_packet(&self) -> Result<f64, Unreadable> {
-        let entries = "-of default=nw=1:nk=1 -show_entries packet=pts_time";
-        let times = self.run("ffprobe", "", entries, 16 << 20).await?;
-        Ok(String::from_utf8_lossy(&times).lines().filter_map(seconds_in).fold(0.0, f64::max))
+        Ok(Self { file, seconds, has_picture, has_sound })
     }
 
     /// A JPEG. `None` past the end of the picture.
     pub async fn frame(&self, second: f64) -> Option<Vec<u8>> {
-        self.run("ffmpeg", &format!("-ss {second:.3}"), FRAME, LARGEST_IMAGE_SENT)
+        run(&self.file, "ffmpeg", &format!("-ss {second:.3}"), FRAME, LARGEST_IMAGE_SENT)
             .await
             .ok()
             .filter(|jpeg| !jpeg.is_empty())
@@ -72,31 +64,39 @@ impl Clip {
     pub async fn sound(&self, longest: u32) -> Result<Recording, Unreadable> {
         let options = format!("-vn -t {longest} -ac 1 -ar {} -f s16le -", wav::RATE);
         let samples =
-            self.run("ffmpeg", "", &options, (2 * wav::RATE * (longest + 1)) as usize).await?;
+            run(&self.file, "ffmpeg", "", &options, (2 * wav::RATE * (longest + 1)) as usize)
+                .await?;
         let seconds = samples.len() as f64 / f64::from(2 * wav::RATE);
         Ok(Recording { bytes: wav::from_samples(&samples), extension: "wav".to_owned(), seconds })
-    }
-
-    async fn run(
-        &self,
-        program: &str,
-        before: &str,
-        after: &str,
-        largest: usize,
-    ) -> Result<Vec<u8>, Unreadable> {
-        let words = |text| str::split_whitespace(text).map(OsStr::new);
-        let input = [OsStr::new("-i"), self.file.path().as_os_str()];
-        let mut command = child::program(
-            words(program)
-                .chain(words(SAFETY_OPTIONS))
-                .chain(words(before))
-                .chain(input)
-                .chain(words(after)),
-        );
-        child::exchange(&mut command, &[], largest).await.map_err(|_| Unreadable::UnknownClip)
     }
 }
 
 fn seconds_in(text: &str) -> Option<f64> {
     text.parse().ok().filter(|seconds: &f64| seconds.is_finite() && *seconds > 0.0)
+}
+
+/// Browsers and some recorders write no length.
+async fn time_of_last_packet(file: &NamedTempFile) -> Result<f64, Unreadable> {
+    let entries = "-of default=nw=1:nk=1 -show_entries packet=pts_time";
+    let times = run(file, "ffprobe", "", entries, 16 << 20).await?;
+    Ok(String::from_utf8_lossy(&times).lines().filter_map(seconds_in).fold(0.0, f64::max))
+}
+
+async fn run(
+    file: &NamedTempFile,
+    program: &str,
+    before: &str,
+    after: &str,
+    largest: usize,
+) -> Result<Vec<u8>, Unreadable> {
+    let words = |text| str::split_whitespace(text).map(OsStr::new);
+    let input = [OsStr::new("-i"), file.path().as_os_str()];
+    let mut command = child::program(
+        words(program)
+            .chain(words(SAFETY_OPTIONS))
+            .chain(words(before))
+            .chain(input)
+            .chain(words(after)),
+    );
+    child::exchange(&mut command, &[], largest).await.map_err(|_| Unreadable::UnknownClip)
 }

@@ -2,10 +2,14 @@
 
 mod child;
 mod clips;
+mod download;
 mod ffmpeg;
 mod kinds;
+mod office;
+mod page_range;
 mod pdf;
 mod picture;
+mod read_file;
 mod reader;
 mod request_size;
 
@@ -13,7 +17,9 @@ mod transcriber;
 
 pub use child::{Job, serve_job};
 pub use ffmpeg::is_installed as can_watch;
-pub use reader::{FileReader, ReadFile};
+pub use page_range::PageRange;
+pub use read_file::ReadFile;
+pub use reader::FileReader;
 pub use request_size::RequestSize;
 use serde::{Deserialize, Serialize};
 pub use transcriber::{Recording, Transcriber};
@@ -24,6 +30,7 @@ const IMAGES_PER_MESSAGE: usize = 4;
 /// The API's smallest limit for an image is 5 MB, after base64.
 const LARGEST_IMAGE_SENT: usize = 3_750_000;
 const LARGEST_PDF: usize = 20_000_000;
+const LARGEST_OFFICE_FILE: usize = 20_000_000;
 const TEXT_BYTES_PER_MESSAGE: usize = 100_000;
 
 /// Why a file was not read, in words for the model to pass on.
@@ -51,6 +58,24 @@ pub enum Unreadable {
     Password,
     #[error("it has {pages} pages, and the limit is {limit}")]
     TooManyPages { pages: usize, limit: usize },
+    #[error(
+        "it has {pages} pages, and {limit} at most are read at once. To read it in parts, call open_file with `pages`, such as 1-{limit}"
+    )]
+    ReadInParts { pages: usize, limit: usize },
+    #[error("its last page is page {pages}")]
+    NoSuchPages { pages: usize },
+    #[error("it is too heavy to be opened at once; ask for fewer `pages`")]
+    TooHeavyAtOnce,
+    #[error("it unpacks to over {0} MB")]
+    TooLargeUnpacked(u64),
+    #[error("it holds no text; its pictures can be seen if it is sent as a PDF")]
+    NoText,
+    #[error(
+        "the old .doc and .ppt formats are not supported; it can be saved as .docx, .pptx or PDF"
+    )]
+    OldOffice,
+    #[error("sound cannot be heard through open_file")]
+    NotHeardAgain,
     #[error("PDFs are turned off")]
     PdfOff,
     #[error("only {IMAGES_PER_MESSAGE} images are read per message")]
@@ -100,6 +125,7 @@ struct Prepared {
     bytes: Vec<u8>,
 }
 
+/// What the bytes of a prepared file are.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 enum Form {
     /// With several `frames`, they are laid out in a grid.
@@ -108,8 +134,11 @@ enum Form {
         frames: usize,
     },
     Pdf {
-        pages: usize,
+        pages: PageRange,
+        total: usize,
     },
+    /// In UTF-8.
+    Text,
 }
 
 #[cfg(test)]

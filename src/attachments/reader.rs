@@ -1,28 +1,25 @@
-//! Downloads the files of a batch, within their limits, and lays them out for the model.
+//! Downloads and decodes the files of a batch, within their limits.
 
 use std::{collections::HashSet, sync::Arc, time::Duration};
 
-use tokio::{
-    sync::Semaphore,
-    time::{self, Instant},
-};
+use tokio::sync::Semaphore;
 use tracing::warn;
 
 use super::{
-    Form, IMAGES_PER_MESSAGE, LARGEST_PDF, TEXT_BYTES_PER_MESSAGE, Transcriber, Unreadable,
+    Form, IMAGES_PER_MESSAGE, LARGEST_OFFICE_FILE, LARGEST_PDF, PageRange, ReadFile,
+    TEXT_BYTES_PER_MESSAGE, Transcriber, Unreadable,
     child::{self, Job},
-    clips::{ClipContent, Clips},
+    clips::Clips,
+    download::{SizeLimit, Source, Version},
     kinds::{self, Kind},
+    read_file::Content,
 };
 use crate::{
-    chat::{
-        Attachment, ChatReader, DownloadError, Message,
-        quoting::{element, escape, note},
-    },
+    chat::{Attachment, ChatReader, Message},
     claude::Block,
     config::FileSettings,
     storage::encoding,
-    util::{MessageId, UserId},
+    util::{UserId, text::start_within_bytes},
 };
 
 /// With its base64 and the rest of the prompt, this stays under the smallest limit on a request.
@@ -31,26 +28,11 @@ const BYTES_PER_REQUEST: usize = 22_000_000;
 const DOWNLOAD_TIME: Duration = Duration::from_secs(90);
 const BATCHES_AT_ONCE: usize = 3;
 
+/// Turns the files of messages into what the model can read.
 pub struct FileReader {
     settings: FileSettings,
     batches: Semaphore,
-    decoder: Semaphore,
     clips: Clips,
-}
-
-/// One file, read or not.
-pub struct ReadFile {
-    /// The message of the batch that brought it, and the one that it is attached to.
-    pub sources: [MessageId; 2],
-    name: String,
-    sender: String,
-    content: Result<Content, Unreadable>,
-}
-
-enum Content {
-    Text(String),
-    Media { block: Block, frames: usize },
-    Clip(ClipContent),
 }
 
 /// What the current message, and the request, may still take.
@@ -83,22 +65,12 @@ impl RemainingLimits {
     }
 }
 
-struct Source<'a> {
-    reader: &'a dyn ChatReader,
-    holder: &'a Message,
-    file: &'a Attachment,
-    /// The member who pays for its transcription.
-    asker: UserId,
-}
-
 impl FileReader {
+    /// How many files that were read one by one fit in a request.
+    pub const SINGLE_FILES_PER_REQUEST: usize = 3;
+
     pub fn new(settings: FileSettings, transcriber: Option<Arc<dyn Transcriber>>) -> Self {
-        Self {
-            settings,
-            batches: Semaphore::new(BATCHES_AT_ONCE),
-            decoder: Semaphore::new(1),
-            clips: Clips::new(transcriber),
-        }
+        Self { settings, batches: Semaphore::new(BATCHES_AT_ONCE), clips: Clips::new(transcriber) }
     }
 
     pub fn settings(&self) -> FileSettings {
@@ -111,26 +83,27 @@ impl FileReader {
             return Vec::new();
         }
         let _batch = self.batches.acquire().await;
-        let (mut files, mut seen) = (Vec::new(), HashSet::new());
+        let mut files = Vec::new();
+        let mut seen = HashSet::new();
         let mut remaining = RemainingLimits::for_a_request();
         for message in messages {
-            let holders = [&**message].into_iter().chain(message.quoted());
-            for (holder, file) in holders
-                .flat_map(|holder| holder.own_files().map(move |file| (holder, file)))
-                .collect::<Vec<_>>()
-            {
-                if !seen.insert((holder.id, file.id)) {
-                    continue;
+            let mut sources = Vec::new();
+            for holder in [&**message].into_iter().chain(message.quoted()) {
+                for file in holder.own_files() {
+                    if seen.insert((holder.id, file.id)) {
+                        sources.push(Source { reader, holder, file });
+                    }
                 }
-                let source = Source { reader, holder, file, asker: message.author.id };
-                let content = self.read_file(&source, &mut remaining).await;
+            }
+            for source in sources {
+                let content = self.content(source, message.author.id, None, &mut remaining).await;
                 if let Err(reason) = &content {
-                    warn!("a file of message {} was not read: {reason}", holder.id);
+                    warn!("a file of message {} was not read: {reason}", source.holder.id);
                 }
                 files.push(ReadFile {
-                    sources: [message.id, holder.id],
-                    name: file.name.clone(),
-                    sender: holder.author.label(),
+                    sources: [message.id, source.holder.id],
+                    name: source.file.name.clone(),
+                    sender: source.holder.author.label(),
                     content,
                 });
             }
@@ -139,186 +112,160 @@ impl FileReader {
         files
     }
 
-    async fn read_file(
+    /// Reads one file of `holder` for a tool. `pages` counts only for a PDF.
+    pub async fn read_one(
         &self,
-        source: &Source<'_>,
+        reader: &dyn ChatReader,
+        holder: &Message,
+        file: &Attachment,
+        pages: Option<PageRange>,
+    ) -> Result<Vec<Block>, Unreadable> {
+        let _batch = self.batches.acquire().await;
+        let mut remaining = RemainingLimits {
+            request_bytes: BYTES_PER_REQUEST / Self::SINGLE_FILES_PER_REQUEST,
+            ..RemainingLimits::for_a_request()
+        };
+        let source = Source { reader, holder, file };
+        let for_a_tool = |reason| match reason {
+            Unreadable::TooHeavy => Unreadable::TooHeavyAtOnce,
+            Unreadable::CannotHear => Unreadable::NotHeardAgain,
+            other => other,
+        };
+        let mut content = self
+            .content(source, holder.author.id, pages, &mut remaining)
+            .await
+            .map_err(for_a_tool)?;
+        if let Content::Clip(clip) = &mut content {
+            clip.words = clip.words.clone().map_err(for_a_tool);
+        }
+        let file = ReadFile {
+            sources: [holder.id; 2],
+            name: file.name.clone(),
+            sender: holder.author.label(),
+            content: Ok(content),
+        };
+        Ok(file.blocks())
+    }
+
+    /// `payer` is the member who pays for a transcription.
+    async fn content(
+        &self,
+        source: Source<'_>,
+        payer: UserId,
+        pages: Option<PageRange>,
         remaining: &mut RemainingLimits,
     ) -> Result<Content, Unreadable> {
         let announced = kinds::announced(source.file);
-        let (limit, too_large) = self.size_limit(announced, remaining)?;
-        let bytes = source.download(limit, too_large, &mut remaining.download_time).await?;
+        let limit = self.size_limit(announced, remaining)?;
+        let bytes = source.download(Version::Original, limit, &mut remaining.download_time).await?;
         let kind = kinds::actual(announced, &bytes);
-        let (limit, too_large) = match self.size_limit(kind, remaining) {
-            _ if bytes.is_empty() => return Err(Unreadable::Empty),
-            Err(Unreadable::Unsupported) if announced == Kind::Image => {
-                return Err(Unreadable::UnknownImage);
-            }
-            room => room?,
-        };
-        if bytes.len() > limit {
-            return Err(too_large);
+        if announced == Kind::Image && kind == Kind::Unsupported {
+            return self.converted_picture(source, remaining).await.ok_or(Unreadable::UnknownImage);
         }
-        if kind == Kind::Text {
-            let text = encoding::decode(&bytes).map_err(|_| Unreadable::NotText)?.text;
-            if text.trim().is_empty() {
-                return Err(Unreadable::Empty);
-            }
-            remaining.text_bytes -= bytes.len();
-            return Ok(Content::Text(text));
+        let limit = self.size_limit(kind, remaining)?;
+        if bytes.len() > limit.bytes {
+            return Err(limit.refusal);
         }
-
-        if matches!(kind, Kind::Sound | Kind::Video) {
-            *if kind == Kind::Sound { &mut remaining.sounds } else { &mut remaining.videos } -= 1;
-            return self.clips.read(source.file, bytes, source.asker).await.map(Content::Clip);
+        match kind {
+            Kind::Text => plain_text(&bytes, remaining),
+            Kind::Office => self.decode(Job::Office, bytes, remaining).await,
+            Kind::Pdf => {
+                let job = Job::Pdf { limit: self.settings.pdf_pages, pages };
+                self.decode(job, bytes, remaining).await
+            }
+            Kind::Image => match self.decode(Job::Image, bytes, remaining).await {
+                Err(reason @ (Unreadable::Damaged | Unreadable::Unsupported)) => {
+                    self.converted_picture(source, remaining).await.ok_or(reason)
+                }
+                outcome => outcome,
+            },
+            Kind::Sound => {
+                remaining.sounds -= 1;
+                self.clips.read(source.file, bytes, payer).await.map(Content::Clip)
+            }
+            Kind::Video => {
+                remaining.videos -= 1;
+                self.clips.read(source.file, bytes, payer).await.map(Content::Clip)
+            }
+            Kind::OldOffice | Kind::Unknown | Kind::Unsupported => Err(Unreadable::Unsupported),
         }
-
-        let job = if kind == Kind::Pdf {
-            Job::Pdf { pages: self.settings.pdf_pages }
-        } else {
-            Job::Image
-        };
-        let prepared = {
-            let _one_at_a_time = self.decoder.acquire().await;
-            child::run(job, &bytes).await?
-        };
-        let bytes = if prepared.bytes.is_empty() { bytes } else { prepared.bytes };
-        remaining.request_bytes =
-            remaining.request_bytes.checked_sub(bytes.len()).ok_or(Unreadable::TooHeavy)?;
-        Ok(match prepared.form {
-            Form::Image { media_type, frames } => {
-                remaining.images -= 1;
-                Content::Media { block: Block::image(&media_type, &bytes), frames }
-            }
-            Form::Pdf { pages } => {
-                remaining.pdfs -= 1;
-                Content::Media { block: Block::pdf(&bytes, pages), frames: 1 }
-            }
-        })
     }
 
-    /// The size up to which a file of this kind is taken, and what to say of a larger one.
-    fn size_limit(
+    /// Discord's own conversion of a picture that we cannot decode, such as AVIF or HEIC.
+    async fn converted_picture(
         &self,
-        kind: Kind,
-        remaining: &RemainingLimits,
-    ) -> Result<(usize, Unreadable), Unreadable> {
-        let up_to = |limit| Ok((limit, Unreadable::TooLarge(limit)));
+        source: Source<'_>,
+        remaining: &mut RemainingLimits,
+    ) -> Option<Content> {
+        source.file.converted_url.as_ref()?;
+        let limit = self.size_limit(Kind::Image, remaining).ok()?;
+        let bytes =
+            source.download(Version::Converted, limit, &mut remaining.download_time).await.ok()?;
+        self.decode(Job::Image, bytes, remaining).await.ok()
+    }
+
+    async fn decode(
+        &self,
+        job: Job,
+        original: Vec<u8>,
+        remaining: &mut RemainingLimits,
+    ) -> Result<Content, Unreadable> {
+        let prepared = child::run(job, &original).await.map_err(|reason| match reason {
+            Unreadable::TooManyPages { pages, limit } if self.settings.can_reopen => {
+                Unreadable::ReadInParts { pages, limit }
+            }
+            other => other,
+        })?;
+        let bytes = if prepared.bytes.is_empty() { original } else { prepared.bytes };
+        remaining.request_bytes =
+            remaining.request_bytes.checked_sub(bytes.len()).ok_or(Unreadable::TooHeavy)?;
+        match prepared.form {
+            Form::Image { media_type, frames } => {
+                remaining.images -= 1;
+                Ok(Content::Image { block: Block::image(&media_type, &bytes), frames })
+            }
+            Form::Pdf { pages, total } => {
+                remaining.pdfs -= 1;
+                Ok(Content::Pdf { block: Block::pdf(&bytes, pages.count()), pages, total })
+            }
+            Form::Text => {
+                let whole = String::from_utf8_lossy(&bytes);
+                let text = start_within_bytes(&whole, remaining.text_bytes);
+                remaining.text_bytes = remaining.text_bytes.saturating_sub(whole.len());
+                Ok(Content::Text { text: text.to_owned(), is_cut: text.len() < whole.len() })
+            }
+        }
+    }
+
+    fn size_limit(&self, kind: Kind, remaining: &RemainingLimits) -> Result<SizeLimit, Unreadable> {
+        let up_to = |bytes| Ok(SizeLimit { bytes, refusal: Unreadable::TooLarge(bytes) });
         match kind {
             Kind::Image if remaining.images == 0 => Err(Unreadable::ExtraImage),
             Kind::Image => up_to(self.settings.largest_image),
             Kind::Pdf if self.settings.pdf_pages == 0 => Err(Unreadable::PdfOff),
             Kind::Pdf if remaining.pdfs == 0 => Err(Unreadable::ExtraPdf),
             Kind::Pdf => up_to(LARGEST_PDF),
+            Kind::Office if remaining.text_bytes == 0 => Err(Unreadable::TooMuchText),
+            Kind::Office => up_to(LARGEST_OFFICE_FILE),
+            Kind::OldOffice => Err(Unreadable::OldOffice),
             Kind::Sound if remaining.sounds == 0 => Err(Unreadable::ExtraClip),
             Kind::Video if remaining.videos == 0 => Err(Unreadable::ExtraClip),
-            Kind::Sound | Kind::Video => up_to(self.clips.limit(kind == Kind::Video)?),
-            Kind::Text => Ok((remaining.text_bytes, Unreadable::TooMuchText)),
-            Kind::Unknown => Ok((LARGEST_PDF, Unreadable::Unsupported)),
+            Kind::Sound => up_to(self.clips.largest_sound()?),
+            Kind::Video => up_to(Clips::largest_video()?),
+            Kind::Text => {
+                Ok(SizeLimit { bytes: remaining.text_bytes, refusal: Unreadable::TooMuchText })
+            }
+            Kind::Unknown => Ok(SizeLimit { bytes: LARGEST_PDF, refusal: Unreadable::Unsupported }),
             Kind::Unsupported => Err(Unreadable::Unsupported),
         }
     }
 }
 
-impl Source<'_> {
-    /// The announced size is checked first, and the real one as the bytes come.
-    async fn download(
-        &self,
-        limit: usize,
-        too_large: Unreadable,
-        time_left: &mut Duration,
-    ) -> Result<Vec<u8>, Unreadable> {
-        if self.file.size > limit {
-            return Err(too_large);
-        }
-        let start = Instant::now();
-        let outcome = time::timeout(*time_left, self.fetch(limit)).await;
-        *time_left = time_left.saturating_sub(start.elapsed());
-        match outcome.map_err(|_| Unreadable::Download)? {
-            Ok(bytes) => Ok(bytes),
-            Err(DownloadError::TooLarge) => Err(too_large),
-            Err(DownloadError::Foreign) => Err(Unreadable::NotOnDiscord),
-            Err(cause) => {
-                warn!("a download failed: {cause}");
-                Err(Unreadable::Download)
-            }
-        }
+fn plain_text(bytes: &[u8], remaining: &mut RemainingLimits) -> Result<Content, Unreadable> {
+    let text = encoding::decode(bytes).map_err(|_| Unreadable::NotText)?.text;
+    if text.trim().is_empty() {
+        return Err(Unreadable::Empty);
     }
-
-    /// Links expire. Reading the message again gives fresh ones.
-    async fn fetch(&self, limit: usize) -> Result<Vec<u8>, DownloadError> {
-        match self.reader.download(&self.file.url, limit).await {
-            Err(DownloadError::Expired) => {
-                let fresh = self
-                    .reader
-                    .message(self.holder.channel, self.holder.id)
-                    .await
-                    .map_err(|_| DownloadError::Expired)?;
-                let is_only = |message: &Message| message.own_files().count() == 1;
-                let file = fresh.own_files().find(|file| {
-                    file.id == self.file.id || is_only(&fresh) && is_only(self.holder)
-                });
-                self.reader.download(&file.ok_or(DownloadError::Expired)?.url, limit).await
-            }
-            outcome => outcome,
-        }
-    }
-}
-
-impl ReadFile {
-    pub fn is_media(&self) -> bool {
-        match &self.content {
-            Ok(Content::Clip(clip)) => !clip.frames.is_empty(),
-            other => matches!(other, Ok(Content::Media { .. })),
-        }
-    }
-
-    /// For a second try, after the API refused an image or a PDF without saying which.
-    pub fn reject_media(&mut self) {
-        if self.is_media() {
-            self.content = Err(Unreadable::Rejected);
-        }
-    }
-
-    pub fn blocks(&self) -> Vec<Block> {
-        let file = |inner: &str| {
-            Block::text(
-                element("file", &[("name", &self.name), ("from", &self.sender)], inner) + "\n",
-            )
-        };
-        match &self.content {
-            Ok(Content::Text(text)) => vec![file(&format!("\n{}\n", escape(text)))],
-            Ok(Content::Media { block, frames: 1 }) => {
-                vec![file(&note("Shown next.")), block.clone()]
-            }
-            Ok(Content::Media { block, frames }) => {
-                vec![
-                    file(&note(&format!(
-                        "An animation, shown next as {frames} frames in reading order."
-                    ))),
-                    block.clone(),
-                ]
-            }
-            Ok(Content::Clip(ClipContent { frames, words })) => {
-                let sound = match words.as_deref() {
-                    Ok("") => note("No words can be made out."),
-                    Ok(words) => note("Transcript:") + &escape(words),
-                    Err(reason) => note(&format!("There is no transcript: {reason}.")),
-                };
-                let stamp = |second: f64| {
-                    Block::text(note(&format!(
-                        "Frame at {}:{:04.1}",
-                        (second / 60.0).floor(),
-                        second % 60.0
-                    )))
-                };
-                [file(&sound)]
-                    .into_iter()
-                    .chain(
-                        frames.iter().flat_map(|(second, frame)| [stamp(*second), frame.clone()]),
-                    )
-                    .collect()
-            }
-            Err(reason) => vec![file(&note(&format!("Not read: {reason}. Tell the member.")))],
-        }
-    }
+    remaining.text_bytes -= bytes.len();
+    Ok(Content::Text { text, is_cut: false })
 }

@@ -3,7 +3,8 @@
 use std::ops::AddAssign;
 
 use super::{
-    IMAGES_PER_MESSAGE, LARGEST_IMAGE_SENT, LARGEST_PDF, TEXT_BYTES_PER_MESSAGE,
+    IMAGES_PER_MESSAGE, LARGEST_IMAGE_SENT, LARGEST_OFFICE_FILE, LARGEST_PDF,
+    TEXT_BYTES_PER_MESSAGE,
     clips::{FRAMES, LARGEST_VIDEO},
     kinds::{self, Kind},
 };
@@ -14,6 +15,7 @@ const BYTES_PER_ANSWER: usize = 18_000_000;
 const PAGES_PER_ANSWER: usize = 100;
 const CHARACTERS_PER_ANSWER: usize = 350_000;
 
+/// What some messages and their files are expected to weigh in a request.
 #[derive(Debug, Default, Clone, Copy)]
 pub struct RequestSize {
     bytes: usize,
@@ -33,16 +35,16 @@ impl RequestSize {
         let images = || sizes(Kind::Image, settings.largest_image).take(IMAGES_PER_MESSAGE);
         let pdf = sizes(Kind::Pdf, LARGEST_PDF).next().filter(|_| settings.pdf_pages > 0);
         let written: usize = message.bodies().map(|body| body.text.chars().count()).sum();
+        // How much text an office file holds is only known once it is unpacked.
+        let office_text = sizes(Kind::Office, LARGEST_OFFICE_FILE).count() * TEXT_BYTES_PER_MESSAGE;
+        let plain_text: usize = sizes(Kind::Text, TEXT_BYTES_PER_MESSAGE).sum();
         Self {
             bytes: images().map(|size| size.min(LARGEST_IMAGE_SENT)).chain(pdf).sum(),
             // The number of pages is not announced, so a PDF is taken to be as long as it may be.
             pages: images().count()
                 + sizes(Kind::Video, LARGEST_VIDEO).take(1).count() * FRAMES as usize
                 + pdf.map_or(0, |_| settings.pdf_pages),
-            characters: written
-                + sizes(Kind::Text, TEXT_BYTES_PER_MESSAGE)
-                    .sum::<usize>()
-                    .min(TEXT_BYTES_PER_MESSAGE),
+            characters: written + (plain_text + office_text).min(TEXT_BYTES_PER_MESSAGE),
         }
     }
 
@@ -71,8 +73,10 @@ mod tests {
         let mut message = message(1, bob(), "");
         message.body.attachments =
             vec![Attachment { name: name.to_owned(), size, ..Attachment::default() }; count];
-        let one =
-            RequestSize::of(&message, FileSettings { largest_image: 25_000_000, pdf_pages: 20 });
+        let one = RequestSize::of(
+            &message,
+            FileSettings { largest_image: 25_000_000, pdf_pages: 20, can_reopen: true },
+        );
         let mut total = RequestSize::default();
         (0..200)
             .take_while(|_| {
@@ -89,6 +93,8 @@ mod tests {
         assert_eq!(fitting("a.png", 1000, 9), 25);
         assert_eq!(fitting("a.jpg", 20_000_000, 1), 4);
         assert_eq!(fitting("a.txt", 90_000, 2), 3);
-        assert_eq!([fitting("a.mp4", 90_000_000, 1), fitting("a.pdf", 20_000_001, 1)], [200; 2]);
+        assert_eq!(fitting("a.docx", 1000, 1), 3);
+        assert_eq!(fitting("a.mp4", 90_000_000, 1), 200);
+        assert_eq!(fitting("a.pdf", 20_000_001, 1), 200);
     }
 }

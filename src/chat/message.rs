@@ -68,6 +68,8 @@ pub struct Attachment {
     /// As announced, like the type. Zero when it is not.
     pub size: usize,
     pub media_type: Option<String>,
+    /// For a picture, the copy that the chat converts to WebP.
+    pub converted_url: Option<String>,
     /// The length of a voice message.
     pub seconds: Option<f64>,
 }

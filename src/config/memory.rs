@@ -15,6 +15,7 @@ use crate::{
 pub const LARGEST_MEMORY_FILE: usize = 20_000;
 const TOKENS_FOR_THE_ANSWER: usize = 2000;
 
+/// Where and how much the bot remembers.
 #[derive(Debug, Clone, PartialEq)]
 pub struct MemorySettings {
     pub folder: PathBuf,

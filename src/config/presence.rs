@@ -15,6 +15,7 @@ use crate::{
 /// Deezer's charts for the world, France and Japan.
 const PLAYLISTS: [u64; 3] = [3_155_776_842, 1_109_890_291, 1_362_508_955];
 
+/// What the bot shows as its status, and when.
 #[derive(Debug, Clone, PartialEq)]
 pub struct PresenceSettings {
     pub weights: Vec<(StatusKind, u32)>,
@@ -27,6 +28,7 @@ pub struct PresenceSettings {
     pub language: Language,
 }
 
+/// Where the music, games and anime of its statuses come from.
 #[derive(Debug, Clone, PartialEq)]
 pub struct SourceSettings {
     pub playlists: Vec<u64>,

@@ -61,8 +61,8 @@ impl Reader {
     /// The value in `.env`, else the one in the environment. Blank counts as unset.
     pub fn text(&mut self, name: &'static str) -> Option<String> {
         self.names_read.insert(name);
-        let (file, environment) =
-            (lookup(&self.file.values, name), lookup(&self.environment, name));
+        let file = lookup(&self.file.values, name);
+        let environment = lookup(&self.environment, name);
         if file.zip(environment).is_some_and(|(file, environment)| file != environment) {
             self.findings.warnings.push(text!(self.language, "setting-set-twice", name = name));
         }

@@ -36,6 +36,7 @@ pub struct Settings {
     pub personality_file: PathBuf,
 }
 
+/// How to reach Discord.
 #[derive(Debug, Clone, PartialEq)]
 pub struct DiscordSettings {
     pub token: Secret,
@@ -44,6 +45,7 @@ pub struct DiscordSettings {
     pub owner: Option<UserId>,
 }
 
+/// Which model answers, how, and at what price.
 #[derive(Debug, Clone, PartialEq)]
 pub struct ClaudeSettings {
     pub key: Secret,
@@ -61,6 +63,7 @@ pub struct ClaudeSettings {
     pub price_of_1000_searches: Usd,
 }
 
+/// Where and how the bot talks.
 #[derive(Debug, Clone, PartialEq)]
 pub struct ConversationSettings {
     /// The dedicated channel.
@@ -76,27 +79,35 @@ pub struct ConversationSettings {
     pub messages_per_minute: Option<usize>,
     /// How often one answer may use each web tool. `None` when they are off.
     pub web_uses: Option<usize>,
+    /// Whether the model may look again at the channel, its files and the server.
+    pub look_back: bool,
 }
 
+/// The limits on members' files.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct FileSettings {
     /// In bytes, as it is downloaded.
     pub largest_image: usize,
     pub pdf_pages: usize,
+    /// Whether the model has the `open_file` tool.
+    pub can_reopen: bool,
 }
 
+/// The ceilings on spending. `None` is no ceiling.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Budget {
     pub daily: Option<Usd>,
     pub monthly: Option<Usd>,
 }
 
+/// Where the log goes, and how much it tells.
 #[derive(Debug, Clone, PartialEq)]
 pub struct LogSettings {
     pub file: Option<PathBuf>,
     pub level: Level,
 }
 
+/// How much work the model puts into an answer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Effort {
     Low,
@@ -143,13 +154,14 @@ impl Settings {
             memory: MemorySettings::read(reader, &history_file, &conversation, emotions),
             emotions,
             presence: PresenceSettings::read(reader, &conversation),
-            conversation,
             files: FileSettings {
                 largest_image: reader
                     .integer("MAX_IMAGE_SIZE", 1..=UNBOUNDED)
                     .unwrap_or(25_000_000),
                 pdf_pages: reader.integer("PDF_MAX_PAGES", 0..=100).unwrap_or(20),
+                can_reopen: conversation.look_back,
             },
+            conversation,
             budget: Budget {
                 daily: reader.ceiling("DAILY_BUDGET_USD", Usd::cents(500)),
                 monthly: reader.ceiling("MONTHLY_BUDGET_USD", Usd::cents(5000)),
@@ -159,7 +171,9 @@ impl Settings {
             personality_file: reader.path("PERSONALITY_FILE", "personality_prompt.txt"),
         };
         settings.check_together(reader);
-        settings.memory.iter().for_each(|memory| memory.check_room(&settings.claude, reader));
+        if let Some(memory) = &settings.memory {
+            memory.check_room(&settings.claude, reader);
+        }
         settings
     }
 
@@ -168,7 +182,8 @@ impl Settings {
     }
 
     fn check_together(&self, reader: &mut Reader) {
-        let (language, findings) = (reader.language, &mut reader.findings);
+        let language = reader.language;
+        let findings = &mut reader.findings;
         for (name, path) in
             [("HISTORY_FILE", Some(&self.history_file)), ("LOG_FILE", self.log.file.as_ref())]
         {
@@ -250,6 +265,7 @@ impl ConversationSettings {
         let web_uses = reader.integer("WEB_MAX_USES", 1..=10).unwrap_or(3);
         Self {
             web_uses: reader.switch("WEB_SEARCH").unwrap_or(false).then_some(web_uses),
+            look_back: reader.switch("LOOK_BACK").unwrap_or(true),
             messages_per_minute: pace.unwrap_or(Some(20)),
             ambient: reader.list("AMBIENT_CHANNELS", "expected-numbers", |id| id.parse().ok()),
             home: reader.id("CHANNEL_ID").unwrap_or_default(),

@@ -199,6 +199,9 @@ fn attachment(file: &api::Attachment) -> Attachment {
         url: file.url.clone(),
         size: file.size as usize,
         media_type: file.content_type.clone(),
+        converted_url: reqwest::Url::parse_with_params(&file.proxy_url, [("format", "webp")])
+            .ok()
+            .map(String::from),
         seconds: file.duration_secs,
     }
 }
@@ -219,6 +222,7 @@ fn picture(place: u64, embed: &api::Embed) -> Option<Attachment> {
         url: url.clone(),
         size: 0,
         media_type: Some("image/*".to_owned()),
+        converted_url: None,
         seconds: None,
     })
 }

@@ -10,6 +10,7 @@ mod images;
 mod mcp;
 mod memory;
 mod minecraft;
+mod open_file;
 mod plans;
 mod presence;
 mod reactions;
@@ -43,6 +44,7 @@ const FEATURES: &[Read] = &[
     reactions::read,
     revise::read,
     history::read,
+    open_file::read,
     charts::read,
     reminders::read,
     plans::read,

@@ -12,6 +12,7 @@ macro_rules! text {
 }
 pub(crate) use text;
 
+/// A language that the bot has texts in.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Language {
     #[default]

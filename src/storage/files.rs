@@ -11,6 +11,7 @@ use tracing::error;
 use super::encoding::decode_unicode;
 use crate::util::Incident;
 
+/// A failure to read or write a file, with its path.
 #[derive(Debug, thiserror::Error)]
 #[error("{}: {cause}", path.display())]
 pub struct FileError {

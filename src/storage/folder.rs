@@ -13,13 +13,14 @@ use super::{
 };
 use crate::util::Instances;
 
-/// Holds the folder's lock until it is dropped or the process ends.
+/// The folder of the bot's files. It holds the folder's lock until it is dropped or the process ends.
 pub struct DataFolder {
     path: PathBuf,
     stores: Instances,
     _lock: File,
 }
 
+/// Why the data folder cannot be used.
 #[derive(Debug, thiserror::Error)]
 pub enum FolderError {
     #[error("another copy of the bot is using it")]

@@ -14,6 +14,7 @@ use super::{DataFolder, private_file};
 
 const FILE: &str = "health.lock";
 
+/// The file by which a running bot shows that it is well.
 pub struct Heartbeat(File);
 
 impl Heartbeat {

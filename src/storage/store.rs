@@ -30,6 +30,8 @@ const RETRY_DELAY: Duration = Duration::from_secs(2);
 /// A disk that hangs must not hold the conversation.
 const SAVE_DEADLINE: Duration = Duration::from_secs(5);
 
+/// A value that is saved in a file.
+///
 /// Memory is the truth: when the disk fails the value carries on, and is saved once it can be.
 pub struct Store<T> {
     shared: Arc<Shared<T>>,

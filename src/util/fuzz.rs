@@ -50,7 +50,9 @@ pub fn fuzz(samples: &[&str], mut check: impl FnMut(&[u8])) {
     watch_for_panics();
     let length = std::env::var("FUZZ_SECONDS")
         .map_or(Duration::ZERO, |it| Duration::from_secs(it.parse().unwrap()));
-    let (mut random, started, mut cases) = (StdRng::seed_from_u64(1), Instant::now(), 0);
+    let mut random = StdRng::seed_from_u64(1);
+    let started = Instant::now();
+    let mut cases = 0;
     while cases < USUAL_CASES || started.elapsed() < length {
         let mut input = samples.choose(&mut random).unwrap().as_bytes().to_vec();
         for _ in 0..random.random_range(1..=5) {

@@ -8,6 +8,7 @@ const MOST_OPEN: usize = 200;
 
 static OPEN: LazyLock<watch::Sender<BTreeSet<Incident>>> = LazyLock::new(watch::Sender::default);
 
+/// One kind of trouble, which stays open until it is over.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Incident {
     /// 80 % of a budget is spent. `period` is the day or the month.

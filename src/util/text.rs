@@ -37,7 +37,8 @@ pub fn one_line(text: &str) -> String {
 
 /// Groups lines, in order, into runs at most `limit` wide. A wider line is a run of its own.
 pub fn pack(lines: &[impl AsRef<str>], limit: usize) -> Vec<Range<usize>> {
-    let (mut runs, mut used): (Vec<Range<usize>>, _) = (Vec::new(), 0);
+    let mut runs: Vec<Range<usize>> = Vec::new();
+    let mut used = 0;
     for (index, line) in lines.iter().enumerate() {
         let width = width(line.as_ref());
         used += 1 + width;
@@ -70,6 +71,11 @@ pub fn is_invisible(c: char) -> bool {
 /// For a pattern written in the source.
 pub fn regex(pattern: &str) -> Regex {
     Regex::new(pattern).expect("a pattern in the source is valid")
+}
+
+/// The longest start of the text that takes at most `limit` bytes.
+pub fn start_within_bytes(text: &str, limit: usize) -> &str {
+    (0..=limit.min(text.len())).rev().find_map(|end| text.get(..end)).unwrap_or_default()
 }
 
 #[cfg(test)]

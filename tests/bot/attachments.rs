@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::{
     stand_ins::{
-        claude::{Answer, Request, says},
+        claude::{Answer, Request, calls, says},
         discord::{forward_of, merged, reply_to},
         guild::*,
     },
@@ -40,12 +40,11 @@ async fn a_file_is_sent_after_the_cache_marks_and_only_its_name_remains() {
         &["small.bmp", "animated.gif", "locked-aes256.pdf", "shift-jis.csv", "utf-16.log"],
     );
     let request = show(&mut world, sent).await;
-    assert_eq!((request.blocks("image").len(), request.blocks("document").len()), (2, 1));
-    assert!(
-        request.text().contains("シャノン,7")
-            && request.text().contains("Noël")
-            && tells(&request, "animated.gif", "6 frames")
-    );
+    assert_eq!(request.blocks("image").len(), 2);
+    assert_eq!(request.blocks("document").len(), 1);
+    assert!(request.text().contains("シャノン,7"));
+    assert!(request.text().contains("Noël"));
+    assert!(tells(&request, "animated.gif", "6 frames"));
     let marks = request.body["messages"][0]["content"]
         .as_array()
         .unwrap()
@@ -54,7 +53,8 @@ async fn a_file_is_sent_after_the_cache_marks_and_only_its_name_remains() {
     assert!(marks.skip(1).all(|mark| mark.is_none()));
 
     let next = world.ask("and then?").await;
-    assert!(next.blocks("image").is_empty() && next.text().contains("[file: shift-jis.csv]"));
+    assert!(next.blocks("image").is_empty());
+    assert!(next.text().contains("[file: shift-jis.csv]"));
     assert!(!(next.text() + &world.stored("")).contains("シャノン"));
 }
 
@@ -85,7 +85,8 @@ async fn the_model_is_told_which_file_was_not_read_and_why() {
     ] {
         assert!(tells(&request, name, why), "{name}");
     }
-    assert!(request.blocks("image").is_empty() && !tells(&request, "first.txt", "Not read"));
+    assert!(request.blocks("image").is_empty());
+    assert!(!tells(&request, "first.txt", "Not read"));
 }
 
 #[tokio::test]
@@ -96,11 +97,10 @@ async fn its_own_images_come_before_the_quoted_ones_up_to_four() {
     let own = files(&world, &["small.png", "small.jpg", "small.tif", "locked-rc4.pdf"]);
     world.discord.send(BOB, GENERAL, &format!("<@{BOT}>"), merged(own, reply_to(&old)));
     let request = world.prompt().await;
-    assert!(request.blocks("image").len() == 4 && tells(&request, "small.gif", "Chloé"));
-    assert!(
-        tells(&request, "small.webp", "only 4 images")
-            && tells(&request, "three.pdf", "only one PDF")
-    );
+    assert_eq!(request.blocks("image").len(), 4);
+    assert!(tells(&request, "small.gif", "Chloé"));
+    assert!(tells(&request, "small.webp", "only 4 images"));
+    assert!(tells(&request, "three.pdf", "only one PDF"));
 
     world.discord.send(BOB, HOME, "", forward_of(&old));
     assert_eq!(world.prompt().await.blocks("image").len(), 2);
@@ -131,7 +131,8 @@ async fn a_gif_from_the_picker_is_seen_through_the_copy_that_discord_adds_later(
     message["embeds"] = json!([{"type": "gifv", "url": link, "thumbnail": {"url": "https://tenor.invalid/cat.gif", "proxy_url": copy}}]);
     world.discord.state().publish("MESSAGE_UPDATE", &message);
     let request = world.prompt().await;
-    assert!(request.blocks("image").len() == 1 && !request.text().contains("edited"));
+    assert_eq!(request.blocks("image").len(), 1);
+    assert!(!request.text().contains("edited"));
 }
 
 #[tokio::test]
@@ -155,7 +156,8 @@ async fn an_image_is_dropped_only_when_the_refusal_is_about_it() {
     assert!(tells(&show(&mut world, sent.clone()).await, "small.png", "refused it"));
     world.claude.will([Answer::Invalid("effort: invalid value")]);
     show(&mut world, sent).await;
-    assert_eq!((world.replies()[0].text().as_str(), world.claude.calls()), ("answer 2", 3));
+    assert_eq!(world.replies()[0].text().as_str(), "answer 2");
+    assert_eq!(world.claude.calls(), 3);
 }
 
 #[tokio::test]
@@ -169,22 +171,22 @@ async fn new_emojis_and_stickers_count_at_once() {
     }
     world.claude.will([says(":party: :lost:")]);
     let prompt = world.ask("hello").await.text();
-    assert!(prompt.contains(":party:") && !prompt.contains(":lost:"));
+    assert!(prompt.contains(":party:"));
+    assert!(!prompt.contains(":lost:"));
     assert_eq!(world.replies()[0].text(), "<a:party:61> :lost:");
 
     world.discord.say("👍🏽");
     assert_eq!(world.reply().await.text(), "<a:party:61>");
     world.discord.send(BOB, HOME, "", json!({"sticker_items": [sticker("9", true)]}));
-    assert_eq!(
-        (world.reply().await.body["sticker_ids"].clone(), world.claude.calls()),
-        (json!(["72"]), 1)
-    );
+    assert_eq!(world.reply().await.body["sticker_ids"].clone(), json!(["72"]));
+    assert_eq!(world.claude.calls(), 1);
     assert!(world.ask("again").await.text().contains(":party: :lost:"));
 }
 
 #[tokio::test]
 async fn a_search_is_continued_cited_and_paid_for() {
-    let mut world = World::started(&[("WEB_SEARCH", "on"), ("WEB_MAX_USES", "2")]).await;
+    let mut world =
+        World::started(&[("LOOK_BACK", "off"), ("WEB_SEARCH", "on"), ("WEB_MAX_USES", "2")]).await;
     let source = json!({"url": "https://weather.invalid/paris", "encrypted_content": "x"});
     let text = |text, citations| json!({"type": "text", "text": text, "citations": citations});
     let search =
@@ -211,5 +213,77 @@ async fn a_search_is_continued_cited_and_paid_for() {
     assert_eq!(world.replies()[0].body["flags"], 4);
     world.logs("1 searches, $0.02000").await;
     let next = world.ask("thanks").await.text();
-    assert!(next.contains("used the web") && !next.contains("weather.invalid"));
+    assert!(next.contains("used the web"));
+    assert!(!next.contains("weather.invalid"));
+}
+
+#[tokio::test]
+async fn office_files_are_read_as_text() {
+    let mut world = World::started(&[]).await;
+    let sent = files(&world, &["letter.docx", "costs.ods", "slides.pptx"]);
+    let text = show(&mut world, sent).await.text();
+    for expected in ["Nom | Part", "12.5", "Sourire"] {
+        assert!(text.contains(expected), "{expected}");
+    }
+}
+
+#[tokio::test]
+async fn a_picture_that_cannot_be_decoded_is_seen_through_the_copy_that_discord_converts() {
+    let mut world = World::started(&[]).await;
+    let copy = world.discord.attachment("copy", &fixture("small.webp"))["url"].take();
+    let photo = world.discord.attachment("photo.heic", b"\0\0\0\x18ftypheic");
+    let details =
+        json!({"content_type": "image/heic", "width": 64, "height": 40, "proxy_url": copy});
+    let request = show(&mut world, json!({"attachments": [merged(photo, details)]})).await;
+    assert_eq!(request.blocks("image").len(), 1);
+}
+
+/// The content of the result of a call to `open_file`.
+async fn open(world: &mut World, input: Value) -> Value {
+    world.claude.will([calls("open_file", input)]);
+    world.ask("look again").await.blocks("tool_result")[0]["content"].clone()
+}
+
+#[tokio::test]
+async fn the_newest_file_of_a_name_is_opened_even_pages_back() {
+    let mut world = World::started(&[]).await;
+    for (author, words) in [(CHLOE, "older"), (BOT, "newer")] {
+        let file = world.discord.attachment(words, words.as_bytes());
+        let file = merged(file, json!({"filename": "my_notes.txt"}));
+        world.discord.state().write(author, HOME, "", json!({"attachments": [file]}));
+    }
+    for _ in 0..150 {
+        world.discord.state().write(BOT, HOME, "filler", json!({}));
+    }
+    let result = open(&mut world, json!({"name": "My notes.txt"})).await;
+    assert!(result.to_string().contains("newer"), "{result}");
+}
+
+#[tokio::test]
+async fn a_file_of_another_channel_is_not_opened() {
+    let mut world = World::started(&[]).await;
+    let sent = files(&world, &["small.png"]);
+    world.discord.state().write(CHLOE, GENERAL, "", sent);
+    let refusal = world.call("open_file", json!({"name": "small.png"})).await.unwrap_err();
+    assert!(refusal.contains("No file has that name"), "{refusal}");
+}
+
+#[tokio::test]
+async fn a_long_pdf_is_read_a_part_at_a_time() {
+    let mut world = World::started(&[("PDF_MAX_PAGES", "2")]).await;
+    let sent = files(&world, &["three.pdf"]);
+    assert!(tells(&show(&mut world, sent).await, "three.pdf", "open_file"));
+
+    let result = open(&mut world, json!({"name": "three.pdf", "pages": "2-3"})).await;
+    assert!(result[1]["text"].as_str().unwrap().contains("Pages 2-3 of 3"));
+    assert_eq!(result[2]["type"], "document");
+    let too_long = world.call("open_file", json!({"name": "three.pdf", "pages": "1-3"})).await;
+    assert!(too_long.unwrap_err().contains("2 at most"));
+}
+
+#[tokio::test]
+async fn without_look_back_nothing_speaks_of_opening_a_file() {
+    let mut world = World::started(&[("PDF_MAX_PAGES", "2"), ("LOOK_BACK", "off")]).await;
+    let sent = files(&world, &["three.pdf"]);
+    assert!(!show(&mut world, sent).await.body.to_string().contains("open_file"));
 }

@@ -41,10 +41,8 @@ async fn without_ffmpeg_a_voice_message_goes_as_it_is_and_a_video_is_declined() 
     assert!(
         send(&mut world, "again.ogg", VOICE_MESSAGE).await.text().contains("transcription failed")
     );
-    assert!(
-        world.slash(ALICE, HOME, "couts").await.text().contains("speech: $")
-            && !world.stored("").contains("ZEBRA")
-    );
+    assert!(world.slash(ALICE, HOME, "couts").await.text().contains("speech: $"));
+    assert!(!world.stored("").contains("ZEBRA"));
 }
 
 #[tokio::test]
@@ -81,7 +79,8 @@ async fn with_ffmpeg_a_video_is_frames_and_a_transcript_and_a_playlist_is_not_fo
         assert!(send(&mut world, "bad.mp4", bad).await.text().contains("damaged"));
     }
     let deaf = send(&mut world, "again.mp4", VIDEO).await;
-    assert!(deaf.blocks("image").len() == 6 && deaf.text().contains("no transcript"));
+    assert_eq!(deaf.blocks("image").len(), 6);
+    assert!(deaf.text().contains("no transcript"));
 }
 
 #[tokio::test]
@@ -102,6 +101,7 @@ async fn doctor_sees_that_a_service_is_not_at_its_address() {
     for (url, is_right) in [(url.clone(), true), (url + "/wrong", false)] {
         world.set(&[("STT_API_URL", &url)]);
         let (passed, said) = world.run("doctor", "").await;
-        assert_eq!((passed, !said.contains("HTTP 404")), (is_right, is_right), "{said}");
+        assert_eq!(passed, is_right, "{said}");
+        assert_eq!(!said.contains("HTTP 404"), is_right, "{said}");
     }
 }

@@ -78,7 +78,8 @@ async fn a_server_on_this_machine_is_not_reached_through_a_proxy() {
 #[tokio::test]
 async fn a_server_that_is_missing_or_unreachable_costs_only_its_tools() {
     let mut world = world_with(json!({"gone": {"command": "no-such-program"}, "down": {"url": "http://127.0.0.1:1?key=HIDDEN"}})).await;
-    assert!(world.ask("hello").await.body["tools"].is_null());
+    let tools = world.ask("hello").await.body["tools"].to_string();
+    assert!(!tools.contains("__"), "{tools}");
     world.logs("down is unavailable").await;
     let (passed, said) = world.run("doctor", "").await;
     assert!(!passed);
@@ -104,7 +105,9 @@ async fn over_stdio_tools_are_chosen_guarded_timed_and_given_no_secret() {
     let mut world =
         world_with(json!({"all": entry, "mute": {"command": "sleep", "args": ["60"]}})).await;
     world.logs("all offers 4 tools").await;
-    assert_eq!(world.ask("hello").await.body["tools"][0]["name"], "all__echo");
+    let tools = world.ask("hello").await.body["tools"].clone();
+    let mut names = tools.as_array().unwrap().iter().filter_map(|tool| tool["name"].as_str());
+    assert_eq!(names.find(|name| name.contains("__")), Some("all__echo"));
     assert!(
         world
             .call("all__echo", json!({"message": "é".repeat(99_000)}))

@@ -153,7 +153,7 @@ async fn with_a_damaged_registry_it_still_answers_and_says_why_memory_is_off() {
     world.write("memories/registre.json", "{");
     world.start().await;
     let request = world.ask("hello").await;
-    assert!(request.body["tools"].is_null());
+    assert!(!request.body["tools"].to_string().contains(r#""name":"memory""#));
     assert!(!request.text().contains("SECRET"));
     assert!(world.slash(BOB, HOME, "memoire").await.text().contains("registre.json"));
 }

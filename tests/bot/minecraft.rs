@@ -81,7 +81,8 @@ async fn it_says_when_the_server_is_ready_and_stops_it_when_it_is_empty_or_for_a
     assert!(world.call("minecraft", action("start")).await.unwrap().contains("already"));
     *online.lock() = Some(2);
     assert!(world.prompt().await.text().contains("is ready"));
-    assert!(world.call("minecraft", action("stop")).await.is_err() && received.lock().is_empty());
+    assert!(world.call("minecraft", action("stop")).await.is_err());
+    assert!(received.lock().is_empty());
     world.claude.will([calls("minecraft", action("stop"))]);
     world.discord.send(ALICE, HOME, "stop", json!({}));
     world.reply().await;
@@ -156,13 +157,11 @@ async fn on_a_real_server_it_sees_who_is_online_joins_and_answers_in_the_game_wi
     game.stdin.as_mut().unwrap().write_all(b"salut Nova\n").await.unwrap();
     assert_eq!(next().await, json!({"speaker": "Nova", "text": "Coucou Alex"}));
     let prompt = world.claude.state().requests.last().unwrap().text();
-    assert!(
-        prompt.contains("salut Nova")
-            && prompt.contains("Tu fais partie de la bande")
-            && !prompt.contains("INSIDE-JOKE")
-    );
+    assert!(prompt.contains("salut Nova"));
+    assert!(prompt.contains("Tu fais partie de la bande"));
+    assert!(!prompt.contains("INSIDE-JOKE"));
     let tools = world.claude.state().requests.last().unwrap().body["tools"].to_string();
-    assert!(
-        tools.contains("game__join") && !tools.contains("game__chat") && !tools.contains("web_")
-    );
+    assert!(tools.contains("game__join"));
+    assert!(!tools.contains("game__chat"));
+    assert!(!tools.contains("web_"));
 }

@@ -54,7 +54,8 @@ pub fn shrink(image: RgbImage, longest_side: u32) -> Result<RgbImage, Unreadable
     let scaled = |side: u32| {
         (f64::from(side) * f64::from(longest_side) / f64::from(longest)).round().max(1.0) as u32
     };
-    let (width, height) = (scaled(image.width()), scaled(image.height()));
+    let width = scaled(image.width());
+    let height = scaled(image.height());
     let mut small = RgbImage::new(width, height);
     let source = TypedImageRef::<U8x3>::from_buffer(image.width(), image.height(), &image)
         .map_err(damaged)?;

@@ -20,11 +20,9 @@ fn seen(original: &[u8]) -> (RgbImage, ImageFormat) {
     let bytes = if bytes.is_empty() { original } else { &bytes };
     let format = format_of(bytes).unwrap();
     let decoded = decode::still(bytes, format).unwrap();
-    assert!(
-        format.to_mime_type() == media_type
-            && decoded.is_plain
-            && bytes.len() <= LARGEST_IMAGE_SENT
-    );
+    assert_eq!(format.to_mime_type(), media_type);
+    assert!(decoded.is_plain);
+    assert!(bytes.len() <= LARGEST_IMAGE_SENT);
     assert_eq!(decoded.orientation, Orientation::NoTransforms);
     (decoded.image.into_rgb8(), format)
 }
@@ -41,13 +39,12 @@ fn is_near(pixel: &Rgb<u8>, expected: [u8; 3]) -> bool {
 #[test]
 fn every_format_and_colour_model_keeps_its_colours_and_stands_upright() {
     let names = "small.jpg small.png small.gif small.webp small.bmp small.tif palette.tif jpeg.tif cmyk.jpg cmyk.tif \
-                 progressive.jpg deep.png turned.jpg turned.webp turned.tif";
+                 progressive.jpg deep.png turned.jpg turned.webp turned-prefixed.webp turned.tif";
     for name in names.split(' ') {
         let (image, _) = seen(&fixture(name));
-        assert!(
-            image.dimensions() == (64, 40) && shows(&image, 0.2, RED) && shows(&image, 0.8, BLUE),
-            "{name}"
-        );
+        assert_eq!(image.dimensions(), (64, 40), "{name}");
+        assert!(shows(&image, 0.2, RED), "{name}");
+        assert!(shows(&image, 0.8, BLUE), "{name}");
     }
 }
 
@@ -61,22 +58,24 @@ fn a_small_plain_image_goes_untouched() {
 #[test]
 fn a_photo_is_shrunk_and_stays_a_jpeg() {
     let (image, format) = seen(&fixture("photo.jpg"));
-    assert!(
-        (image.dimensions(), format) == ((1568, 588), ImageFormat::Jpeg) && shows(&image, 0.2, RED)
-    );
+    assert_eq!(image.dimensions(), (1568, 588));
+    assert_eq!(format, ImageFormat::Jpeg);
+    assert!(shows(&image, 0.2, RED));
 }
 
 #[test]
 fn a_large_palette_image_is_resampled_smoothly_and_stays_a_png() {
     let (image, format) = seen(&fixture("stripes.png"));
-    assert_eq!((image.width(), format), (1568, ImageFormat::Png));
+    assert_eq!(image.width(), 1568);
+    assert_eq!(format, ImageFormat::Png);
     assert!(image.pixels().any(|pixel| (60..200).contains(&pixel[0])));
 }
 
 #[test]
 fn a_png_too_heavy_for_the_api_becomes_a_jpeg() {
-    let (mut random, mut noise, mut png) =
-        (StdRng::seed_from_u64(1), RgbImage::new(1200, 1200), Vec::new());
+    let mut random = StdRng::seed_from_u64(1);
+    let mut noise = RgbImage::new(1200, 1200);
+    let mut png = Vec::new();
     random.fill(&mut *noise);
     noise.write_to(&mut Cursor::new(&mut png), ImageFormat::Png).unwrap();
     assert_eq!(seen(&png).1, ImageFormat::Jpeg);
@@ -86,32 +85,33 @@ fn a_png_too_heavy_for_the_api_becomes_a_jpeg() {
 fn deep_greys_run_from_black_to_white() {
     for name in ["grey16.png", "grey12.png", "grey16.tif", "grey32.tif", "grey-float.tif"] {
         let (image, _) = seen(&fixture(name));
-        assert!(
-            shows(&image, 0.0, [0; 3])
-                && shows(&image, 0.5, [128; 3])
-                && shows(&image, 0.99, [255; 3]),
-            "{name}"
-        );
+        assert!(shows(&image, 0.0, [0; 3]), "{name}");
+        assert!(shows(&image, 0.5, [128; 3]), "{name}");
+        assert!(shows(&image, 0.99, [255; 3]), "{name}");
     }
     let (fax, _) = seen(&fixture("fax.tif"));
-    assert!(shows(&fax, 0.1, [0; 3]) && shows(&fax, 0.9, [255; 3]));
+    assert!(shows(&fax, 0.1, [0; 3]));
+    assert!(shows(&fax, 0.9, [255; 3]));
 }
 
 #[test]
 fn transparency_gets_a_background_on_which_the_picture_shows() {
-    let (dark, light) =
-        (seen(&fixture("dark-on-clear.png")).0, seen(&fixture("light-on-clear.png")).0);
-    assert!(shows(&dark, 0.2, [0; 3]) && shows(&dark, 0.8, [255; 3]));
-    assert!(shows(&light, 0.2, [255; 3]) && shows(&light, 0.8, [49; 3]));
+    let dark = seen(&fixture("dark-on-clear.png")).0;
+    let light = seen(&fixture("light-on-clear.png")).0;
+    assert!(shows(&dark, 0.2, [0; 3]));
+    assert!(shows(&dark, 0.8, [255; 3]));
+    assert!(shows(&light, 0.2, [255; 3]));
+    assert!(shows(&light, 0.8, [49; 3]));
 }
 
 #[test]
 fn an_animation_is_shown_from_its_start_to_its_end() {
-    for name in ["animated.gif", "animated.webp"] {
+    for name in ["animated.gif", "animated.webp", "animated.png"] {
         let (sheet, _) = seen(&fixture(name));
         let colours = [[255, 0, 0], [0, 255, 0], [0, 0, 255]];
         let firsts = colours.map(|colour| sheet.pixels().position(|pixel| is_near(pixel, colour)));
-        assert!(firsts[0].is_some() && firsts.is_sorted(), "{name}: {firsts:?}");
+        assert!(firsts[0].is_some(), "{name}: {firsts:?}");
+        assert!(firsts.is_sorted(), "{name}: {firsts:?}");
     }
 }
 

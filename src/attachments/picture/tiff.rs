@@ -95,7 +95,9 @@ fn colour(palette: &[u16], index: u8) -> [u8; 3] {
 }
 
 fn from_ycbcr(&[luma, blue, red]: &[u8; 3]) -> [u8; 3] {
-    let (luma, blue, red) = (f32::from(luma), f32::from(blue) - 128.0, f32::from(red) - 128.0);
+    let luma = f32::from(luma);
+    let blue = f32::from(blue) - 128.0;
+    let red = f32::from(red) - 128.0;
     [luma + 1.402 * red, luma - 0.344 * blue - 0.714 * red, luma + 1.772 * blue]
         .map(|value| value as u8)
 }

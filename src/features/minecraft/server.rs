@@ -12,6 +12,7 @@ const DEADLINE: Duration = Duration::from_secs(5);
 const STOP_DEADLINE: Duration = Duration::from_secs(20);
 const NAMES_SHOWN: usize = 30;
 
+/// What a running Minecraft server says of itself.
 pub struct Status {
     pub version: String,
     pub online: usize,

@@ -35,8 +35,8 @@ impl MinecraftSettings {
                 ))
             },
         );
-        let (start, stop) =
-            (reader.command("MINECRAFT_START_COMMAND"), reader.command("MINECRAFT_STOP_COMMAND"));
+        let start = reader.command("MINECRAFT_START_COMMAND");
+        let stop = reader.command("MINECRAFT_STOP_COMMAND");
         let rcon_port = reader.integer("MINECRAFT_RCON_PORT", 1..=65_535).unwrap_or(25_575) as u16;
         let rcon = reader
             .text("MINECRAFT_RCON_PASSWORD")

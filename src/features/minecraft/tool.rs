@@ -51,8 +51,10 @@ impl MinecraftTool {
             .inspect_err(|cause| warn!("MINECRAFT_START_COMMAND failed: {cause}"));
         let process = process.map_err(|_| "The start command could not be run.")?;
         info!("the Minecraft server is being started for {:?}", context.participants.authors);
-        let (server, language, triggers, channel) =
-            (self.server.clone(), self.language, self.triggers.clone(), context.channel);
+        let server = self.server.clone();
+        let language = self.language;
+        let triggers = self.triggers.clone();
+        let channel = context.channel;
         *starting = Some(AbortOnDropHandle::new(tokio::spawn(async move {
             let (situation, key) = match time::timeout(LONGEST_START, comes_up(&server, process))
                 .await

@@ -1,0 +1,36 @@
+//! The ZIP archive that holds an office file's parts.
+
+use std::io::{self, Cursor, Read};
+
+use zip::ZipArchive;
+
+use crate::{attachments::Unreadable, storage::encoding::decode_unicode};
+
+pub const LARGEST_UNPACKED_MEGABYTES: u64 = 100;
+
+/// An archive that is known to unpack within the limit.
+pub struct Archive<'a>(ZipArchive<Cursor<&'a [u8]>>);
+
+impl<'a> Archive<'a> {
+    /// Unpacks every part once, to nowhere: the sizes that an archive announces can be false.
+    pub fn open(bytes: &'a [u8]) -> Result<Self, Unreadable> {
+        let mut zip = ZipArchive::new(Cursor::new(bytes)).map_err(|_| Unreadable::Damaged)?;
+        let mut bytes_left = LARGEST_UNPACKED_MEGABYTES * 1_000_000;
+        for index in 0..zip.len() {
+            let part = zip.by_index(index).map_err(|_| Unreadable::Damaged)?;
+            let size = io::copy(&mut part.take(bytes_left + 1), &mut io::sink())
+                .map_err(|_| Unreadable::Damaged)?;
+            bytes_left = bytes_left
+                .checked_sub(size)
+                .ok_or(Unreadable::TooLargeUnpacked(LARGEST_UNPACKED_MEGABYTES))?;
+        }
+        Ok(Self(zip))
+    }
+
+    pub fn read(&mut self, path: &str) -> Result<String, Unreadable> {
+        let mut part = self.0.by_name(path).map_err(|_| Unreadable::Damaged)?;
+        let mut bytes = Vec::new();
+        part.read_to_end(&mut bytes).map_err(|_| Unreadable::Damaged)?;
+        decode_unicode(&bytes).ok_or(Unreadable::Damaged)
+    }
+}

@@ -1,0 +1,96 @@
+//! A file once it has been read, and how it is laid out for the model.
+
+use super::{PageRange, Unreadable, clips::ClipContent};
+use crate::{
+    chat::quoting::{element, escape, note},
+    claude::Block,
+    util::MessageId,
+};
+
+/// One file's content, or the reason why it was not read.
+pub struct ReadFile {
+    /// The message of the batch that brought it, and the one that it is attached to.
+    pub sources: [MessageId; 2],
+    pub(super) name: String,
+    pub(super) sender: String,
+    pub(super) content: Result<Content, Unreadable>,
+}
+
+/// What the model is given of a file.
+pub(super) enum Content {
+    Text { text: String, is_cut: bool },
+    Image { block: Block, frames: usize },
+    Pdf { block: Block, pages: PageRange, total: usize },
+    Clip(ClipContent),
+}
+
+impl ReadFile {
+    pub fn is_media(&self) -> bool {
+        match &self.content {
+            Ok(Content::Image { .. } | Content::Pdf { .. }) => true,
+            Ok(Content::Clip(clip)) => !clip.frames.is_empty(),
+            Ok(Content::Text { .. }) | Err(_) => false,
+        }
+    }
+
+    /// For a second try, after the API refused an image or a PDF without saying which.
+    pub fn reject_media(&mut self) {
+        if self.is_media() {
+            self.content = Err(Unreadable::Rejected);
+        }
+    }
+
+    pub fn blocks(&self) -> Vec<Block> {
+        match &self.content {
+            Ok(Content::Text { text, is_cut }) => {
+                let mut inner = format!("\n{}\n", escape(text));
+                if *is_cut {
+                    inner += &note(
+                        "Only the start is shown: the rest is over the limit. Tell the member.",
+                    );
+                }
+                vec![self.element(&inner)]
+            }
+            Ok(Content::Image { block, frames: 1 }) => self.introduce("Shown next.", block),
+            Ok(Content::Image { block, frames }) => {
+                let words =
+                    format!("An animation, shown next as {frames} frames in reading order.");
+                self.introduce(&words, block)
+            }
+            Ok(Content::Pdf { block, pages, total }) if pages.count() < *total => {
+                self.introduce(&format!("Pages {pages} of {total}, shown next."), block)
+            }
+            Ok(Content::Pdf { block, .. }) => self.introduce("Shown next.", block),
+            Ok(Content::Clip(clip)) => self.clip_blocks(clip),
+            Err(reason @ Unreadable::ReadInParts { .. }) => {
+                vec![self.element(&note(&format!("Not read: {reason}.")))]
+            }
+            Err(reason) => {
+                vec![self.element(&note(&format!("Not read: {reason}. Tell the member.")))]
+            }
+        }
+    }
+
+    fn clip_blocks(&self, clip: &ClipContent) -> Vec<Block> {
+        let sound = match clip.words.as_deref() {
+            Ok("") => note("No words can be made out."),
+            Ok(words) => note("Transcript:") + &escape(words),
+            Err(reason) => note(&format!("There is no transcript: {reason}.")),
+        };
+        let mut blocks = vec![self.element(&sound)];
+        for (second, frame) in &clip.frames {
+            let minutes = (second / 60.0).floor();
+            blocks.push(Block::text(note(&format!("Frame at {minutes}:{:04.1}", second % 60.0))));
+            blocks.push(frame.clone());
+        }
+        blocks
+    }
+
+    fn introduce(&self, words: &str, block: &Block) -> Vec<Block> {
+        vec![self.element(&note(words)), block.clone()]
+    }
+
+    fn element(&self, inner: &str) -> Block {
+        Block::text(element("file", &[("name", &self.name), ("from", &self.sender)], inner) + "\n")
+    }
+}
