@@ -35,7 +35,9 @@ impl Commands {
         let specs = self.list.iter().map(|command| command.spec());
         let definitions: Vec<_> =
             specs.filter_map(|spec| definition(&spec, self.context.language)).collect();
-        let definitions = json!(definitions);
+        let mut definitions = json!(definitions);
+        // The builders keep translations in hash maps, whose order changes at each start.
+        definitions.sort_all_objects();
         let hash = format!("{:x}", Sha256::digest(format!("{application}{definitions}")));
         if encoding::decode(&fs::read(&hash_file).unwrap_or_default())
             .is_ok_and(|saved| saved.text.trim() == hash)
