@@ -48,12 +48,14 @@ async fn on_its_return_each_channel_gets_one_answer_to_the_messages_as_they_are_
     bot.restart().await;
     let prompts = json!(bot.model.requests()).to_string();
     assert_eq!(bot.chat.said().len(), 2);
-    assert_eq!(prompts.matches("au marché").count(), 2);
+    let why_late = crate::util::text::regex("came while you were away [^)]*au marché");
+    assert_eq!(why_late.find_iter(&prompts).count(), 2);
     assert!(prompts.contains("FINAL"));
     assert!(!prompts.contains("DRAFT"));
     assert!(!prompts.contains("REGRET"));
     bot.say("and now").await;
-    assert!(!bot.last_prompt().contains("au marché"));
+    assert!(!bot.last_prompt().contains("came while you were"));
+    assert!(bot.last_prompt().contains("Earlier you were away"));
 }
 
 #[tokio::test(start_paused = true)]
