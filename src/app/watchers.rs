@@ -44,7 +44,8 @@ async fn keep_checking_model(claude: Claude) {
 
 /// Tells `maisonnette health` how the bot is.
 async fn keep_beating(heartbeat: Heartbeat, discord: Arc<Discord>) {
-    let (mut link, mut incidents) = (discord.link.subscribe(), Incident::watch());
+    let mut link = discord.link.subscribe();
+    let mut incidents = Incident::watch();
     loop {
         let now = *link.borrow_and_update();
         let disk_fails =

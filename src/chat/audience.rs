@@ -24,10 +24,11 @@ impl Server {
             return false;
         }
 
-        let everyone = RoleId::new(self.id.get());
+        let everyone = self.everyone();
         let is_for_people =
             |role: &RoleId| self.roles.get(role).is_some_and(|it| it.managed_for.is_none());
-        let (mut members, mut closing): (Vec<Option<UserId>>, _) = (vec![None], vec![everyone]);
+        let mut members: Vec<Option<UserId>> = vec![None];
+        let mut closing = vec![everyone];
         for rule in source_rules.iter().chain(room_rules) {
             match rule.target {
                 Target::Member(member) if member != self.bot.id => members.push(Some(member)),

@@ -3,6 +3,7 @@
 use super::Server;
 use crate::util::{EmojiId, RoleId};
 
+/// One of the server's own emojis.
 #[derive(Debug, Clone, Default)]
 pub struct Emoji {
     pub id: EmojiId,

@@ -56,6 +56,7 @@ pub fn server() -> Server {
         in_voice: [].into(),
         bot: bot(),
         bot_roles: vec![BOT_ROLE],
+        bot_timed_out_until: None,
         roles: [
             (EVERYONE, role("@everyone", usual, None)),
             (BOT_ROLE, role("Nova", Permissions::default(), Some(BOT))),

@@ -4,6 +4,7 @@ use chrono::{DateTime, Utc};
 
 use crate::util::{AttachmentId, ChannelId, MessageId, RoleId, UserId, text};
 
+/// A message of the server, with what it quotes or forwards.
 #[derive(Debug, Clone, Default)]
 pub struct Message {
     pub id: MessageId,
@@ -19,6 +20,7 @@ pub struct Message {
     pub forward: Option<Forward>,
 }
 
+/// What a message is to the bot.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub enum Kind {
     /// Written by a member or a bot.
@@ -60,6 +62,7 @@ pub struct Forward {
     pub body: Body,
 }
 
+/// A file that comes with a message. Only its description is here.
 #[derive(Debug, Clone, Default)]
 pub struct Attachment {
     pub id: AttachmentId,
@@ -81,6 +84,7 @@ impl Attachment {
     }
 }
 
+/// A person or a bot, under the names that a message gave.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Member {
     pub id: UserId,
@@ -90,7 +94,7 @@ pub struct Member {
     pub is_bot: bool,
 }
 
-/// Discord leaves the server nickname out of many payloads, which is not the same as having none.
+/// A member's name on this server. Discord leaves it out of many payloads, which is not the same as having none.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub enum Nickname {
     #[default]

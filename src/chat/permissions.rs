@@ -4,6 +4,7 @@ use std::ops::BitOr;
 
 use crate::util::{RoleId, UserId};
 
+/// A set of permissions.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Permissions(pub u64);
 
@@ -15,6 +16,7 @@ pub struct Overwrite {
     pub deny: Permissions,
 }
 
+/// Whom an exception is for.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Target {
     Role(RoleId),
@@ -48,8 +50,12 @@ impl Permissions {
 
     /// Applies the overwrites of one level: within a level, an allow beats a deny.
     pub fn overwritten<'a>(self, level: impl Iterator<Item = &'a Overwrite>) -> Self {
-        let (allow, deny) =
-            level.fold((0, 0), |(allow, deny), it| (allow | it.allow.0, deny | it.deny.0));
+        let mut allow = 0;
+        let mut deny = 0;
+        for rule in level {
+            allow |= rule.allow.0;
+            deny |= rule.deny.0;
+        }
         Self(self.0 & !deny | allow)
     }
 }

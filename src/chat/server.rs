@@ -2,9 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use chrono::{DateTime, Utc};
+
 use super::{Emoji, Member, Overwrite, Permissions, Target};
 use crate::util::{ChannelId, GuildId, MessageId, RoleId, StickerId, UserId};
 
+/// The server as the bot last saw it.
 #[derive(Debug, Clone, Default)]
 pub struct Server {
     pub id: GuildId,
@@ -13,6 +16,8 @@ pub struct Server {
     pub in_voice: BTreeMap<UserId, ChannelId>,
     pub bot: Member,
     pub bot_roles: Vec<RoleId>,
+    /// Until then, a moderator lets the bot read and nothing more.
+    pub bot_timed_out_until: Option<DateTime<Utc>>,
     pub roles: BTreeMap<RoleId, Role>,
     /// Active threads included.
     pub channels: BTreeMap<ChannelId, Channel>,
@@ -21,6 +26,7 @@ pub struct Server {
     pub stickers: Vec<StickerId>,
 }
 
+/// A role of the server.
 #[derive(Debug, Clone, Default)]
 pub struct Role {
     pub name: String,
@@ -29,13 +35,14 @@ pub struct Role {
     pub managed_for: Option<UserId>,
 }
 
+/// A channel or a thread.
 #[derive(Debug, Clone, Default)]
 pub struct Channel {
     pub name: String,
     /// Set for a thread, which takes its permissions from that channel.
     pub thread_of: Option<ChannelId>,
     pub overwrites: Vec<Overwrite>,
-    /// A private thread or an age-restricted channel: permissions do not tell who can read it.
+    /// A private thread, or an age-restricted or spoiler channel: permissions do not tell who can read it.
     pub has_own_gate: bool,
     /// A category, or a forum, whose messages are in its threads.
     pub holds_no_messages: bool,
@@ -69,23 +76,35 @@ impl Server {
         member: Option<UserId>,
         roles: &[RoleId],
     ) -> Option<Permissions> {
-        let everyone = RoleId::new(self.id.get());
-        let base = (roles.iter().chain([&everyone]))
-            .filter_map(|role| self.roles.get(role))
-            .fold(Permissions::default(), |sum, role| sum | role.permissions);
+        let base = self.base_permissions(roles);
         if base.contains(Permissions::ADMINISTRATOR) {
             return Some(Permissions::ALL);
         }
-        let overwrites = || self.overwrites(channel).map(<[Overwrite]>::iter);
-        let has_role =
-            |it: &&Overwrite| matches!(it.target, Target::Role(role) if roles.contains(&role));
-        Some(
-            base.overwritten(overwrites()?.filter(|it| it.target == Target::Role(everyone)))
-                .overwritten(overwrites()?.filter(has_role))
-                .overwritten(
-                    overwrites()?.filter(|it| Some(it.target) == member.map(Target::Member)),
-                ),
-        )
+        let overwrites = self.overwrites(channel)?;
+        let for_everyone =
+            overwrites.iter().filter(|rule| rule.target == Target::Role(self.everyone()));
+        let for_roles = overwrites
+            .iter()
+            .filter(|rule| matches!(rule.target, Target::Role(role) if roles.contains(&role)));
+        let for_member =
+            overwrites.iter().filter(|rule| Some(rule.target) == member.map(Target::Member));
+        Some(base.overwritten(for_everyone).overwritten(for_roles).overwritten(for_member))
+    }
+
+    /// What someone who has `roles` may do, before any channel's exceptions.
+    pub fn base_permissions(&self, roles: &[RoleId]) -> Permissions {
+        let mut permissions = Permissions::default();
+        for id in roles.iter().chain([&self.everyone()]) {
+            if let Some(role) = self.roles.get(id) {
+                permissions = permissions | role.permissions;
+            }
+        }
+        permissions
+    }
+
+    /// The role that every member has.
+    pub(super) fn everyone(&self) -> RoleId {
+        RoleId::new(self.id.get())
     }
 
     pub(super) fn overwrites(&self, channel: ChannelId) -> Option<&[Overwrite]> {

@@ -63,7 +63,8 @@ async fn talk(settings: &Settings) -> Result<bool, Problems> {
     };
     let server = Arc::new(Server { bot: named(1, "a member"), ..Server::default() });
 
-    let (language, is_typed) = (settings.owner_language, io::stdin().is_terminal());
+    let language = settings.owner_language;
+    let is_typed = io::stdin().is_terminal();
     if is_typed {
         say(&text!(language, "chat-welcome"));
     }

@@ -1,13 +1,14 @@
 //! `doctor`: checks everything that the bot depends on. It posts, spends and changes nothing.
 
-use std::path::Path;
+use std::{env, path::Path};
 
 use futures::future::join_all;
 
-use super::{block_on, detached_claude, explain, terminal::say};
+use super::{block_on, detached_claude, explain, explain::Problems, terminal::say};
 use crate::{
     app::Config,
     attachments,
+    chat::{Server, markup::DATE_FORMAT},
     config::{Personality, Settings},
     delivery::Records,
     discord,
@@ -19,8 +20,10 @@ use crate::{
     locale::text,
     spending::Ledger,
     storage::DataFolder,
-    util::http,
+    util::{ChannelId, clock, http},
 };
+
+const PROXY_VARIABLES: [&str; 4] = ["HTTPS_PROXY", "https_proxy", "ALL_PROXY", "all_proxy"];
 
 struct Doctor<'a> {
     config: &'a Config,
@@ -29,126 +32,157 @@ struct Doctor<'a> {
 }
 
 pub fn main(config: Config) -> bool {
-    let Config { settings, findings, .. } = &config;
-    let language = settings.owner_language;
-    let has = |name| !findings.missing.contains(&name);
-    let checked = block_on(async {
-        let http = http::client().map_err(explain::other)?;
-        let ledger = Ledger::detached(
+    let language = config.settings.owner_language;
+    let mut findings: Vec<Finding> =
+        config.findings.problems.iter().cloned().map(Failure).collect();
+    if findings.is_empty() {
+        findings.push(Good(text!(language, "doctor-settings")));
+    }
+    findings.extend(config.findings.warnings.iter().cloned().map(Warning));
+    match block_on(check_all(&config)) {
+        Ok(more) => findings.extend(more),
+        Err(problems) => findings.extend(problems.into_iter().map(Failure)),
+    }
+    for finding in &findings {
+        say(&finding.to_string());
+    }
+    let failures = findings.iter().filter(|finding| matches!(finding, Failure(_))).count();
+    let verdict = if failures == 0 { "doctor-all-good" } else { "doctor-failures" };
+    say(&format!("\n{}", text!(language, verdict, count = failures)));
+    failures == 0
+}
+
+async fn check_all(config: &Config) -> Result<Vec<Finding>, Problems> {
+    let settings = &config.settings;
+    let context = CheckContext {
+        settings,
+        language: settings.owner_language,
+        http: http::client().map_err(explain::other)?,
+        ledger: Ledger::detached(
             settings.data_folder(),
             settings.budget,
             settings.conversation.timezone,
-        );
-        let context = CheckContext { settings, language, http, ledger };
-        let doctor = Doctor { config: &config, settings, context };
-        let (discord, claude, features) = tokio::join!(
-            async { if has("DISCORD_TOKEN") { doctor.discord().await } else { Vec::new() } },
-            async {
-                if has("ANTHROPIC_API_KEY") { vec![doctor.claude().await] } else { Vec::new() }
-            },
-            doctor.features(),
-        );
-        Ok([discord, claude, doctor.files(), features].into_iter().flatten().collect())
-    });
-    let mut all: Vec<Finding> = findings.problems.iter().cloned().map(Failure).collect();
-    if all.is_empty() {
-        all.push(Good(text!(language, "doctor-settings")));
-    }
-    all.extend(findings.warnings.iter().cloned().map(Warning));
-    all.extend(
-        checked.unwrap_or_else(|problems| problems.into_iter().map(Failure).collect::<Vec<_>>()),
-    );
-    for finding in &all {
-        say(&match finding {
-            Good(text) => format!("✓ {text}"),
-            Warning(text) => format!("! {text}"),
-            Failure(text) => format!("✗ {text}"),
-        });
-    }
-    let failures = all.iter().filter(|finding| matches!(finding, Failure(_))).count();
-    say(&format!(
-        "\n{}",
-        text!(
-            language,
-            if failures == 0 { "doctor-all-good" } else { "doctor-failures" },
-            count = failures
-        )
-    ));
-    failures == 0
+        ),
+    };
+    let doctor = Doctor { config, settings, context };
+    let (discord, claude, features) =
+        tokio::join!(doctor.discord(), doctor.claude_if_set(), doctor.features());
+    Ok([discord, claude, doctor.files(), features].into_iter().flatten().collect())
 }
 
 impl Doctor<'_> {
     async fn discord(&self) -> Vec<Finding> {
-        let (settings, language) = (self.settings, self.settings.owner_language);
-        let discord = Discord::new(self.context.http.clone(), &settings.discord);
+        if self.config.findings.missing.contains(&"DISCORD_TOKEN") {
+            return Vec::new();
+        }
+        let language = self.context.language;
+        let discord = Discord::new(self.context.http.clone(), &self.settings.discord);
         let application = match discord.application().await {
             Ok(application) => application,
             Err(problem) => return vec![Failure(problem.explain(language))],
         };
-        let mut findings = vec![
-            Good(text!(language, "doctor-token", name = application.name)),
-            if application.reads_messages() {
-                Good(text!(language, "doctor-intent"))
-            } else {
-                Failure(DiscordProblem::NoMessageContent.explain(language))
-            },
-            if application.bot_public {
-                Warning(text!(language, "discord-public"))
-            } else {
-                Good(text!(language, "doctor-private"))
-            },
-        ];
-        if settings.conversation.home != Default::default() {
-            findings.extend(
-                self.channel(&discord)
-                    .await
-                    .unwrap_or_else(|problem| vec![Failure(problem.explain(language))]),
-            );
+        let mut findings = vec![Good(text!(language, "doctor-token", name = application.name))];
+        if application.reads_messages {
+            findings.push(Good(text!(language, "doctor-intent")));
+        } else {
+            findings.push(Failure(DiscordProblem::NoMessageContent.explain(language)));
         }
-        findings.push(Good(text!(
-            language,
-            "doctor-invite",
-            link = discord::invite_link(application.id(), &self.config.optional_permissions())
-        )));
+        if application.is_public {
+            findings.push(Warning(text!(language, "discord-public")));
+        } else {
+            findings.push(Good(text!(language, "doctor-private")));
+        }
+        let (gateway, channel) = tokio::join!(self.gateway(&discord), self.channel(&discord));
+        for outcome in [gateway, channel] {
+            match outcome {
+                Ok(more) => findings.extend(more),
+                Err(problem) => findings.push(Failure(problem.explain(language))),
+            }
+        }
+        let link = discord::invite_link(application.id, &self.config.optional_permissions());
+        findings.push(Good(text!(language, "doctor-invite", link = link)));
         findings
     }
 
-    async fn channel(&self, discord: &Discord) -> Result<Vec<Finding>, DiscordProblem> {
-        let (settings, language) = (self.settings, self.settings.owner_language);
-        let home = discord.find_home(settings.conversation.home).await?;
-        let (mut server, _) = discord.survey(home.server).await?;
-        let mut findings = vec![Good(text!(language, "doctor-channel", name = home.details.name))];
-        server.channels.entry(home.channel).or_insert(home.details);
-        findings.push(match discord::check_permissions(&server, home.channel) {
-            Ok(()) => Good(text!(language, "doctor-permissions")),
-            Err(problem) => Failure(problem.explain(language)),
-        });
-        let granted = server
-            .permissions(home.channel, Some(server.bot.id), &server.bot_roles)
-            .unwrap_or_default();
-        findings.extend(self.config.optional_permissions().into_iter().map(|need| {
-            let name = text!(language, need.name);
-            if granted.contains(need.permission) {
-                return Good(name);
+    /// It is opened as far as its greeting, which costs no identify.
+    async fn gateway(&self, discord: &Discord) -> Result<Vec<Finding>, DiscordProblem> {
+        let language = self.context.language;
+        let gateway = discord.gateway_info().await?;
+        let mut findings = vec![match gateway.probe().await {
+            Ok(()) => Good(text!(language, "doctor-gateway")),
+            Err(cause) => {
+                Failure(text!(language, "doctor-no-gateway", url = gateway.url, cause = cause))
             }
-            Warning(text!(
-                language,
-                "doctor-lacks-permission",
-                name = name,
-                loss = text!(language, need.loss)
-            ))
-        }));
-        let is_unusable = |id: &&_| {
-            !server.channels.contains_key(*id) || discord::check_permissions(&server, **id).is_err()
-        };
-        let unusable = settings.conversation.ambient.iter().filter(is_unusable);
-        findings.extend(unusable.map(|id| Warning(text!(language, "doctor-ambient", id = id))));
-        if let Some(owner) = settings.discord.owner
+        }];
+        if let Some(name) = PROXY_VARIABLES
+            .into_iter()
+            .find(|name| env::var_os(name).is_some_and(|value| !value.is_empty()))
+        {
+            findings.push(Warning(text!(language, "doctor-proxy", name = name)));
+        }
+        if let Some(wait) = gateway.wait_for_reset() {
+            let minutes = wait.as_secs().div_ceil(60);
+            findings.push(Failure(text!(language, "doctor-identifies", minutes = minutes)));
+        }
+        Ok(findings)
+    }
+
+    async fn channel(&self, discord: &Discord) -> Result<Vec<Finding>, DiscordProblem> {
+        let language = self.context.language;
+        if self.settings.conversation.home == ChannelId::default() {
+            return Ok(Vec::new());
+        }
+        let home = discord.find_home(self.settings.conversation.home).await?;
+        let server = discord.server_of(&home).await?;
+        let mut findings = vec![Good(text!(language, "doctor-channel", name = home.details.name))];
+        findings.extend(self.permissions(&server));
+        if let Some(end) = server.bot_timed_out_until.filter(|end| *end > clock::now()) {
+            let end = end.with_timezone(&self.settings.conversation.timezone).format(DATE_FORMAT);
+            findings.push(Failure(text!(language, "doctor-timed-out", end = end)));
+        }
+        if let Some(owner) = self.settings.discord.owner
             && !discord.is_on_server(home.server, owner).await
         {
             findings.push(Warning(text!(language, "doctor-unknown-owner")));
         }
         Ok(findings)
+    }
+
+    fn permissions(&self, server: &Server) -> Vec<Finding> {
+        let language = self.context.language;
+        let home = self.settings.conversation.home;
+        let mut findings = vec![match discord::check_permissions(server, home) {
+            Ok(()) => Good(text!(language, "doctor-permissions")),
+            Err(problem) => Failure(problem.explain(language)),
+        }];
+        for optional in self.config.optional_permissions() {
+            let name = text!(language, optional.name);
+            if server.bot_may(home, optional.permission) {
+                findings.push(Good(name));
+            } else {
+                let loss = text!(language, optional.loss);
+                findings.push(Warning(text!(
+                    language,
+                    "doctor-lacks-permission",
+                    name = name,
+                    loss = loss
+                )));
+            }
+        }
+        for &id in &self.settings.conversation.ambient {
+            if !server.channels.contains_key(&id) || discord::check_permissions(server, id).is_err()
+            {
+                findings.push(Warning(text!(language, "doctor-ambient", id = id)));
+            }
+        }
+        findings
+    }
+
+    async fn claude_if_set(&self) -> Vec<Finding> {
+        if self.config.findings.missing.contains(&"ANTHROPIC_API_KEY") {
+            return Vec::new();
+        }
+        vec![self.claude().await]
     }
 
     async fn claude(&self) -> Finding {
@@ -159,20 +193,24 @@ impl Doctor<'_> {
     }
 
     fn files(&self) -> Vec<Finding> {
-        let (settings, language) = (self.settings, self.settings.owner_language);
+        let settings = self.settings;
+        let language = self.context.language;
         let folder = settings.data_folder();
         let folders = [
             ("HISTORY_FILE", Some(folder)),
             ("LOG_FILE", settings.log.file.as_deref().and_then(Path::parent)),
             ("MEMORY_DIR", settings.memory.as_ref().map(|memory| memory.folder.as_path())),
         ];
-        let unwritable = folders.into_iter().filter_map(|(name, path)| {
+        let mut findings = Vec::new();
+        for (name, path) in folders {
             // A missing folder is created at the start, in the nearest one that exists.
-            let cause =
-                DataFolder::check_writable(path?.ancestors().find(|path| path.exists())?).err()?;
-            Some(explain::unwritable(name, path?, &cause, language))
-        });
-        let mut findings: Vec<_> = unwritable.map(Failure).collect();
+            if let Some(path) = path
+                && let Some(existing) = path.ancestors().find(|path| path.exists())
+                && let Err(cause) = DataFolder::check_writable(existing)
+            {
+                findings.push(Failure(explain::unwritable(name, path, &cause, language)));
+            }
+        }
         findings.extend(self.context.damaged(Records::inspect(settings)));
         findings.extend(self.context.damaged(Ledger::inspect(folder)));
         if findings.is_empty() {

@@ -10,6 +10,7 @@ use crate::{
     storage::{self, FileError},
 };
 
+/// Sentences for the owner, each with a cause and its fix.
 pub type Problems = Vec<String>;
 
 pub fn all(problems: &[String], language: Language) -> String {

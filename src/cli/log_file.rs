@@ -12,6 +12,7 @@ use crate::storage::{create_folder, private_file};
 
 const LARGEST: u64 = 5 << 20;
 
+/// The path of the log.
 pub struct LogFile(PathBuf);
 
 impl LogFile {

@@ -11,7 +11,7 @@ use crate::{
     app::{App, Config, Services, watchers},
     claude::Claude,
     config::{Findings, Settings},
-    discord::{Commands, Discord, HomeChannel, Listener},
+    discord::{Application, Commands, Discord, HomeChannel, Listener},
     locale::text,
     spending::Ledger,
     storage,
@@ -57,7 +57,7 @@ async fn run(config: &Config, folder: DataFolder) -> Result<(), Problems> {
         .map_err(unreadable)?;
     let discord = Arc::new(Discord::new(http.clone(), &settings.discord));
     let claude = Claude::new(http.clone(), settings.claude.clone(), ledger.clone());
-    let home = tokio::select! {
+    let (application, home) = tokio::select! {
         () = signals.next() => return Ok(()),
         home = check_services(settings, &discord, &claude) => home?,
     };
@@ -67,7 +67,8 @@ async fn run(config: &Config, folder: DataFolder) -> Result<(), Problems> {
     let services = Services::real(folder, http, ledger, &discord);
     let stop = CancellationToken::new();
     let (mut app, inbox) = App::start(config, services, stop.clone()).await.map_err(unreadable)?;
-    let listener = Listener::new(discord, app.commands.clone(), home, hash_file, app.triggers());
+    let listener =
+        Listener::new(discord, app.commands.clone(), &application, home, hash_file, app.triggers());
 
     let disconnect = CancellationToken::new();
     let listening = async {
@@ -100,7 +101,7 @@ async fn check_services(
     settings: &Settings,
     discord: &Discord,
     claude: &Claude,
-) -> Result<HomeChannel, Problems> {
+) -> Result<(Application, HomeChannel), Problems> {
     let language = settings.owner_language;
     let (home, model) = tokio::join!(
         discord.wait_for_home(settings.conversation.home, language),

@@ -87,10 +87,12 @@ impl Setup {
     }
 
     async fn token(&mut self) -> Result<Application, Problems> {
-        let (language, mut is_typed) = (self.settings.owner_language, false);
+        let language = self.settings.owner_language;
+        let mut is_typed = false;
         if self.settings.discord.token == Secret::default() {
             self.say("setup-portal");
-            (self.settings.discord.token, is_typed) = (self.ask_secret("setup-ask-token")?, true);
+            self.settings.discord.token = self.ask_secret("setup-ask-token")?;
+            is_typed = true;
         }
         loop {
             match self.discord().application().await {
@@ -98,12 +100,12 @@ impl Setup {
                     if std::mem::take(&mut is_typed) {
                         self.save("DISCORD_TOKEN", self.settings.discord.token.clone().expose())?;
                     }
-                    if application.reads_messages() {
+                    if application.reads_messages {
                         say(&format!(
                             "✓ {}",
                             text!(language, "doctor-token", name = application.name)
                         ));
-                        if application.bot_public {
+                        if application.is_public {
                             self.say("discord-public");
                         }
                         return Ok(application);
@@ -112,8 +114,8 @@ impl Setup {
                 }
                 Err(problem @ DiscordProblem::BadToken) => {
                     say(&problem.explain(language));
-                    (self.settings.discord.token, is_typed) =
-                        (self.ask_secret("setup-ask-token")?, true);
+                    self.settings.discord.token = self.ask_secret("setup-ask-token")?;
+                    is_typed = true;
                 }
                 Err(problem) => self.try_again_after(&problem.explain(language))?,
             }
@@ -124,7 +126,8 @@ impl Setup {
         let mut is_typed = false;
         if self.settings.claude.key == Secret::default() && !self.settings.claude.is_local() {
             self.say("setup-key");
-            (self.settings.claude.key, is_typed) = (self.ask_secret("setup-ask-key")?, true);
+            self.settings.claude.key = self.ask_secret("setup-ask-key")?;
+            is_typed = true;
         }
         loop {
             match detached_claude(&self.http, &self.settings).0.check().await {
@@ -138,8 +141,8 @@ impl Setup {
                     } else {
                         say(&explain::claude(&error, &self.settings));
                     }
-                    (self.settings.claude.key, is_typed) =
-                        (self.ask_secret("setup-ask-key")?, true);
+                    self.settings.claude.key = self.ask_secret("setup-ask-key")?;
+                    is_typed = true;
                     continue;
                 }
                 Err(error) => say(&explain::claude(&error, &self.settings)),
@@ -153,14 +156,14 @@ impl Setup {
     }
 
     async fn channel(&mut self, application: &Application) -> Result<(), Problems> {
-        let (language, discord) = (self.settings.owner_language, self.discord());
+        let language = self.settings.owner_language;
+        let discord = self.discord();
         say(&format!(
             "\n{}",
             text!(
                 language,
                 "setup-invite",
-                link =
-                    discord::invite_link(application.id(), &Config::load().optional_permissions())
+                link = discord::invite_link(application.id, &Config::load().optional_permissions())
             )
         ));
         let current = self.settings.conversation.home;
@@ -183,9 +186,9 @@ impl Setup {
                 }
             };
             self.say("setup-channels");
-            (1..)
-                .zip(&channels)
-                .for_each(|(number, (_, name)): (usize, _)| say(&format!("{number:>3}. {name}")));
+            for (index, (_, name)) in channels.iter().enumerate() {
+                say(&format!("{:>3}. {name}", index + 1));
+            }
             let answer = self.ask(&format!("{} ", text!(language, "setup-ask-channel")))?;
             if let Some((id, _)) = pick(&channels, &answer)
                 .or(channels.iter().find(|(id, _)| id.to_string() == answer))
@@ -211,13 +214,14 @@ impl Setup {
         let mut channels = Vec::new();
         for (id, name) in servers {
             // One server that is down must not hide the others.
-            let Ok((server, text_channels)) = discord.survey(id).await else { continue };
-            let usable = text_channels
-                .into_iter()
-                .filter(|id| discord::check_permissions(&server, *id).is_ok());
-            channels.extend(usable.filter_map(|id| {
-                Some((id, format!("#{} ({name})", server.channels.get(&id)?.name)))
-            }));
+            let Ok((server, text_channels)) = discord.read_server(id).await else { continue };
+            for id in text_channels {
+                if let Some(channel) = server.channels.get(&id)
+                    && discord::check_permissions(&server, id).is_ok()
+                {
+                    channels.push((id, format!("#{} ({name})", channel.name)));
+                }
+            }
         }
         Ok(channels)
     }
@@ -233,11 +237,13 @@ impl Setup {
             let typed = [("MONTHLY_BUDGET_USD".to_owned(), amount.clone())];
             let mut trial = Config::read(&mut Reader::from_sources(b"", typed.into())).findings;
             trial.excuse(&trial.missing.clone());
-            match amount.as_str() {
-                "" => return Ok(()),
-                _ if trial.problems.is_empty() => return self.save("MONTHLY_BUDGET_USD", &amount),
-                _ => self.say("setup-bad-budget"),
+            if amount.is_empty() {
+                return Ok(());
             }
+            if trial.problems.is_empty() {
+                return self.save("MONTHLY_BUDGET_USD", &amount);
+            }
+            self.say("setup-bad-budget");
         }
     }
 

@@ -7,8 +7,10 @@ use tokio::signal::unix::{Signal, SignalKind, signal};
 #[cfg(windows)]
 use tokio::signal::windows::{CtrlC, CtrlClose, ctrl_c, ctrl_close};
 
+/// The listeners for a request to stop.
 #[cfg(unix)]
 pub struct Signals(Signal, Signal);
+/// The listeners for a request to stop.
 #[cfg(windows)]
 pub struct Signals(CtrlC, CtrlClose);
 

@@ -6,32 +6,35 @@ use async_trait::async_trait;
 use futures::future::join_all;
 use parking_lot::Mutex;
 use reqwest::Method;
-use serde::{Deserialize, de::IgnoredAny};
 use serde_json::{Value, json};
-use serenity::all as api;
 use tokio::sync::watch;
 use tracing::warn;
 
 use super::{
-    convert, files,
+    files,
     nicknames::Nicknames,
+    payloads, read,
     rest::{Payload, Rest},
 };
 use crate::{
     chat::{
         ChatError, ChatReader, ChatWriter, DownloadError, Member, Message, Nickname, Permissions,
         Post, Search, Server, StatusLine, VoiceLink,
-        screen::{Button, Style},
     },
     config::DiscordSettings,
     util::{ChannelId, MessageId, UserId},
 };
 
+/// By default, the words must be close together and the newest come first. The caller leaves out
+/// the channels that its room may not read, age-restricted or not.
+const SEARCH_OPTIONS: [(&str, &str); 4] =
+    [("limit", "25"), ("slop", "100"), ("sort_by", "relevance"), ("include_nsfw", "true")];
 const SEARCH_TRIES: usize = 3;
 const NICKNAMES_FETCHED_PER_READ: usize = 5;
 /// A nickname is not worth a late answer.
 const NICKNAME_DEADLINE: Duration = Duration::from_secs(1);
 
+/// The bot's client of Discord, with what it knows of its server.
 pub struct Discord {
     pub(super) rest: Rest,
     pub link: watch::Sender<Link>,
@@ -41,16 +44,11 @@ pub struct Discord {
     nicknames: Nicknames,
 }
 
-/// The bot is connected when both are up.
+/// The state of the connection. The bot is connected when both are up.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Link {
     pub gateway: bool,
     pub server: bool,
-}
-
-#[derive(Deserialize)]
-pub struct Created {
-    pub id: api::GenericId,
 }
 
 impl Discord {
@@ -81,31 +79,42 @@ impl Discord {
         path: &str,
         payload: &Payload,
     ) -> Result<(), ChatError> {
-        Ok(self.rest.call::<IgnoredAny>(method, path, payload).await.map(drop)?)
+        Ok(self.rest.call(method, path, payload).await.map(drop)?)
     }
 
     /// Asks for the nicknames of the latest authors who have not been seen yet.
-    async fn named(&self, messages: Vec<Message>) -> Vec<Message> {
+    async fn complete_nicknames(&self, messages: Vec<Message>) -> Vec<Message> {
         let mut unknown = BTreeSet::new();
         for author in messages.iter().rev().map(|message| &message.author) {
-            if unknown.len() < NICKNAMES_FETCHED_PER_READ
-                && !author.is_bot
-                && self.nicknames.get(author.id) == Nickname::Unknown
-            {
+            let is_unknown = !author.is_bot && self.nicknames.get(author.id) == Nickname::Unknown;
+            if is_unknown && unknown.len() < NICKNAMES_FETCHED_PER_READ {
                 unknown.insert(author.id);
             }
         }
-        let fetches = unknown.into_iter().map(|id| async move {
-            match self.member(id).await {
-                Ok(Some(Member { nickname: Nickname::Known(nickname), .. })) => {
-                    self.nicknames.remember(id, nickname)
-                }
-                Ok(_) => self.nicknames.remember(id, None),
-                Err(_) => {}
-            }
-        });
+        let fetches = unknown.into_iter().map(|id| self.fetch_nickname(id));
         let _ = tokio::time::timeout(NICKNAME_DEADLINE, join_all(fetches)).await;
         messages.into_iter().map(|message| self.with_nicknames(message)).collect()
+    }
+
+    async fn fetch_nickname(&self, id: UserId) {
+        match self.member(id).await {
+            Ok(Some(Member { nickname: Nickname::Known(nickname), .. })) => {
+                self.nicknames.remember(id, nickname)
+            }
+            Ok(_) => self.nicknames.remember(id, None),
+            Err(_) => {}
+        }
+    }
+
+    async fn member_json(&self, id: UserId) -> Result<Value, ChatError> {
+        Ok(self.rest.get(&format!("/guilds/{}/members/{id}", self.server().id)).await?)
+    }
+
+    /// The channel of the bot's private messages with a member.
+    pub(super) async fn private_channel(&self, member: UserId) -> Result<ChannelId, ChatError> {
+        let recipient = Payload::json(json!({"recipient_id": member.to_string()}));
+        let channel = self.rest.call(Method::POST, "/users/@me/channels", &recipient).await?;
+        Ok(read::required_id(&channel, "id")?)
     }
 }
 
@@ -116,12 +125,9 @@ impl ChatReader for Discord {
     }
 
     async fn message(&self, channel: ChannelId, id: MessageId) -> Result<Message, ChatError> {
-        let json: Value = self.rest.get(&format!("/channels/{channel}/messages/{id}")).await?;
-        let message = parse(&json).into_iter().collect();
-        self.named(message)
-            .await
-            .pop()
-            .ok_or_else(|| ChatError::Refused("the message cannot be parsed".to_owned()))
+        let json = self.rest.get(&format!("/channels/{channel}/messages/{id}")).await?;
+        let message = read::message(&json)?;
+        Ok(self.complete_nicknames(vec![message]).await.remove(0))
     }
 
     async fn messages(
@@ -131,57 +137,43 @@ impl ChatReader for Discord {
         limit: usize,
     ) -> Result<Vec<Message>, ChatError> {
         let before = before.map(|id| format!("&before={id}")).unwrap_or_default();
-        let page: Vec<Value> =
+        let page =
             self.rest.get(&format!("/channels/{channel}/messages?limit={limit}{before}")).await?;
-        // One odd message must neither hide the others nor pass for deleted.
-        let placeholder = |json: &Value| {
-            Some(Message { id: json["id"].as_str()?.parse().ok()?, channel, ..Message::default() })
-        };
-        Ok(self
-            .named(
-                page.iter()
-                    .rev()
-                    .filter_map(|json| parse(json).or_else(|| placeholder(json)))
-                    .collect(),
-            )
-            .await)
+        let messages =
+            read::list(&page).iter().rev().filter_map(|json| listed_message(json, channel));
+        Ok(self.complete_nicknames(messages.collect()).await)
     }
 
     async fn member(&self, id: UserId) -> Result<Option<Member>, ChatError> {
-        let path = format!("/guilds/{}/members/{id}", self.server().id);
-        match self.rest.get::<api::Member>(&path).await.map_err(ChatError::from) {
-            Ok(member) => Ok(Some(convert::member(&member.user, Some(&member.nick)))),
+        match self.member_json(id).await {
+            Ok(json) => Ok(Some(read::member(&json)?)),
             Err(ChatError::Gone(_)) => Ok(None),
             Err(other) => Err(other),
         }
     }
 
     async fn is_administrator(&self, id: UserId) -> bool {
+        let Ok(member) = self.member_json(id).await else { return false };
         let server = self.server();
-        let Ok(member) =
-            self.rest.get::<api::Member>(&format!("/guilds/{}/members/{id}", server.id)).await
-        else {
-            return false;
-        };
-        let roles = member.roles.into_iter().map(convert::id).chain([convert::id(server.id.get())]);
-        let mut permissions =
-            roles.filter_map(|role| server.roles.get(&role)).map(|role| role.permissions);
-        id == server.owner || permissions.any(|it| it.contains(Permissions::ADMINISTRATOR))
+        id == server.owner
+            || server
+                .base_permissions(&read::ids(&member["roles"]))
+                .contains(Permissions::ADMINISTRATOR)
     }
 
     async fn search(&self, search: &Search) -> Result<Vec<Message>, ChatError> {
         let query = form_urlencoded::Serializer::new(String::new())
-            .extend_pairs([("content", search.words.as_str()), ("limit", "25")])
+            .append_pair("content", &search.words)
+            .extend_pairs(SEARCH_OPTIONS)
             .extend_pairs(search.author.map(|id| ("author_id", id.to_string())))
             .extend_pairs(search.channels.iter().map(|id| ("channel_id", id.to_string())))
             .finish();
         let path = format!("/guilds/{}/messages/search?{query}", self.server().id);
         for _ in 0..SEARCH_TRIES {
-            let answer: Value = self.rest.get(&path).await?;
+            let answer = self.rest.get(&path).await?;
             if let Some(hits) = answer["messages"].as_array() {
-                return Ok(self
-                    .named(hits.iter().filter_map(|hit| parse(&hit[0])).collect())
-                    .await);
+                let messages = hits.iter().filter_map(|hit| read::message(&hit[0]).ok());
+                return Ok(self.complete_nicknames(messages.collect()).await);
             }
             // Discord is still building the server's index.
             let seconds = answer["retry_after"].as_f64().unwrap_or(1.0).clamp(0.1, 5.0);
@@ -203,39 +195,10 @@ impl ChatWriter for Discord {
         post: &Post,
         nonce: &str,
     ) -> Result<MessageId, ChatError> {
-        let mut json = json!({"content": post.text, "nonce": nonce, "enforce_nonce": true});
-        if let Some(id) = post.reply_to {
-            json["message_reference"] =
-                json!({"message_id": id.to_string(), "fail_if_not_exists": false});
-        }
-        if let Some(sticker) = post.stickers.first() {
-            json["sticker_ids"] = json!([sticker.to_string()]);
-        }
-        if !post.choices.is_empty() {
-            let button = |(id, label): &(String, String)| Button {
-                id: id.clone(),
-                label: label.clone(),
-                style: Style::Plain,
-            };
-            let buttons: Vec<_> = post.choices.iter().map(button).collect();
-            json["components"] = json!(super::commands::payloads::button_rows(&buttons));
-        }
-        if post.hides_previews {
-            json["flags"] = api::MessageFlags::SUPPRESS_EMBEDS.bits().into();
-        }
-        let files = post
-            .code_files
-            .iter()
-            .map(|file| (file.name.clone(), format!("{}\n", file.code).into_bytes()));
-        let payload = Payload::message(
-            json,
-            files.chain(post.pictures.iter().map(|it| (it.name.clone(), it.bytes()))).collect(),
-        );
-        let posted: Created = self
-            .rest
-            .call(Method::POST, &format!("/channels/{channel}/messages"), &payload)
-            .await?;
-        Ok(convert::id(posted.id))
+        let path = format!("/channels/{channel}/messages");
+        let posted = self.rest.call(Method::POST, &path, &payloads::post(post, nonce)).await?;
+        // The post is out, so it must not be sent again in another form.
+        read::required_id(&posted, "id").map_err(|field| ChatError::Unavailable(field.to_string()))
     }
 
     async fn edit(&self, channel: ChannelId, id: MessageId, text: &str) -> Result<(), ChatError> {
@@ -267,8 +230,16 @@ impl ChatWriter for Discord {
     }
 }
 
-fn parse(json: &Value) -> Option<Message> {
-    let parsed = api::Message::deserialize(json)
-        .inspect_err(|_| warn!("message {} cannot be parsed", json["id"]));
-    parsed.ok().as_ref().map(convert::message)
+/// One odd message must neither hide the others nor pass for deleted, so it leaves an empty notice.
+fn listed_message(json: &Value, channel: ChannelId) -> Option<Message> {
+    read::message(json)
+        .inspect_err(|field| warn!("message {} cannot be read: {field}", json["id"]))
+        .ok()
+        .or_else(|| Some(Message { id: read::id(&json["id"])?, channel, ..Message::default() }))
+}
+
+impl From<read::BadField> for ChatError {
+    fn from(field: read::BadField) -> Self {
+        Self::Refused(format!("the answer cannot be read: {field}"))
+    }
 }

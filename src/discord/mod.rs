@@ -1,24 +1,27 @@
 //! The only code that knows Discord's protocol: events in, posts out, and slash commands.
 
-mod client;
-mod commands;
-mod convert;
-mod events;
-mod files;
-mod gateway;
-mod nicknames;
-mod owner;
-mod permissions;
-mod rest;
-mod snapshot;
-mod start;
-mod status;
-mod survey;
+mod listener;
 
+mod alerts;
+mod checks;
+mod commands;
+mod gateway;
+mod server_updates;
+
+mod client;
+mod permissions;
+mod problem;
+
+mod files;
+mod nicknames;
+mod payloads;
+mod read;
+mod rest;
+
+pub use alerts::Alerts;
+pub use checks::{Application, HomeChannel};
 pub use client::Discord;
 pub use commands::Commands;
-pub use events::Listener;
-pub use owner::Alerts;
+pub use listener::Listener;
 pub use permissions::{check_permissions, invite_link};
-pub use start::{DiscordProblem, HomeChannel};
-pub use survey::Application;
+pub use problem::DiscordProblem;

@@ -12,6 +12,7 @@ use crate::{
 /// About a megabyte. Past it, they are all learnt again.
 const MOST_KEPT: usize = 20_000;
 
+/// The nickname, or the lack of one, of each member who has been seen.
 #[derive(Default)]
 pub struct Nicknames(Mutex<HashMap<UserId, Option<String>>>);
 

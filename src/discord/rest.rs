@@ -11,7 +11,6 @@ use reqwest::{
     header::{AUTHORIZATION, HeaderMap, USER_AGENT},
     multipart::{Form, Part},
 };
-use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio::time::{self, Instant};
 
@@ -25,6 +24,7 @@ const DEADLINE: Duration = Duration::from_secs(10);
 const UPLOAD_DEADLINE: Duration = Duration::from_secs(60);
 /// A longer rate limit is reported as an outage, and the caller decides whether to wait.
 const LONGEST_WAIT: Duration = Duration::from_secs(15);
+const LONGEST_DETAIL: usize = 400;
 const TRIES: usize = 3;
 const LARGEST_RESPONSE: usize = 16 << 20;
 const ALL_ROUTES: &str = "*";
@@ -33,6 +33,7 @@ const UNKNOWN_MEMBER: u64 = 10007;
 const UNKNOWN_MESSAGE: u64 = 10008;
 const UNKNOWN_USER: u64 = 10013;
 
+/// A client of the API, which knows the routes that are used up.
 pub struct Rest {
     pub http: reqwest::Client,
     pub token: Secret,
@@ -50,12 +51,14 @@ pub struct Payload {
     pub files: Vec<(String, Vec<u8>)>,
 }
 
+/// A call that failed.
 #[derive(Debug, thiserror::Error)]
 #[error("{detail}")]
 pub struct RestError {
     /// `None` when there was no answer.
     pub status: Option<u16>,
-    code: u64,
+    /// Discord's own errors all have one.
+    code: Option<u64>,
     detail: String,
 }
 
@@ -70,49 +73,50 @@ impl Rest {
         }
     }
 
-    pub async fn get<T: DeserializeOwned>(&self, path: &str) -> Result<T, RestError> {
+    pub async fn get(&self, path: &str) -> Result<Value, RestError> {
         self.call(Method::GET, path, &Payload::default()).await
     }
 
     /// Waits out short rate limits. Nothing else is retried here: a write may have gone through.
-    pub async fn call<T: DeserializeOwned>(
+    pub async fn call(
         &self,
         method: Method,
         path: &str,
         payload: &Payload,
-    ) -> Result<T, RestError> {
+    ) -> Result<Value, RestError> {
         let route = route(&method, path);
         for _ in 0..TRIES {
-            match self.limited_until(&route, path) {
-                Some(until) if until - Instant::now() > LONGEST_WAIT => break,
-                Some(until) => time::sleep_until(until).await,
-                None => {}
-            }
-            let response = self.request(method.clone(), path, payload).send().await;
-            let response = response.map_err(|error| RestError::unanswered(&error.without_url()))?;
-            let (status, headers) = (response.status().as_u16(), response.headers().clone());
-            let body = http::read_body(response, LARGEST_RESPONSE)
-                .await
-                .map_err(|error| RestError::unanswered(&error))?;
-            let error = if status < 300 {
-                Value::Null
-            } else {
-                serde_json::from_slice(&body).unwrap_or_default()
-            };
-            if let Some(delay) = asked_delay(status, &headers, &error) {
-                self.limit(if error["global"] == true { ALL_ROUTES } else { &route }, delay);
-            }
-            match status {
-                429 => {}
-                ..300 => {
-                    let body: &[u8] = if body.is_empty() { b"null" } else { &body };
-                    return serde_json::from_slice(body)
-                        .map_err(|error| RestError::unanswered(&error));
+            if let Some(until) = self.limited_until(&route, path) {
+                if until - Instant::now() > LONGEST_WAIT {
+                    break;
                 }
-                _ => return Err(RestError::refused(status, &error)),
+                time::sleep_until(until).await;
+            }
+            match self.call_once(self.request(method.clone(), path, payload), &route).await {
+                Err(error) if error.status == Some(429) => {}
+                outcome => return outcome,
             }
         }
         Err(RestError::refused(429, &json!({"message": "rate limited"})))
+    }
+
+    async fn call_once(&self, request: RequestBuilder, route: &str) -> Result<Value, RestError> {
+        let response =
+            request.send().await.map_err(|error| RestError::unanswered(&error.without_url()))?;
+        let status = response.status().as_u16();
+        let headers = response.headers().clone();
+        let body = http::read_body(response, LARGEST_RESPONSE)
+            .await
+            .map_err(|error| RestError::unanswered(&error))?;
+        let parsed = if body.is_empty() { Ok(Value::Null) } else { serde_json::from_slice(&body) };
+        let json = parsed.as_ref().unwrap_or(&Value::Null);
+        if let Some(delay) = asked_delay(status, &headers, json) {
+            self.limit(if json["global"] == true { ALL_ROUTES } else { route }, delay);
+        }
+        if status >= 300 {
+            return Err(RestError::refused(status, json));
+        }
+        parsed.map_err(|error| RestError::unanswered(&error))
     }
 
     fn request(&self, method: Method, path: &str, payload: &Payload) -> RequestBuilder {
@@ -127,14 +131,14 @@ impl Rest {
             None => request,
             Some(json) if payload.files.is_empty() => request.json(json),
             Some(json) => {
-                let form = Form::new().percent_encode_noop().text("payload_json", json.to_string());
-                let form =
-                    payload.files.iter().enumerate().fold(form, |form, (index, (name, bytes))| {
-                        form.part(
-                            format!("files[{index}]"),
-                            Part::bytes(bytes.clone()).file_name(name.clone()),
-                        )
-                    });
+                let mut form =
+                    Form::new().percent_encode_noop().text("payload_json", json.to_string());
+                for (index, (name, bytes)) in payload.files.iter().enumerate() {
+                    form = form.part(
+                        format!("files[{index}]"),
+                        Part::bytes(bytes.clone()).file_name(name.clone()),
+                    );
+                }
                 request.multipart(form).timeout(UPLOAD_DEADLINE)
             }
         }
@@ -147,7 +151,8 @@ impl Rest {
     }
 
     fn limit(&self, route: &str, delay: Duration) {
-        let (mut limits, now) = (self.limits.lock(), Instant::now());
+        let now = Instant::now();
+        let mut limits = self.limits.lock();
         limits.retain(|_, until| *until > now);
         limits.insert(route.to_owned(), now + delay);
     }
@@ -174,28 +179,39 @@ impl Payload {
 
 impl RestError {
     pub fn is_passing(&self) -> bool {
-        self.status.is_none_or(|status| matches!(status, 408 | 429 | 500..))
+        self.is_from_elsewhere()
+            || self.status.is_none_or(|status| matches!(status, 408 | 429 | 500..))
+    }
+
+    /// Whether the refusal comes from Cloudflare, a proxy or a network's log-in page.
+    pub fn is_from_elsewhere(&self) -> bool {
+        self.code.is_none() && matches!(self.status, Some(300..=399 | 401 | 403 | 407))
     }
 
     pub fn unanswered(cause: &dyn std::error::Error) -> Self {
-        Self { status: None, code: 0, detail: error_chain(cause) }
+        Self { status: None, code: None, detail: error_chain(cause) }
     }
 
     fn refused(status: u16, body: &Value) -> Self {
-        let (code, message) =
-            (body["code"].as_u64().unwrap_or(0), body["message"].as_str().unwrap_or_default());
-        Self {
-            status: Some(status),
-            code,
-            detail: format!("HTTP {status}, code {code}: {}", text::shorten(message, 200)),
+        let code = body["code"].as_u64();
+        let mut detail = format!("HTTP {status}");
+        if let Some(code) = code {
+            detail += &format!(", code {code}");
         }
+        if let Some(message) = body["message"].as_str() {
+            detail += &format!(": {message}");
+        }
+        for field in invalid_fields(&body["errors"], "") {
+            detail += &format!("; {field}");
+        }
+        Self { status: Some(status), code, detail: text::shorten(&detail, LONGEST_DETAIL) }
     }
 }
 
 impl From<RestError> for ChatError {
     fn from(error: RestError) -> Self {
         match error.code {
-            UNKNOWN_CHANNEL | UNKNOWN_MEMBER | UNKNOWN_MESSAGE | UNKNOWN_USER => {
+            Some(UNKNOWN_CHANNEL | UNKNOWN_MEMBER | UNKNOWN_MESSAGE | UNKNOWN_USER) => {
                 Self::Gone(error.detail)
             }
             // A revoked token stops the bot. What is pending is kept for the run with the new one.
@@ -205,16 +221,28 @@ impl From<RestError> for ChatError {
     }
 }
 
+/// Each field that Discord refused, with the code of the fault. Its sentence may quote the value.
+fn invalid_fields(errors: &Value, path: &str) -> Vec<String> {
+    let mut fields = Vec::new();
+    for (name, inner) in errors.as_object().into_iter().flatten() {
+        if name == "_errors" {
+            fields.push(format!("{}: {}", path.trim_start_matches('.'), inner[0]["code"]));
+        } else {
+            fields.extend(invalid_fields(inner, &format!("{path}.{name}")));
+        }
+    }
+    fields
+}
+
 /// Limits are kept per method and per channel or server, whatever the ids further down the path.
 fn route(method: &Method, path: &str) -> String {
-    let segments = path.split('?').next().unwrap_or_default().split('/').enumerate();
-    let general =
-        segments.map(
-            |(index, segment)| {
-                if index > 2 && segment.parse::<u64>().is_ok() { "-" } else { segment }
-            },
-        );
-    format!("{method} {}", general.collect::<Vec<_>>().join("/"))
+    let mut segments: Vec<&str> = path.split('?').next().unwrap_or_default().split('/').collect();
+    for segment in segments.iter_mut().skip(3) {
+        if segment.parse::<u64>().is_ok() {
+            *segment = "-";
+        }
+    }
+    format!("{method} {}", segments.join("/"))
 }
 
 fn asked_delay(status: u16, headers: &HeaderMap, body: &Value) -> Option<Duration> {
@@ -253,5 +281,18 @@ mod tests {
         assert_eq!(millis(200, "1", Value::Null), None);
         assert_eq!(millis(200, "0", Value::Null), Some(2500));
         assert_eq!(millis(429, "1", json!({"retry_after": 0.25})), Some(250));
+    }
+
+    #[test]
+    fn a_403_is_an_outage_only_without_a_code_of_discords() {
+        assert!(RestError::refused(403, &Value::Null).is_passing());
+        assert!(!RestError::refused(403, &json!({"code": 50013})).is_passing());
+    }
+
+    #[test]
+    fn an_invalid_body_names_its_field() {
+        let errors = json!({"embeds": {"0": {"title": {"_errors": [{"code": "TOO_LONG"}]}}}});
+        let error = RestError::refused(400, &json!({"code": 50035, "errors": errors}));
+        assert!(error.to_string().contains("embeds.0.title: \"TOO_LONG\""), "{error}");
     }
 }

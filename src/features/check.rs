@@ -1,5 +1,7 @@
 //! What `doctor` hands to a feature, and what it gets back.
 
+use std::fmt;
+
 use crate::{
     config::Settings,
     locale::{Language, text},
@@ -51,5 +53,15 @@ impl CheckContext<'_> {
             text!(self.language, "doctor-damaged", path = error.path.display(), cause = error.cause)
         };
         errors.into_iter().map(explain).map(Finding::Failure).collect()
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Good(text) => write!(f, "✓ {text}"),
+            Self::Warning(text) => write!(f, "! {text}"),
+            Self::Failure(text) => write!(f, "✗ {text}"),
+        }
     }
 }

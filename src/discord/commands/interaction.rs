@@ -3,18 +3,17 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use reqwest::Method;
-use serde::de::IgnoredAny;
-use serde_json::json;
-use serenity::all as api;
+use serde_json::{Value, json};
+use serenity::all::InteractionType;
 
-use super::payloads;
 use crate::{
     chat::{
-        Input, Invocation, Member,
+        Input, Invocation, Member, Permissions,
         screen::{Audience, Screen},
     },
     discord::{
-        convert,
+        payloads,
+        read::{self, BadField},
         rest::{Payload, Rest},
     },
     features::Reply,
@@ -32,8 +31,8 @@ const FORM: u8 = 9;
 pub struct Interaction<'a> {
     pub server: Option<GuildId>,
     rest: &'a Rest,
-    id: api::InteractionId,
-    application: api::ApplicationId,
+    id: u64,
+    application: u64,
     token: Secret,
     /// Whether it comes from a screen, which the answer then replaces.
     is_from_screen: bool,
@@ -41,48 +40,29 @@ pub struct Interaction<'a> {
 }
 
 impl<'a> Interaction<'a> {
-    pub fn read(rest: &'a Rest, event: api::Interaction) -> Option<(Self, Invocation)> {
-        let id = event.id();
-        let application = event.application_id();
-        let token = Secret::new(event.token());
-        let (server, channel, user, member, input) = match event {
-            api::Interaction::Command(it) => (
-                it.guild_id,
-                it.channel_id,
-                it.user,
-                it.member.map(|member| *member),
-                Input::Command { member: chosen_member(&it.data.resolved), name: it.data.name },
-            ),
-            api::Interaction::Component(it) => (
-                it.guild_id,
-                it.channel_id,
-                it.user,
-                it.member,
-                Input::Click { id: it.data.custom_id },
-            ),
-            api::Interaction::Modal(it) => {
-                (it.guild_id, it.channel_id, it.user, it.member, form(it.data))
-            }
-            _ => return None,
-        };
+    pub fn read(rest: &'a Rest, json: &Value) -> Result<(Self, Invocation), BadField> {
+        let input = input(json)?;
         let interaction = Self {
-            server: server.map(convert::id),
+            server: read::id(&json["guild_id"]),
             rest,
-            id,
-            application,
-            token,
-            is_from_screen: !matches!(input, Input::Command { .. }),
+            id: read::number(&json["id"]).ok_or(BadField("id"))?,
+            application: read::number(&json["application_id"]).ok_or(BadField("application_id"))?,
+            token: Secret::new(json["token"].as_str().ok_or(BadField("token"))?),
+            is_from_screen: json["message"].is_object() || matches!(input, Input::Form { .. }),
             is_acknowledged: AtomicBool::new(false),
         };
+        let member = &json["member"];
         let invocation = Invocation {
-            channel: convert::id(channel),
-            member: convert::member(&user, member.as_ref().map(|member| &member.nick)),
-            is_admin: member
-                .and_then(|member| member.permissions)
-                .is_some_and(api::Permissions::administrator),
+            channel: read::id(&json["channel_id"])
+                .or(read::id(&json["channel"]["id"]))
+                .unwrap_or_default(),
+            // Outside a server, there is only a user.
+            member: read::member(member).or_else(|_| read::member(json))?,
+            is_admin: read::permissions(&member["permissions"])
+                .contains(Permissions::ADMINISTRATOR),
             input,
         };
-        Some((interaction, invocation))
+        Ok((interaction, invocation))
     }
 
     /// Tells Discord that the reply will come later.
@@ -111,7 +91,7 @@ impl<'a> Interaction<'a> {
                 self.application,
                 self.token.expose()
             );
-            self.rest.call::<IgnoredAny>(Method::PATCH, &path, &payload).await?;
+            self.rest.call(Method::PATCH, &path, &payload).await?;
             return Ok(());
         }
         if replaces_screen {
@@ -128,23 +108,38 @@ impl<'a> Interaction<'a> {
         let payload =
             Payload { json: Some(json!({"type": kind, "data": data.json})), files: data.files };
         let path = format!("/interactions/{}/{}/callback", self.id, self.token.expose());
-        self.rest.call::<IgnoredAny>(Method::POST, &path, &payload).await?;
+        self.rest.call(Method::POST, &path, &payload).await?;
         self.is_acknowledged.store(true, Ordering::Relaxed);
         Ok(())
     }
 }
 
-fn form(data: api::ModalInteractionData) -> Input {
-    let mut fields = Vec::new();
-    for component in data.components.into_iter().flat_map(|row| row.components) {
-        if let api::ActionRowComponent::InputText(field) = component {
-            fields.push((field.custom_id, field.value.unwrap_or_default()));
-        }
+fn input(json: &Value) -> Result<Input, BadField> {
+    let data = &json["data"];
+    let id = read::text(&data["custom_id"]);
+    match read::kind(&json["type"]) {
+        Some(InteractionType::Command) => Ok(Input::Command {
+            name: read::text(&data["name"]),
+            member: chosen_member(&data["resolved"]),
+        }),
+        Some(InteractionType::Component) => Ok(Input::Click { id }),
+        Some(InteractionType::Modal) => Ok(Input::Form { id, fields: fields(&data["components"]) }),
+        _ => Err(BadField("type")),
     }
-    Input::Form { id: data.custom_id, fields }
 }
 
-fn chosen_member(resolved: &api::CommandDataResolved) -> Option<Member> {
-    let user = resolved.users.values().next()?;
-    Some(convert::member(user, resolved.members.get(&user.id).map(|member| &member.nick)))
+fn chosen_member(resolved: &Value) -> Option<Member> {
+    let (id, user) = resolved["users"].as_object()?.iter().next()?;
+    read::user(user, &resolved["members"][id])
+}
+
+/// A field comes back inside a row, or inside a label.
+fn fields(containers: &Value) -> Vec<(String, String)> {
+    let mut fields = Vec::new();
+    for container in read::list(containers) {
+        for field in read::list(&container["components"]).iter().chain(container.get("component")) {
+            fields.push((read::text(&field["custom_id"]), read::text(&field["value"])));
+        }
+    }
+    fields
 }

@@ -1,16 +1,16 @@
 //! Hands each interaction to the feature's command that it is for, and sends the reply in time.
 
 mod interaction;
-pub mod payloads;
+
 mod registration;
 
 use std::{panic::AssertUnwindSafe, sync::Arc, time::Duration};
 
 use futures::FutureExt;
 use interaction::Interaction;
-use serenity::all as api;
+use serde_json::Value;
 use tokio::time;
-use tracing::error;
+use tracing::{error, warn};
 
 use super::Discord;
 use crate::{
@@ -32,9 +32,10 @@ pub struct Commands {
 impl Commands {
     pub const HASH_FILE: &str = "slash_commands.sha256";
 
-    pub(super) async fn handle(self: Arc<Self>, discord: Arc<Discord>, event: api::Interaction) {
-        let Some((interaction, invocation)) = Interaction::read(&discord.rest, event) else {
-            return;
+    pub(super) async fn handle(self: Arc<Self>, discord: Arc<Discord>, json: Value) {
+        let (interaction, invocation) = match Interaction::read(&discord.rest, &json) {
+            Ok(read) => read,
+            Err(field) => return warn!("an interaction cannot be read: {field}"),
         };
         let sent = match self.find(&interaction, &invocation) {
             Ok(command) => self.run(command, &interaction, &invocation).await,

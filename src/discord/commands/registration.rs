@@ -3,11 +3,10 @@
 use std::{fs, path::PathBuf, sync::Arc};
 
 use reqwest::Method;
-use serde::de::IgnoredAny;
 use serde_json::json;
 use serenity::all::{
-    ApplicationId, CommandOptionType, CreateCommand, CreateCommandOption, InstallationContext,
-    InteractionContext, Permissions,
+    CommandOptionType, CreateCommand, CreateCommandOption, InstallationContext, InteractionContext,
+    Permissions,
 };
 use sha2::{Digest, Sha256};
 use tracing::{info, warn};
@@ -29,14 +28,14 @@ impl Commands {
     pub(in crate::discord) async fn register(
         self: Arc<Self>,
         discord: Arc<Discord>,
-        application: ApplicationId,
+        application: u64,
         hash_file: PathBuf,
     ) {
         let specs = self.list.iter().map(|command| command.spec());
         let definitions: Vec<_> =
             specs.filter_map(|spec| definition(&spec, self.context.language)).collect();
         let mut definitions = json!(definitions);
-        // The builders keep translations in hash maps, whose order changes at each start.
+        // serenity keeps the translations in no fixed order, which would change the hash.
         definitions.sort_all_objects();
         let hash = format!("{:x}", Sha256::digest(format!("{application}{definitions}")));
         if encoding::decode(&fs::read(&hash_file).unwrap_or_default())
@@ -46,7 +45,7 @@ impl Commands {
         }
         let (path, payload) =
             (format!("/applications/{application}/commands"), Payload::json(definitions));
-        if let Err(cause) = discord.rest.call::<IgnoredAny>(Method::PUT, &path, &payload).await {
+        if let Err(cause) = discord.rest.call(Method::PUT, &path, &payload).await {
             return warn!("the slash commands could not be registered: {cause}");
         }
         info!("slash commands registered");

@@ -52,6 +52,8 @@ pub struct Sent {
 #[derive(Clone, Copy)]
 pub enum Failure {
     Status(u16),
+    /// A 403 that is not Discord's own, as Cloudflare sends.
+    Blocked,
     /// The request takes effect, but is answered with a 502.
     AfterEffect,
     /// The request takes effect, and is never answered.
@@ -61,8 +63,10 @@ pub enum Failure {
 impl Discord {
     pub async fn start() -> Self {
         let discord = Self::default();
-        let router =
-            Router::new().route("/ws", get(gateway::upgrade)).fallback(discord_rest::handle);
+        let router = Router::new()
+            .route("/ws", get(gateway::upgrade))
+            .route("/resume", get(gateway::upgrade))
+            .fallback(discord_rest::handle);
         let url = super::serve(router.with_state(discord.clone())).await;
         *discord.state() = State { url, ..State::default() };
         discord.state().add_channels(channels());

@@ -51,8 +51,9 @@ pub async fn handle(
         let failure =
             index.and_then(|index| state.failures.remove(index)).map(|(_, failure)| failure);
         let outcome = match failure {
-            _ if !is_known && line != "GET /gateway" => Err((401, 0)),
+            _ if !is_known => Err((401, 0)),
             Some(Failure::Status(status)) => Err((status, 0)),
+            Some(Failure::Blocked) => Err((403, 0)),
             _ => route(&mut state, &line, &query, sent),
         };
         (failure, outcome)
@@ -60,6 +61,7 @@ pub async fn handle(
     match (failure, outcome) {
         (Some(Failure::Hang), _) => std::future::pending().await,
         (Some(Failure::AfterEffect), _) => (StatusCode::BAD_GATEWAY, "<html>").into_response(),
+        (Some(Failure::Blocked), _) => (StatusCode::FORBIDDEN, "error code: 1020").into_response(),
         (_, Ok(Value::Null)) => StatusCode::NO_CONTENT.into_response(),
         (_, Ok(body)) => Json(body).into_response(),
         (_, Err((status, code))) => {
@@ -98,7 +100,13 @@ fn route(
     sent: Sent,
 ) -> Result<Value, Refusal> {
     match line.split('/').map(str::trim).collect::<Vec<_>>()[..] {
-        ["GET", "gateway"] => Ok(json!({"url": state.url.replace("http", "ws") + "/ws"})),
+        ["GET", "gateway", "bot"] => {
+            let limit =
+                json!({"remaining": 1000 - state.gateway.identifies_spent, "reset_after": 1000});
+            Ok(
+                json!({"url": state.url.replace("http", "ws") + "/ws", "session_start_limit": limit}),
+            )
+        }
         ["GET", "applications", "@me"] => Ok(
             json!({"id": BOT, "name": "Nova", "bot_public": false, "flags": u64::from(!state.gateway.refuses_intents) << 19}),
         ),

@@ -5,6 +5,7 @@ use axum::{
         State,
         ws::{CloseFrame, Message, WebSocket, WebSocketUpgrade},
     },
+    http::Uri,
     response::Response,
 };
 use serde_json::{Value, json};
@@ -19,6 +20,10 @@ use super::{
 pub struct Session {
     /// How many times the bot has identified or resumed.
     pub connections: usize,
+    /// Those that were tried, whatever came of them.
+    pub identifies: usize,
+    /// Of the 1,000 that a day allows.
+    pub identifies_spent: u64,
     /// As last sent in this session.
     pub presence: Value,
     pub voice_endpoint: String,
@@ -50,7 +55,7 @@ impl Session {
         self.close(4009);
     }
 
-    fn close(&mut self, code: u16) {
+    pub fn close(&mut self, code: u16) {
         if let Some(socket) = self.socket.take() {
             let _ = socket.send(Message::Close(Some(CloseFrame { code, reason: "".into() })));
         }
@@ -63,16 +68,20 @@ impl Session {
     }
 }
 
-pub async fn upgrade(State(discord): State<Discord>, request: WebSocketUpgrade) -> Response {
+pub async fn upgrade(
+    State(discord): State<Discord>,
+    uri: Uri,
+    request: WebSocketUpgrade,
+) -> Response {
     let ignored = discord.state().gateway.handshakes_to_ignore;
     if ignored > 0 {
         discord.state().gateway.handshakes_to_ignore -= 1;
         return std::future::pending().await;
     }
-    request.on_upgrade(|socket| talk(discord, socket))
+    request.on_upgrade(move |socket| talk(discord, socket, uri.path() == "/resume"))
 }
 
-async fn talk(discord: Discord, mut socket: WebSocket) {
+async fn talk(discord: Discord, mut socket: WebSocket, is_for_resuming: bool) {
     let (sender, mut outgoing) = mpsc::unbounded_channel();
     let _ = sender
         .send(Message::text(json!({"op": 10, "d": {"heartbeat_interval": 41_250}}).to_string()));
@@ -80,7 +89,13 @@ async fn talk(discord: Discord, mut socket: WebSocket) {
         tokio::select! {
             Some(frame) = outgoing.recv() => drop(socket.send(frame).await),
             frame = socket.recv() => match frame {
-                Some(Ok(Message::Text(text))) => receive(&mut discord.state(), &sender, &serde_json::from_str(&text).unwrap()),
+                Some(Ok(Message::Text(text))) => {
+                    let frame: Value = serde_json::from_str(&text).unwrap();
+                    if frame["op"] == if is_for_resuming { 2 } else { 6 } {
+                        discord.state().faults.push("the wrong gateway address".to_owned());
+                    }
+                    receive(&mut discord.state(), &sender, &frame);
+                }
                 Some(Ok(_)) => {}
                 _ => return,
             },
@@ -126,6 +141,7 @@ fn receive(state: &mut discord::State, socket: &mpsc::UnboundedSender<Message>, 
 }
 
 fn identify(state: &mut discord::State, data: &Value) {
+    state.gateway.identifies += 1;
     if data["token"].as_str().unwrap().trim_start_matches("Bot ") != TOKEN {
         return state.gateway.close(4004);
     }
@@ -135,7 +151,7 @@ fn identify(state: &mut discord::State, data: &Value) {
     state.gateway.events = Some(Vec::new());
     state.gateway.presence = data["presence"].clone();
     let guilds = [GUILD, OTHER_GUILD].map(|id| json!({"id": id, "unavailable": true}));
-    let ready = json!({"v": 10, "user": user(BOT), "guilds": guilds, "session_id": "s", "resume_gateway_url": "ws://127.0.0.1:1",
+    let ready = json!({"v": 10, "user": user(BOT), "guilds": guilds, "session_id": "s", "resume_gateway_url": state.url.replace("http", "ws") + "/resume",
                        "application": {"id": BOT, "flags": 0}});
     state.gateway.dispatch("READY", ready);
     for id in [OTHER_GUILD, GUILD] {

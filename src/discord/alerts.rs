@@ -3,24 +3,23 @@
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use chrono::{DateTime, TimeDelta, Utc};
-use reqwest::Method;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 use tokio::time;
 use tracing::warn;
 
-use super::{Discord, client::Created, rest::Payload};
+use super::Discord;
 use crate::{
     chat::{ChatError, ChatWriter, MESSAGE_WIDTH, Post},
     locale::{Language, text},
     storage::{DataFolder, Document, FileError, Store},
-    util::{Backoff, ChannelId, Incident, UserId, clock, text::shorten},
+    util::{Backoff, Incident, UserId, clock, text::shorten},
 };
 
 /// Incidents that come together go in one message.
 const GATHERING: Duration = Duration::from_millis(200);
 const LOOK_AGAIN: Duration = Duration::from_secs(1800);
 
+/// The task that writes to the owner.
 pub struct Alerts {
     sent: Arc<Store<SentAlerts>>,
     owner: UserId,
@@ -40,40 +39,43 @@ impl Alerts {
 
     /// Never returns.
     pub async fn run(self, discord: Arc<Discord>) {
-        let (mut board, mut before) = (Incident::watch(), Vec::new());
+        let mut incidents = Incident::watch();
+        let mut before = Vec::new();
         loop {
             time::sleep(GATHERING).await;
-            let open: Vec<Incident> = board.borrow_and_update().iter().cloned().collect();
+            let open: Vec<Incident> = incidents.borrow_and_update().iter().cloned().collect();
             let news = self.news(&before, &open);
             if !news.is_empty() {
                 self.send(&discord, &news.join("\n")).await;
             }
-            let renewed = open
-                .iter()
-                .map(|incident| (identity(incident).0, clock::now() + identity(incident).1));
             self.sent.update_if(|sent| {
-                sent.until.extend(renewed);
+                for incident in &open {
+                    sent.until.insert(key(incident), clock::now() + memory_of(incident));
+                }
                 !open.is_empty() || !before.is_empty()
             });
             self.sent.save().await;
             before = open;
-            let _ = time::timeout(LOOK_AGAIN, board.changed()).await;
+            let _ = time::timeout(LOOK_AGAIN, incidents.changed()).await;
         }
     }
 
+    /// A sentence for each incident that the owner has not been told of.
     fn news(&self, before: &[Incident], open: &[Incident]) -> Vec<String> {
         let mut news = BTreeMap::new();
         self.sent.update_if(|sent| {
             // Credit that runs out again is news. A disk at its limit fails on and off, which is not.
-            for ended in
-                before.iter().filter(|it| !open.contains(it) && !matches!(it, Incident::Unsaved(_)))
-            {
-                sent.until.remove(&identity(ended).0);
+            for incident in before {
+                if !open.contains(incident) && !matches!(incident, Incident::Unsaved(_)) {
+                    sent.until.remove(&key(incident));
+                }
             }
             sent.until.retain(|_, until| *until > clock::now());
-            let untold =
-                open.iter().filter(|incident| !sent.until.contains_key(&identity(incident).0));
-            news.extend(untold.map(|incident| (identity(incident).0, self.explain(incident))));
+            for incident in open {
+                if !sent.until.contains_key(&key(incident)) {
+                    news.insert(key(incident), self.explain(incident));
+                }
+            }
             false
         });
         news.into_values().collect()
@@ -81,15 +83,11 @@ impl Alerts {
 
     /// An owner who takes no private messages is not asked again.
     async fn send(&self, discord: &Discord, words: &str) {
-        let (post, nonce) =
-            (Post::text(shorten(words, MESSAGE_WIDTH)), rand::random::<u64>().to_string());
-        let (recipient, mut backoff) =
-            (Payload::json(json!({"recipient_id": self.owner.to_string()})), Backoff::short());
-        let attempt = async || {
-            let channel: Created =
-                discord.rest.call(Method::POST, "/users/@me/channels", &recipient).await?;
-            discord.post(ChannelId::new(channel.id.get()), &post, &nonce).await
-        };
+        let post = Post::text(shorten(words, MESSAGE_WIDTH));
+        let nonce = rand::random::<u64>().to_string();
+        let mut backoff = Backoff::short();
+        let attempt =
+            async || discord.post(discord.private_channel(self.owner).await?, &post, &nonce).await;
         while let Err(cause) = attempt().await {
             if !matches!(cause, ChatError::Unavailable(_)) {
                 return warn!(
@@ -136,4 +134,12 @@ fn identity(incident: &Incident) -> (String, TimeDelta) {
 
 impl Document for SentAlerts {
     const FILE: &'static str = "alerts.json";
+}
+
+fn key(incident: &Incident) -> String {
+    identity(incident).0
+}
+
+fn memory_of(incident: &Incident) -> TimeDelta {
+    identity(incident).1
 }

@@ -1,4 +1,4 @@
-//! Screens and forms, in the shape that Discord takes.
+//! Posts, screens and forms, in the shape that Discord takes.
 
 use serde_json::json;
 use serenity::all::{
@@ -8,7 +8,7 @@ use serenity::all::{
 
 use crate::{
     chat::{
-        MESSAGE_WIDTH,
+        MESSAGE_WIDTH, Post,
         screen::{Audience, Button, CARD_WIDTH, Card, Field, Form, Screen, Style},
     },
     discord::rest::Payload,
@@ -18,6 +18,37 @@ use crate::{
 const BUTTONS_PER_ROW: usize = 5;
 const LONGEST_LABEL: usize = 45;
 const LONGEST_CARD_TITLE: usize = 200;
+
+pub fn post(post: &Post, nonce: &str) -> Payload {
+    let mut json = json!({"content": post.text, "nonce": nonce, "enforce_nonce": true});
+    if let Some(id) = post.reply_to {
+        json["message_reference"] =
+            json!({"message_id": id.to_string(), "fail_if_not_exists": false});
+    }
+    if let Some(sticker) = post.stickers.first() {
+        json["sticker_ids"] = json!([sticker.to_string()]);
+    }
+    if !post.choices.is_empty() {
+        let button = |(id, label): &(String, String)| Button {
+            id: id.clone(),
+            label: label.clone(),
+            style: Style::Plain,
+        };
+        let buttons: Vec<_> = post.choices.iter().map(button).collect();
+        json["components"] = json!(button_rows(&buttons));
+    }
+    if post.hides_previews {
+        json["flags"] = MessageFlags::SUPPRESS_EMBEDS.bits().into();
+    }
+    let mut files = Vec::new();
+    for file in &post.code_files {
+        files.push((file.name.clone(), format!("{}\n", file.code).into_bytes()));
+    }
+    for picture in &post.pictures {
+        files.push((picture.name.clone(), picture.bytes()));
+    }
+    Payload::message(json, files)
+}
 
 pub fn flags(audience: Audience) -> u64 {
     match audience {
@@ -43,7 +74,7 @@ pub fn form(form: &Form) -> Payload {
     Payload::json(json!(modal))
 }
 
-pub fn button_rows(buttons: &[Button]) -> Vec<CreateActionRow> {
+fn button_rows(buttons: &[Button]) -> Vec<CreateActionRow> {
     let rows = buttons.chunks(BUTTONS_PER_ROW);
     rows.map(|row| CreateActionRow::Buttons(row.iter().map(button).collect())).collect()
 }

@@ -1,0 +1,209 @@
+//! Follows the gateway, and turns its events into triggers.
+
+use std::{mem, path::PathBuf, sync::Arc};
+
+use serde_json::Value;
+use tokio::{sync::mpsc, task::JoinSet, time};
+use tokio_util::sync::CancellationToken;
+use tracing::{info, warn};
+
+use super::{
+    Application, Commands, Discord, DiscordProblem, HomeChannel,
+    gateway::{Event, Gateway},
+    read::{self, BadField},
+    server_updates,
+};
+use crate::{
+    chat::{ChatError, ChatReader, ChatWriter, Member, Message, Post, Trigger},
+    locale::text,
+    util::{Backoff, Current, Secret},
+};
+
+const INTERACTIONS_AT_ONCE: usize = 64;
+const ANNOUNCEMENT_TRIES: usize = 5;
+
+/// The reader of the gateway's events, and the owner of the tasks that answer commands.
+pub struct Listener {
+    discord: Arc<Discord>,
+    commands: Current<Commands>,
+    home: HomeChannel,
+    application: u64,
+    hash_file: PathBuf,
+    triggers: mpsc::Sender<Trigger>,
+    /// Known from the first event of each session.
+    bot: Option<Member>,
+    has_arrived: bool,
+    tasks: JoinSet<()>,
+}
+
+impl Listener {
+    pub fn new(
+        discord: Arc<Discord>,
+        commands: Current<Commands>,
+        application: &Application,
+        home: HomeChannel,
+        hash_file: PathBuf,
+        triggers: mpsc::Sender<Trigger>,
+    ) -> Self {
+        Self {
+            discord,
+            commands,
+            home,
+            application: application.id,
+            hash_file,
+            triggers,
+            bot: None,
+            has_arrived: false,
+            tasks: JoinSet::new(),
+        }
+    }
+
+    /// Connects, and listens until `disconnect` is cancelled or Discord refuses the bot.
+    pub async fn run(mut self, disconnect: &CancellationToken) -> Result<(), DiscordProblem> {
+        let mut gateway = Gateway::open(Arc::clone(&self.discord));
+        while let Some(event) = disconnect.run_until_cancelled(gateway.next()).await {
+            let event = event?;
+            while self.tasks.try_join_next().is_some() {}
+            match self.handle(&event) {
+                Ok(Some(trigger)) => {
+                    disconnect.run_until_cancelled(self.triggers.send(trigger)).await;
+                }
+                Ok(None) => {}
+                Err(field) => warn!("a {} event cannot be read: {field}", event.name),
+            }
+        }
+        gateway.close().await;
+        Ok(())
+    }
+
+    fn handle(&mut self, event: &Event) -> Result<Option<Trigger>, BadField> {
+        let data = &event.data;
+        // Events about a server itself name it by `id`.
+        let server = read::id(&data["guild_id"]).or(read::id(&data["id"]));
+        let is_ours = server == Some(self.home.server);
+        match event.name.as_str() {
+            "READY" => {
+                self.bot =
+                    Some(read::user(&data["user"], &Value::Null).ok_or(BadField("user.id"))?);
+                Ok(Some(self.lose_server()))
+            }
+            "INTERACTION_CREATE" => {
+                self.answer_interaction(data);
+                Ok(None)
+            }
+            "GUILD_CREATE" if !is_ours => {
+                warn!(
+                    "the bot is also on the server {} ({}), which it ignores",
+                    data["name"], data["id"]
+                );
+                Ok(None)
+            }
+            _ if is_ours => self.handle_in_server(event),
+            _ => Ok(None),
+        }
+    }
+
+    fn handle_in_server(&mut self, event: &Event) -> Result<Option<Trigger>, BadField> {
+        let data = &event.data;
+        let trigger = match event.name.as_str() {
+            "GUILD_CREATE" if data["unavailable"] != true => self.arrive(data)?,
+            "GUILD_CREATE" | "GUILD_DELETE" => {
+                warn!(
+                    "the server is unavailable, or the bot was removed from it; waiting for its return"
+                );
+                self.lose_server()
+            }
+            "MESSAGE_CREATE" => Trigger::Message(self.message(data)?),
+            // Some updates hold only what has changed, which is never the text.
+            "MESSAGE_UPDATE" if data["content"].is_string() => Trigger::Edited(self.message(data)?),
+            "MESSAGE_DELETE" => Trigger::Deleted {
+                channel: read::required_id(data, "channel_id")?,
+                ids: vec![read::required_id(data, "id")?],
+            },
+            "MESSAGE_DELETE_BULK" => Trigger::Deleted {
+                channel: read::required_id(data, "channel_id")?,
+                ids: read::ids(&data["ids"]),
+            },
+            _ => {
+                self.follow_own_voice(event);
+                self.discord.update_server(|server| server_updates::apply(server, event));
+                return Ok(None);
+            }
+        };
+        Ok(Some(trigger))
+    }
+
+    fn message(&self, json: &Value) -> Result<Box<Message>, BadField> {
+        Ok(Box::new(self.discord.with_nicknames(read::message(json)?)))
+    }
+
+    fn answer_interaction(&mut self, json: &Value) {
+        if self.tasks.len() < INTERACTIONS_AT_ONCE {
+            self.tasks.spawn(self.commands.get().handle(Arc::clone(&self.discord), json.clone()));
+        }
+    }
+
+    fn lose_server(&self) -> Trigger {
+        self.discord.link.send_modify(|link| link.server = false);
+        Trigger::Interrupted
+    }
+
+    fn arrive(&mut self, guild: &Value) -> Result<Trigger, BadField> {
+        let mut server = read::server(guild, self.bot.as_ref().ok_or(BadField("user.id"))?)?;
+        server.channels.entry(self.home.channel).or_insert_with(|| self.home.details.clone());
+        info!("connected to {} as {}", guild["name"], server.bot.label());
+        self.discord.update_server(|current| *current = server);
+        self.discord.link.send_modify(|link| link.server = true);
+        if !mem::replace(&mut self.has_arrived, true) {
+            let discord = Arc::clone(&self.discord);
+            self.tasks.spawn(self.commands.get().register(
+                discord,
+                self.application,
+                self.hash_file.clone(),
+            ));
+            self.tasks.spawn(self.announce());
+        }
+        Ok(Trigger::Connected)
+    }
+
+    /// Passes on what Discord says of the bot's own place in voice.
+    fn follow_own_voice(&self, event: &Event) {
+        let data = &event.data;
+        let is_about_bot = read::id(&data["user_id"]) == Some(self.discord.server().bot.id);
+        let credentials = &self.discord.voice_link.credentials;
+        if event.name == "VOICE_STATE_UPDATE" && is_about_bot {
+            credentials.send_modify(|credentials| {
+                credentials.channel = read::id(&data["channel_id"]);
+                credentials.session = read::optional_text(&data["session_id"]);
+            });
+        } else if event.name == "VOICE_SERVER_UPDATE" {
+            let token = Secret::new(read::text(&data["token"]));
+            let server = read::optional_text(&data["endpoint"]).map(|endpoint| (endpoint, token));
+            credentials.send_modify(|credentials| credentials.server = server);
+        }
+    }
+
+    fn announce(&self) -> impl Future<Output = ()> + use<> {
+        let discord = Arc::clone(&self.discord);
+        let channel = self.home.channel;
+        let name = crate::chat::markup::escape_name(discord.server().bot.display_name());
+        let post = Post::text(text!(
+            self.commands.get().context.language,
+            "arrival",
+            name = name,
+            version = env!("CARGO_PKG_VERSION")
+        ));
+        async move {
+            let nonce = rand::random::<u64>().to_string();
+            let mut backoff = Backoff::short();
+            for _ in 0..ANNOUNCEMENT_TRIES {
+                match discord.post(channel, &post, &nonce).await {
+                    Ok(_) => return,
+                    Err(ChatError::Unavailable(_)) => time::sleep(backoff.pause()).await,
+                    Err(_) => break,
+                }
+            }
+            warn!("the bot's arrival could not be announced in channel {channel}");
+        }
+    }
+}

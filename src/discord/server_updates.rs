@@ -1,0 +1,55 @@
+//! Keeps the snapshot of the server in step with its channels, roles, emojis and voice states.
+
+use serde_json::Value;
+
+use super::{gateway::Event, read};
+use crate::chat::Server;
+
+/// Applies an event of the bot's own server. Any that does not change the server is ignored.
+pub fn apply(server: &mut Server, event: &Event) {
+    let data = &event.data;
+    match event.name.as_str() {
+        "CHANNEL_CREATE" | "CHANNEL_UPDATE" | "THREAD_CREATE" | "THREAD_UPDATE" => {
+            set_channel(server, data)
+        }
+        "THREAD_LIST_SYNC" => {
+            for thread in read::list(&data["threads"]) {
+                set_channel(server, thread);
+            }
+        }
+        "CHANNEL_DELETE" | "THREAD_DELETE" => {
+            if let Some(gone) = read::id(&data["id"]) {
+                server
+                    .channels
+                    .retain(|id, channel| *id != gone && channel.thread_of != Some(gone));
+            }
+        }
+        "GUILD_ROLE_CREATE" | "GUILD_ROLE_UPDATE" => server.roles.extend(read::role(&data["role"])),
+        "GUILD_ROLE_DELETE" => server.roles.retain(|id, _| Some(*id) != read::id(&data["role_id"])),
+        "GUILD_EMOJIS_UPDATE" => server.emojis = read::emojis(&data["emojis"]),
+        "GUILD_STICKERS_UPDATE" => server.stickers = read::stickers(&data["stickers"]),
+        "GUILD_UPDATE" => server.owner = read::id(&data["owner_id"]).unwrap_or(server.owner),
+        "GUILD_MEMBER_UPDATE" if read::id(&data["user"]["id"]) == Some(server.bot.id) => {
+            read::own_member(server, data)
+        }
+        "VOICE_STATE_UPDATE" => set_voice_state(server, data),
+        _ => {}
+    }
+}
+
+fn set_channel(server: &mut Server, json: &Value) {
+    let Some((id, channel)) = read::channel(json) else { return };
+    if json["thread_metadata"]["archived"] == true {
+        server.channels.remove(&id);
+    } else {
+        server.channels.insert(id, channel);
+    }
+}
+
+fn set_voice_state(server: &mut Server, state: &Value) {
+    let Some(member) = read::id(&state["user_id"]) else { return };
+    server.in_voice.remove(&member);
+    if member != server.bot.id {
+        server.in_voice.extend(read::in_voice(state, &state["member"]));
+    }
+}
