@@ -30,7 +30,12 @@ pub struct TurnContext {
 
 /// What starts a turn.
 pub enum TurnCause {
-    Messages { messages: Vec<Arc<Message>>, purpose: Purpose },
+    Messages {
+        messages: Vec<Arc<Message>>,
+        purpose: Purpose,
+        /// Whether nobody but their one author is around to read the answer.
+        is_alone: bool,
+    },
     Unprompted(SpeakReason),
 }
 
@@ -44,6 +49,7 @@ impl TurnContext {
     ) -> Self {
         let is_addressed = cause.expects_words();
         let payer = cause.payer();
+        let is_alone = matches!(cause, TurnCause::Messages { is_alone: true, .. });
         let messages = match cause {
             TurnCause::Messages { messages, .. } => messages,
             TurnCause::Unprompted(_) => Vec::new(),
@@ -52,8 +58,8 @@ impl TurnContext {
         let participants = Participants::new(
             authors.iter().map(|author| author.id).collect(),
             cited_in(&messages).map(|member| member.id).collect(),
-            server.is_open_to_readers_of(channel, settings.home),
-            authors.len() == 1,
+            settings.dedicated().iter().all(|room| server.is_open_to_readers_of(channel, *room)),
+            is_alone && authors.len() == 1,
         );
         Self {
             settings,
@@ -117,9 +123,9 @@ impl TurnContext {
 
 impl TurnCause {
     /// The authors pay, or the member for whom a notification is posted.
-    pub fn payer(&self) -> Payer {
+    fn payer(&self) -> Payer {
         match self {
-            Self::Messages { messages, purpose } => {
+            Self::Messages { messages, purpose, .. } => {
                 let members = authors_of(messages).iter().map(|author| author.id).collect();
                 Payer { purpose: *purpose, members }
             }

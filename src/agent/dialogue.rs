@@ -77,7 +77,10 @@ impl Dialogue {
             notes,
             listener,
         };
-        let cause = TurnCause::Messages { messages, purpose: self.purpose };
+        let listeners =
+            server.in_voice.values().filter(|channel| **channel == self.channel).count();
+        let cause =
+            TurnCause::Messages { messages, purpose: self.purpose, is_alone: listeners <= 1 };
         let context = TurnContext::new(
             Arc::clone(settings),
             server,
@@ -87,7 +90,7 @@ impl Dialogue {
         );
         let answer = agent.answer(&context, input).await.map_err(|failure| {
             warn!("no answer: {failure}");
-            text!(settings.language, Notice::of(&failure).key)
+            text!(settings.language, Notice::of(&failure).key_without_holding())
         })?;
         if let Some(count) = answer.history_that_fits {
             self.history.cut_to(self.channel, count);

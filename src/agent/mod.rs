@@ -26,12 +26,14 @@ pub use turn::{Answer, NoAnswer};
 
 use crate::{
     attachments::{FileReader, ReadFile},
-    claude::{self, Model},
+    claude::{self, Model, OutdatedCheck},
     config::{ConversationSettings, Personality},
     memory::{Memory, MemoryPrompt},
     presence::{Mood, Presence},
     util::clock,
 };
+
+const MOST_RESTARTS: usize = 3;
 
 /// All that the bot answers with. A change of settings builds a new one.
 pub struct Agent {
@@ -52,32 +54,52 @@ impl Agent {
         self.presence.as_ref().is_none_or(|presence| presence.current().borrow().is_available())
     }
 
-    /// Runs one turn. If the API refuses a part that the turn can do without, it is run again.
+    /// Runs one turn. It starts again by itself if the memory changes on the way. If a message
+    /// does, it fails with [`claude::Error::Outdated`], for the caller to gather its input anew.
     pub async fn answer(
         &self,
         context: &TurnContext,
         mut input: TurnInput,
     ) -> Result<Answer, NoAnswer> {
         self.tools.wait_until_ready().await;
+        let mut restarts = 0;
+        loop {
+            let outcome = self.answer_once(context, &mut input).await;
+            let is_outdated = matches!(outcome, Err(NoAnswer::Call(claude::Error::Outdated)));
+            if !is_outdated || context.host.is_outdated() || restarts == MOST_RESTARTS {
+                return outcome;
+            }
+            restarts += 1;
+        }
+    }
+
+    /// If the API refuses a part that the turn can do without, it is run again without it.
+    async fn answer_once(
+        &self,
+        context: &TurnContext,
+        input: &mut TurnInput,
+    ) -> Result<Answer, NoAnswer> {
         let tools = self.tools.all();
         let prompt = self.prompt(context, &tools).await;
-        let outcome = self.run_until_it_fits(&prompt, &mut input, &tools).await;
+        let outcome = self.run_until_it_fits(&prompt, input, &tools).await;
         let Err(NoAnswer::Call(cause)) = &outcome else { return outcome };
         if cause.may_come_from_media() && input.files.iter().any(ReadFile::is_media) {
             warn!("answering without the images and PDFs: {cause}");
             for file in &mut input.files {
                 file.reject_media();
             }
-            return self.run_until_it_fits(&prompt, &mut input, &tools).await;
+            return self.run_until_it_fits(&prompt, input, &tools).await;
         }
         if cause.blames_a_schema() {
             warn!("answering without the tools of MCP_CONFIG: {cause}");
-            return self.run_until_it_fits(&prompt, &mut input, &self.tools.own).await;
+            return self.run_until_it_fits(&prompt, input, &self.tools.own).await;
         }
         outcome
     }
 
     async fn prompt<'a>(&self, context: &'a TurnContext, tools: &[Arc<dyn Tool>]) -> Prompt<'a> {
+        // Before the memory is read, so that no change can fall in between.
+        let is_outdated = self.outdated_check(context);
         let memory = self.memory_for(context).await;
         let now = clock::now();
         let mut notes = Vec::new();
@@ -91,7 +113,17 @@ impl Agent {
             memory,
             now,
             notes,
+            is_outdated,
         }
+    }
+
+    fn outdated_check(&self, context: &TurnContext) -> OutdatedCheck {
+        let host = Arc::clone(&context.host);
+        let memory = self.memory.clone();
+        let revision = memory.as_ref().map(Memory::revision);
+        OutdatedCheck::new(move || {
+            host.is_outdated() || memory.as_ref().map(Memory::revision) != revision
+        })
     }
 
     /// The names of those who take part are brought up to date on the way.

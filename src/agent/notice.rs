@@ -1,5 +1,7 @@
 //! What members are told when there is no answer.
 
+use std::time::Duration;
+
 use super::NoAnswer;
 use crate::{claude::Error, spending::Ceiling};
 
@@ -16,9 +18,11 @@ pub struct Notice {
 pub enum Cause {
     /// These messages only. The next ones may well be answered.
     Messages,
-    /// Any call would fail. Once the channel is told, later messages wait for the end of it.
+    /// Any call would fail. The messages wait for the end of it.
     Outage {
         may_be_billed: bool,
+        /// How long the service has asked to be left alone.
+        retry_after: Option<Duration>,
     },
     Budget(Ceiling),
 }
@@ -27,7 +31,9 @@ impl Notice {
     pub const INTERNAL: Self = Self { key: "notice-internal", cause: Cause::Messages };
 
     pub fn of(failure: &NoAnswer) -> Self {
-        let outage = |may_be_billed| Cause::Outage { may_be_billed };
+        let retry_after =
+            if let NoAnswer::Call(error) = failure { error.retry_after() } else { None };
+        let outage = |may_be_billed| Cause::Outage { may_be_billed, retry_after };
         let (key, cause) = match failure {
             NoAnswer::Refusal => ("notice-refusal", Cause::Messages),
             NoAnswer::OutOfTokens => ("notice-out-of-tokens", Cause::Messages),
@@ -56,5 +62,14 @@ impl Notice {
             },
         };
         Self { key, cause }
+    }
+
+    /// The key of the sentence to use where nothing is held for later, as in a call.
+    pub fn key_without_holding(&self) -> &'static str {
+        match self.key {
+            "notice-outage" => "notice-unreachable",
+            "notice-no-credit" | "notice-misconfigured" => "notice-account",
+            key => key,
+        }
     }
 }

@@ -4,13 +4,10 @@ use super::{PageRange, Unreadable, clips::ClipContent};
 use crate::{
     chat::quoting::{element, escape, note},
     claude::Block,
-    util::MessageId,
 };
 
 /// One file's content, or the reason why it was not read.
 pub struct ReadFile {
-    /// The message of the batch that brought it, and the one that it is attached to.
-    pub sources: [MessageId; 2],
     pub(super) name: String,
     pub(super) sender: String,
     pub(super) content: Result<Content, Unreadable>,

@@ -101,7 +101,6 @@ impl FileReader {
                     warn!("a file of message {} was not read: {reason}", source.holder.id);
                 }
                 files.push(ReadFile {
-                    sources: [message.id, source.holder.id],
                     name: source.file.name.clone(),
                     sender: source.holder.author.label(),
                     content,
@@ -139,7 +138,6 @@ impl FileReader {
             clip.words = clip.words.clone().map_err(for_a_tool);
         }
         let file = ReadFile {
-            sources: [holder.id; 2],
             name: file.name.clone(),
             sender: holder.author.label(),
             content: Ok(content),

@@ -91,7 +91,10 @@ pub struct Member {
     pub username: String,
     pub global_name: Option<String>,
     pub nickname: Nickname,
+    /// Set for a webhook too.
     pub is_bot: bool,
+    /// A webhook chooses its name anew for each message.
+    pub is_webhook: bool,
 }
 
 /// A member's name on this server. Discord leaves it out of many payloads, which is not the same as having none.
@@ -176,9 +179,16 @@ impl Member {
         }
     }
 
-    /// `Display name (username)`. Only the username is unique, so nothing else gets parentheses.
+    /// `Display name (username)`. Only a person's username is unique, so nothing else gets parentheses.
     pub fn label(&self) -> String {
         let plain = |name| text::one_line(name).replace(['(', '（'], "[").replace([')', '）'], "]");
-        format!("{} ({})", plain(self.display_name()), plain(&self.username))
+        let name = plain(self.display_name());
+        if self.is_webhook {
+            format!("{name}, a webhook")
+        } else if self.is_bot {
+            format!("{name}, a bot")
+        } else {
+            format!("{name} ({})", plain(&self.username))
+        }
     }
 }

@@ -20,6 +20,7 @@ mod voice;
 use std::sync::Arc;
 
 use async_trait::async_trait;
+use chrono::{DateTime, Utc};
 pub use command::{CommandOption, Input, Invocation, Label, SlashCommand};
 pub use emojis::Emoji;
 pub use message::{Attachment, Body, Forward, Kind, Member, Message, Nickname, Quote};
@@ -80,6 +81,9 @@ pub enum DownloadError {
 #[async_trait]
 pub trait ChatReader: Send + Sync {
     fn server(&self) -> Arc<Server>;
+
+    /// The time by the chat's own clock, which dates its messages. `None` until it has shown it.
+    async fn now(&self) -> Option<DateTime<Utc>>;
 
     async fn message(&self, channel: ChannelId, id: MessageId) -> Result<Message, ChatError>;
 

@@ -35,6 +35,10 @@ pub struct CodeFile {
 }
 
 impl Post {
+    pub fn has_uploads(&self) -> bool {
+        !self.code_files.is_empty() || !self.pictures.is_empty()
+    }
+
     pub fn text(text: impl Into<String>) -> Self {
         Self { text: text.into(), ..Self::default() }
     }

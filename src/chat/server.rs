@@ -61,6 +61,10 @@ impl Server {
         granted.is_none_or(|granted| granted.contains(wanted | Permissions::VIEW_CHANNEL))
     }
 
+    pub fn is_bot_timed_out(&self, now: DateTime<Utc>) -> bool {
+        self.bot_timed_out_until.is_some_and(|end| end > now)
+    }
+
     /// Threads have a permission of their own for posting.
     pub fn permission_to_post(&self, channel: ChannelId) -> Permissions {
         match self.channels.get(&channel).and_then(|channel| channel.thread_of) {

@@ -36,6 +36,8 @@ pub struct SpeakRequest {
     pub reason: SpeakReason,
     /// For the model.
     pub situation: String,
+    /// The message whose words `situation` repeats, if there is one.
+    pub source: Option<MessageId>,
 }
 
 /// Why the bot speaks when nobody has written.
@@ -57,6 +59,9 @@ pub struct Notification {
     /// The same for all the repeats of one notification.
     pub subject: String,
     pub member: Option<UserId>,
+    /// The message that asked for it, if one did.
+    #[serde(default)]
+    pub source: Option<MessageId>,
     /// For the model.
     pub situation: String,
     /// What is posted if the model cannot be asked.

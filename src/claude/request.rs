@@ -85,7 +85,7 @@ impl Request {
         self.tool_choice = (!self.tools.is_empty()).then(|| json!({"type": "none"}));
     }
 
-    pub(super) fn has_become_outdated(&self) -> bool {
+    pub fn has_become_outdated(&self) -> bool {
         self.is_outdated.as_ref().is_some_and(|check| check.0())
     }
 

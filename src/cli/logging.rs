@@ -6,7 +6,7 @@ use std::{
 };
 
 use chrono::Utc;
-use tracing::error;
+use tracing::{Level, error};
 use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
 use tracing_subscriber::{
     filter::Targets,
@@ -39,7 +39,9 @@ pub fn start(config: &Config, file: Option<LogFile>) -> WorkerGuard {
     let (writer, guard) =
         NonBlockingBuilder::default().buffered_lines_limit(LINES_BUFFERED).finish(sink);
     // At their lower levels, libraries log whole payloads.
-    let filter = Targets::new().with_target(env!("CARGO_CRATE_NAME"), settings.log.level).with_target("songbird", settings.log.level.min(Level::WARN));
+    let filter = Targets::new()
+        .with_target(env!("CARGO_CRATE_NAME"), settings.log.level)
+        .with_target("songbird", settings.log.level.min(Level::WARN));
     let lines = tracing_subscriber::fmt::layer()
         .with_writer(writer)
         .with_target(false)

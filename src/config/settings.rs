@@ -240,6 +240,15 @@ impl ClaudeSettings {
 }
 
 impl ConversationSettings {
+    /// The channels in which it answers everything, and keeps a history.
+    pub fn dedicated(&self) -> Vec<ChannelId> {
+        vec![self.home]
+    }
+
+    pub fn is_dedicated(&self, channel: ChannelId) -> bool {
+        self.dedicated().contains(&channel)
+    }
+
     fn read(reader: &mut Reader) -> Self {
         let language = reader.parsed(
             "BOT_LANGUAGE",

@@ -1,9 +1,14 @@
 //! The waiting messages that get one answer together.
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 use super::journal::Waiting;
-use crate::{attachments::RequestSize, chat::Message, config::FileSettings, util::MessageId};
+use crate::{
+    attachments::RequestSize,
+    chat::Message,
+    config::FileSettings,
+    util::{MessageId, UserId},
+};
 
 /// The messages that one answer covers. Never empty, oldest first.
 pub struct Batch {
@@ -52,6 +57,12 @@ impl Batch {
         self.last = Arc::clone(message);
         self.is_late |= waiting.arrived.is_none();
         self.is_unaddressed &= waiting.is_unaddressed;
+    }
+
+    /// Each once.
+    pub fn author_ids(&self) -> Vec<UserId> {
+        let authors: BTreeSet<_> = self.messages.iter().map(|message| message.author.id).collect();
+        authors.into_iter().collect()
     }
 
     pub fn ids(&self) -> Vec<MessageId> {

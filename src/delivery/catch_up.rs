@@ -1,6 +1,6 @@
 //! After a restart or a lost connection: finds the messages, edits and deletions that were missed.
 
-use std::{collections::BTreeSet, time::Duration};
+use std::{collections::BTreeSet, mem, time::Duration};
 
 use chrono::TimeDelta;
 use futures::{StreamExt, stream};
@@ -14,35 +14,41 @@ use super::{
 };
 use crate::{
     chat::{ChatError, ChatReader, Message, Permissions, Server},
-    util::{Backoff, ChannelId, MessageId, clock},
+    config::ConversationSettings,
+    locale::text,
+    util::{Backoff, ChannelId, MessageId},
 };
 
 pub const OLDEST_WORTH_ANSWERING: TimeDelta = TimeDelta::hours(6);
 const GIVE_UP_AFTER: Duration = Duration::from_secs(3600);
 const CHANNELS_AT_ONCE: usize = 4;
-/// Quoted messages that are older than what was read are fetched one by one.
-const MOST_SINGLE_READS: usize = 30;
+/// Quoted messages that are older than what was read are fetched one by one. Any more
+/// than this are forgotten.
+const MOST_SINGLE_READS: usize = 100;
 
 /// One search of the server for what happened while the bot was not connected.
 pub struct CatchUp<'a> {
-    pub home: ChannelId,
+    pub settings: &'a ConversationSettings,
     pub records: &'a Records,
     pub reader: &'a dyn ChatReader,
 }
 
 impl CatchUp<'_> {
-    /// Calls `after_each_pass` once all channels were tried, and again for those that failed.
-    pub async fn run(&self, after_each_pass: impl Fn()) {
+    /// Calls `allow_turns` once every history has been checked, and after each later pass.
+    pub async fn run(&self, allow_turns: impl Fn()) {
         let server = self.reader.server();
         let newest = server.channels.values().filter_map(|channel| channel.last_message).max();
         let Some(watermark) = self.records.journal.read(|journal| journal.seen.watermark()) else {
             // On a first run nothing old is ours to answer, and the history is taken as it is.
-            let start = newest.unwrap_or_else(|| MessageId::at(clock::now()));
+            let start = newest.unwrap_or_default();
+            self.records.unchecked.lock().clear();
             self.records.journal.update(|journal| journal.seen.resume(start));
             self.records.journal.save().await;
-            return after_each_pass();
+            return allow_turns();
         };
-        let since = watermark.max(MessageId::at(clock::now() - OLDEST_WORTH_ANSWERING));
+        // Never this machine's clock, which may be hours off.
+        let now = self.reader.now().await.unwrap_or(newest.unwrap_or_default().created_at());
+        let since = watermark.max(MessageId::at(now - OLDEST_WORTH_ANSWERING));
         let mut channels = self.channels_to_check(&server, since);
         let mut backoff = Backoff::short();
         let started = Instant::now();
@@ -54,8 +60,14 @@ impl CatchUp<'_> {
                 .filter_map(std::future::ready)
                 .collect()
                 .await;
-            after_each_pass();
-            if channels.is_empty() || started.elapsed() > GIVE_UP_AFTER {
+            let is_over = channels.is_empty() || started.elapsed() > GIVE_UP_AFTER;
+            if is_over {
+                self.drop_unchecked_histories();
+            }
+            if self.records.unchecked.lock().is_empty() {
+                allow_turns();
+            }
+            if is_over {
                 break;
             }
             time::sleep(backoff.pause()).await;
@@ -63,13 +75,25 @@ impl CatchUp<'_> {
         self.records.journal.update(|journal| journal.seen.resume(newest.unwrap_or(since)));
     }
 
-    /// The dedicated channel, then those that have new messages or unfinished work.
+    fn drop_unchecked_histories(&self) {
+        let unchecked = mem::take(&mut *self.records.unchecked.lock());
+        for channel in unchecked {
+            warn!(
+                "the history of channel {channel} is dropped: it could not be checked for deletions"
+            );
+            self.records.history.update(|history| history.clear(channel));
+        }
+    }
+
+    /// The dedicated channels, then those that have new messages or unfinished work.
     fn channels_to_check(&self, server: &Server, since: MessageId) -> Vec<ChannelId> {
         let busy = self.records.journal.read(Journal::busy_channels);
-        let mut channels = vec![self.home];
+        let mut channels = self.settings.dedicated();
         for (&id, channel) in &server.channels {
             let may_have_changed = channel.last_message > Some(since) || busy.contains(&id);
-            if id != self.home && may_have_changed && server.bot_may(id, Permissions::READ_HISTORY)
+            if !channels.contains(&id)
+                && may_have_changed
+                && server.bot_may(id, Permissions::READ_HISTORY)
             {
                 channels.push(id);
             }
@@ -84,9 +108,15 @@ impl CatchUp<'_> {
         channel: ChannelId,
         since: MessageId,
     ) -> Option<ChannelId> {
-        let error = self.check_channel(server, channel, since).await.err()?;
-        warn!("channel {channel} could not be checked for missed messages: {error}");
-        matches!(error, ChatError::Unavailable(_)).then_some(channel)
+        let outcome = self.check_channel(server, channel, since).await;
+        if let Err(error) = &outcome {
+            warn!("channel {channel} could not be checked for missed messages: {error}");
+        }
+        if let Err(ChatError::Unavailable(_)) = outcome {
+            return Some(channel);
+        }
+        self.records.unchecked.lock().remove(&channel);
+        None
     }
 
     async fn check_channel(
@@ -99,24 +129,52 @@ impl CatchUp<'_> {
         let mut held: BTreeSet<_> =
             self.records.queue(channel, |queue| queue.held_message_ids().collect());
         let mut oldest = since;
-        if channel == self.home {
+        if self.settings.is_dedicated(channel) {
             held.extend(self.records.history.read(|history| history.ids(channel)));
             let oldest_in_history = self.records.history.read(|history| history.oldest(channel));
             oldest = since.min(oldest_in_history.unwrap_or(since));
         }
         let range = paging::back_to(self.reader, channel, oldest).await?;
+        let answered_up_to = self.answered_by_an_earlier_run(&range.messages, server);
+        if answered_up_to > MessageId::default() {
+            self.records.update_queue(channel, |queue| {
+                queue.waiting.retain(|waiting| waiting.id > answered_up_to)
+            });
+        }
         for message in &range.messages {
             self.records.refresh(message, server);
-            let is_recent =
-                message.id > since && clock::now() - message.sent_at < OLDEST_WORTH_ANSWERING;
-            if is_recent && !has_reply(message, &range.messages, server) {
+            if message.id > since.max(answered_up_to)
+                && !has_reply(message, &range.messages, server)
+            {
                 self.records.accept(message, server, Arrival::Missed);
             }
         }
-        if proves_access(&range, channel, server) {
+        // Discord answers a bot that may not read with an empty list.
+        if server.channels.contains_key(&channel)
+            && server.bot_may(channel, Permissions::READ_HISTORY)
+        {
             self.find_deletions(server, channel, held, &range).await?;
         }
         Ok(())
+    }
+
+    /// While the disk fails, each answer goes out as a reply to the last message that it covers.
+    /// Messages are answered in order, so all those before that one have ended too.
+    fn answered_by_an_earlier_run(&self, messages: &[Message], server: &Server) -> MessageId {
+        let language = self.settings.language;
+        let out_of_order =
+            [text!(language, "notice-too-fast"), text!(language, "notice-budget-member")];
+        let is_unrecorded_answer = |message: &&Message| {
+            message.author.id == server.bot.id
+                && !out_of_order.iter().any(|notice| message.body.text.starts_with(notice))
+                && self.records.journal.read(|journal| journal.seen.is_unrecorded_post(message.id))
+        };
+        messages
+            .iter()
+            .filter(is_unrecorded_answer)
+            .filter_map(Message::quoted_id)
+            .max()
+            .unwrap_or_default()
     }
 
     async fn find_deletions(
@@ -129,10 +187,16 @@ impl CatchUp<'_> {
         for message in &range.messages {
             held.remove(&message.id);
         }
-        for id in held.split_off(&range.complete_from) {
+        let complete_from =
+            if range.messages.is_empty() { MessageId::default() } else { range.complete_from };
+        for id in held.split_off(&complete_from) {
             self.records.delete(channel, id);
         }
-        for id in held.into_iter().rev().take(MOST_SINGLE_READS) {
+        for (index, id) in held.into_iter().rev().enumerate() {
+            if index >= MOST_SINGLE_READS {
+                self.records.delete(channel, id);
+                continue;
+            }
             match self.reader.message(channel, id).await {
                 Ok(message) => self.records.refresh(&message, server),
                 Err(ChatError::Gone(_)) => self.records.delete(channel, id),
@@ -148,14 +212,4 @@ fn has_reply(message: &Message, others: &[Message], server: &Server) -> bool {
     others
         .iter()
         .any(|other| other.author.id == server.bot.id && other.quoted_id() == Some(message.id))
-}
-
-/// Discord answers a bot that may not read with an empty list. What the bot has posted since it
-/// connected does not count, so that the result does not depend on which came first.
-fn proves_access(range: &MessageRange, channel: ChannelId, server: &Server) -> bool {
-    let last_at_connection = server.channels.get(&channel).and_then(|channel| channel.last_message);
-    range
-        .messages
-        .iter()
-        .any(|message| message.author.id != server.bot.id || Some(message.id) <= last_at_connection)
 }

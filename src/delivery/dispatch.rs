@@ -84,7 +84,10 @@ impl Dispatcher {
     fn handle(&mut self, trigger: Trigger) {
         match trigger {
             Trigger::Interrupted => self.interrupt(),
-            Trigger::SettingsChanged => self.wake_busy_channels(),
+            Trigger::SettingsChanged => {
+                self.records().follow_settings();
+                self.wake_busy_channels();
+            }
             Trigger::Connected => self.start_catching_up(),
             Trigger::Message(message) => self.on_message(&message),
             Trigger::Edited(message) => self.on_edit(&message),
@@ -112,6 +115,9 @@ impl Dispatcher {
     }
 
     fn on_message(&mut self, message: &Message) {
+        if !self.records().is_deleted(message.id) {
+            self.records().recent.keep(message);
+        }
         let is_accepted = self.records().accept(message, &self.delivery.server(), Arrival::Live);
         if is_accepted && message.channel == self.delivery.settings().home {
             self.last_heard = Some(Instant::now());
@@ -161,7 +167,7 @@ impl Dispatcher {
     }
 
     fn on_reset(&mut self, done: oneshot::Sender<()>) {
-        self.records().reset();
+        self.records().reset(self.delivery.settings().home);
         let delivery = Arc::clone(&self.delivery);
         self.workers.spawn(async move {
             delivery.records.save().await;
@@ -173,11 +179,10 @@ impl Dispatcher {
     fn accept_unaddressed(&mut self, message: &Message) -> bool {
         let settings = self.delivery.settings();
         let server = self.delivery.server();
-        if !settings.ambient.contains(&message.channel) || message.channel == settings.home {
+        if !settings.ambient.contains(&message.channel) || settings.is_dedicated(message.channel) {
             return false;
         }
-        let may_join = self.delivery.agent().is_available()
-            && !route::is_for_bot(message, &server, settings.home);
+        let may_join = self.delivery.is_available() && !route::is_for_bot(message, &server, false);
         let is_idle = !self.records().queue(message.channel, Queue::has_work);
         let gate = self.gates.entry(message.channel).or_default();
         let passes = gate.passes(message, &server.bot, may_join && is_idle);
@@ -186,6 +191,8 @@ impl Dispatcher {
 
     fn interrupt(&mut self) {
         self.catching_up = None;
+        self.records().recent.clear();
+        self.records().unchecked.lock().extend(self.delivery.settings().dedicated());
         self.delivery.caught_up.send_replace(false);
         self.delivery.records.journal.update(|journal| {
             journal.seen.interrupt();
@@ -240,7 +247,7 @@ async fn catch_up(delivery: Arc<Delivery>, catch_up_progressed: Arc<Notify>) {
         catch_up_progressed.notify_one();
     };
     let catch_up = CatchUp {
-        home: delivery.settings().home,
+        settings: &delivery.settings(),
         records: &delivery.records,
         reader: &*delivery.reader,
     };

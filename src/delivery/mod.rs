@@ -20,6 +20,7 @@ mod outage;
 mod outbox;
 mod paging;
 mod rate_limit;
+mod recent;
 mod records;
 mod responder;
 mod route;
@@ -35,17 +36,21 @@ use dispatch::Dispatcher;
 use outage::OutageNotices;
 pub use rate_limit::RateLimiter;
 pub use records::Records;
-use tokio::sync::{Semaphore, mpsc, watch};
+use tokio::sync::{Semaphore, SemaphorePermit, mpsc, watch};
 use tokio_util::sync::CancellationToken;
 
 use crate::{
     agent::Agent,
-    chat::{ChatReader, ChatWriter, Server, Trigger},
+    chat::{Body, ChatReader, ChatWriter, Message, Server, Trigger},
     config::ConversationSettings,
-    util::Current,
+    util::{Current, clock},
 };
 
 const TURNS_AT_ONCE: usize = 8;
+/// While it is sent, a file takes about four times its size in memory.
+const FILE_BYTES_AT_ONCE: u32 = 24_000_000;
+/// For a linked picture, whose size is not announced.
+const UNKNOWN_FILE_BYTES: usize = 2_000_000;
 
 /// What the tasks of all channels have in common. It outlives a change of settings.
 pub struct Delivery {
@@ -56,6 +61,8 @@ pub struct Delivery {
     outage_notices: OutageNotices,
     /// A permit for each turn in progress, over all channels.
     turn_permits: Semaphore,
+    /// A permit for each byte of members' files that turns may hold at once.
+    file_permits: Semaphore,
     /// False from the loss of a connection until what was missed has been read.
     caught_up: watch::Sender<bool>,
     stop: CancellationToken,
@@ -76,6 +83,7 @@ impl Delivery {
             writer,
             outage_notices: OutageNotices::default(),
             turn_permits: Semaphore::new(TURNS_AT_ONCE),
+            file_permits: Semaphore::new(FILE_BYTES_AT_ONCE as usize),
             caught_up: watch::Sender::new(false),
             stop,
         })
@@ -98,8 +106,24 @@ impl Delivery {
         Arc::clone(&self.agent().settings)
     }
 
+    /// Whether it could answer at once.
+    fn is_available(&self) -> bool {
+        self.agent().is_available() && !self.server().is_bot_timed_out(clock::now())
+    }
+
     fn server(&self) -> Arc<Server> {
         self.reader.server()
+    }
+
+    /// Waits until there is room in memory for these messages' files. Heavier ones take all of it.
+    async fn reserve_files(&self, messages: &[Arc<Message>]) -> Option<SemaphorePermit<'_>> {
+        let files = messages.iter().flat_map(|message| message.bodies()).flat_map(Body::files);
+        let sizes = files.map(|file| if file.size == 0 { UNKNOWN_FILE_BYTES } else { file.size });
+        let bytes = u32::try_from(sizes.fold(0, usize::saturating_add)).unwrap_or(u32::MAX);
+        if bytes == 0 {
+            return None;
+        }
+        self.file_permits.acquire_many(bytes.min(FILE_BYTES_AT_ONCE)).await.ok()
     }
 
     /// Waits until turns may start. False when the bot is stopping instead.

@@ -10,11 +10,14 @@ use tracing::{error, warn};
 use super::{journal::PendingReply, layout, paging, records::Records};
 use crate::{
     chat::{ChatError, ChatReader, ChatWriter, Message, Post, markup::emojis_by_name},
+    locale::{Language, text},
     util::{Backoff, ChannelId, MessageId, clock},
 };
 
-/// Discord remembers a nonce for "a few minutes". Past this, its word is not taken for it.
-const NONCE_LIFE: Duration = Duration::from_secs(60);
+/// A post that has failed for this long, while Discord answers reads, is itself at fault.
+const PATIENCE: Duration = Duration::from_secs(30);
+/// For all the tries of one upload, so that its text is out within a minute.
+const UPLOAD_TIME: Duration = Duration::from_secs(45);
 const GIVE_UP_AFTER: TimeDelta = TimeDelta::hours(24);
 const INSTEAD_OF_A_STICKER: &str = "🙂";
 
@@ -24,141 +27,240 @@ pub struct OutboxSender<'a> {
     pub records: &'a Records,
     pub reader: &'a dyn ChatReader,
     pub writer: &'a dyn ChatWriter,
+    pub language: Language,
     pub stop: &'a CancellationToken,
 }
 
+/// How the tries at one post ended.
+enum Outcome {
+    Posted(MessageId),
+    /// Discord will not take it in this form.
+    Refused(ChatError),
+    /// It keeps failing, although Discord is up.
+    Failing,
+    /// All that it answers was deleted in the meantime.
+    Withdrawn,
+    Stopping,
+}
+
 impl OutboxSender<'_> {
-    /// Returns when the outbox is empty, or when Discord is failing and the bot has to stop. Gives
-    /// the last message that it posted.
+    /// Returns when the outbox holds only replies that are stuck, or when Discord is failing and
+    /// the bot has to stop. Gives the last message that it posted.
     pub async fn empty_outbox(&self) -> Option<MessageId> {
         let mut last = None;
-        let mut backoff = Backoff::short();
-        let mut first_try: Option<Instant> = None;
-        while let Some(pending_reply) = self.first_reply() {
-            let Some((post, nonce)) = pending_reply.next_post() else {
-                self.finish_first_reply().await;
+        let mut skipped = 0;
+        while let Some(reply) =
+            self.records.queue(self.channel, |queue| queue.outbox.get(skipped).cloned())
+        {
+            let Some((post, nonce)) = reply.next_post() else {
+                self.finish(&reply.id).await;
                 continue;
             };
-            let may_be_posted = match first_try {
-                Some(first_try) => first_try.elapsed() > NONCE_LIFE,
-                None => !pending_reply.is_untried,
-            };
-            if !may_be_posted {
-                first_try.get_or_insert_with(Instant::now);
-            }
-            match self.send(post, &nonce, may_be_posted.then_some(pending_reply.after)).await {
-                Ok(id) => {
-                    self.note_posted(id);
+            let is_too_old = clock::now() - reply.created > GIVE_UP_AFTER;
+            match self.try_post(&reply, post, &nonce).await {
+                Outcome::Posted(id) => {
+                    self.note_posted(&reply, id);
                     last = Some(id);
                 }
-                Err(ChatError::Unavailable(cause))
-                    if clock::now() - pending_reply.created < GIVE_UP_AFTER =>
-                {
-                    warn!("posting in channel {} will be tried again: {cause}", self.channel);
-                    self.update_first(|pending_reply| pending_reply.is_untried = false);
-                    if self.stop.run_until_cancelled(time::sleep(backoff.pause())).await.is_none() {
-                        break;
-                    }
-                    continue;
+                Outcome::Withdrawn => {}
+                Outcome::Stopping => break,
+                // It may post again when the time-out ends.
+                Outcome::Refused(_) if self.reader.server().is_bot_timed_out(clock::now()) => break,
+                Outcome::Refused(ChatError::Refused(cause)) if !is_plain_text(post) => {
+                    self.make_plainer(&reply, &cause)
                 }
-                Err(ChatError::Refused(cause)) if !is_plain_text(post) => {
-                    warn!(
-                        "a post in channel {} is tried again in a plainer form: {cause}",
-                        self.channel
-                    );
-                    self.update_first(make_next_post_plainer);
+                Outcome::Failing if post.has_uploads() => {
+                    self.make_plainer(&reply, "its upload keeps failing")
                 }
-                Err(cause) => {
-                    error!(
-                        "the answer to {:?} in channel {} is undeliverable: {cause}",
-                        pending_reply.answers, self.channel
-                    );
-                    self.finish_first_reply().await;
+                Outcome::Failing if !is_too_old => {
+                    self.update(&reply.id, |reply| reply.is_stuck = true);
+                    skipped += 1;
                 }
+                Outcome::Failing => self.give_up(&reply, "it has failed for a day").await,
+                Outcome::Refused(cause) => self.give_up(&reply, &cause.to_string()).await,
             }
-            first_try = None;
-            backoff = Backoff::short();
         }
         last
     }
 
-    /// With `search_after`, the post may already be out, so it is looked for before it is sent.
+    /// Tries for as long as Discord is down.
+    async fn try_post(&self, reply: &PendingReply, post: &Post, nonce: &str) -> Outcome {
+        let mut backoff = Backoff::short();
+        let mut has_just_failed = false;
+        if reply.is_untried {
+            match self.send_patiently(reply, post, nonce).await {
+                Outcome::Failing => has_just_failed = true,
+                outcome => return outcome,
+            }
+        }
+        // It may be out already, and Discord remembers a nonce for "a few minutes" only.
+        loop {
+            match self.find(post, reply.after).await {
+                Ok(Some(id)) => return Outcome::Posted(id),
+                Ok(None) if has_just_failed => return Outcome::Failing,
+                Ok(None) => match self.send_patiently(reply, post, nonce).await {
+                    Outcome::Failing => has_just_failed = true,
+                    outcome => return outcome,
+                },
+                Err(outage) if clock::now() - reply.created > GIVE_UP_AFTER => {
+                    return Outcome::Refused(outage);
+                }
+                // Nothing works, so this post is not at fault.
+                Err(_) => {
+                    has_just_failed = false;
+                    if !self.pause(backoff.pause()).await {
+                        return Outcome::Stopping;
+                    }
+                }
+            }
+        }
+    }
+
+    /// Tries for [`PATIENCE`], or only once if the reply is already stuck.
+    async fn send_patiently(&self, reply: &PendingReply, post: &Post, nonce: &str) -> Outcome {
+        let started = Instant::now();
+        let mut backoff = Backoff::short();
+        loop {
+            if self.is_withdrawn(reply) {
+                return Outcome::Withdrawn;
+            }
+            match self.send(post, nonce, started + UPLOAD_TIME).await {
+                Ok(id) => return Outcome::Posted(id),
+                Err(ChatError::Unavailable(cause)) => {
+                    warn!("posting in channel {} will be tried again: {cause}", self.channel)
+                }
+                Err(refusal) => return Outcome::Refused(refusal),
+            }
+            self.update(&reply.id, |reply| reply.is_untried = false);
+            if reply.is_stuck || started.elapsed() >= PATIENCE {
+                return Outcome::Failing;
+            }
+            if !self.pause(backoff.pause().min(PATIENCE.saturating_sub(started.elapsed()))).await {
+                return Outcome::Stopping;
+            }
+        }
+    }
+
+    /// False if the bot is stopping instead.
+    async fn pause(&self, length: Duration) -> bool {
+        self.stop.run_until_cancelled(time::sleep(length)).await.is_some()
+    }
+
+    fn is_withdrawn(&self, reply: &PendingReply) -> bool {
+        self.records.queue(self.channel, |queue| {
+            queue.outbox.iter().any(|latest| latest.id == reply.id && latest.withdrawn)
+        })
+    }
+
     async fn send(
         &self,
         post: &Post,
         nonce: &str,
-        search_after: Option<MessageId>,
+        upload_deadline: Instant,
     ) -> Result<MessageId, ChatError> {
-        if let Some(after) = search_after {
-            let latest = match paging::back_to(self.reader, self.channel, after).await {
-                Ok(range) => range.messages,
-                Err(outage @ ChatError::Unavailable(_)) => return Err(outage),
-                Err(_) => Vec::new(),
-            };
-            let bot = self.reader.server().bot.id;
-            let mut own_posts =
-                latest.iter().filter(|message| message.id > after && message.author.id == bot);
-            if let Some(found) = own_posts.find(|message| has_text_of(message, post)) {
-                return Ok(found.id);
-            }
+        let sending = self.writer.post(self.channel, post, nonce);
+        if !post.has_uploads() {
+            return sending.await;
         }
-        self.writer.post(self.channel, post, nonce).await
+        let too_slow = ChatError::Unavailable("the upload is too slow".to_owned());
+        time::timeout_at(upload_deadline, sending).await.unwrap_or(Err(too_slow))
     }
 
-    fn note_posted(&self, id: MessageId) {
-        let answered = self.first_reply().map(|reply| reply.answers).unwrap_or_default();
+    /// Looks for a post that may have gone out unnoticed. It fails only if Discord is down.
+    async fn find(&self, post: &Post, after: MessageId) -> Result<Option<MessageId>, ChatError> {
+        let latest = match paging::back_to(self.reader, self.channel, after).await {
+            Ok(range) => range.messages,
+            Err(outage @ ChatError::Unavailable(_)) => return Err(outage),
+            Err(_) => Vec::new(),
+        };
+        let bot = self.reader.server().bot.id;
+        let mut own_posts =
+            latest.iter().filter(|message| message.id > after && message.author.id == bot);
+        Ok(own_posts.find(|message| has_text_of(message, post)).map(|message| message.id))
+    }
+
+    fn note_posted(&self, reply: &PendingReply, id: MessageId) {
         self.records.journal.update(|journal| {
             journal.seen.note_post(id);
-            if answered.iter().any(|answered| journal.refused.contains(*answered)) {
+            if reply.answers.iter().any(|answered| journal.refused.contains(*answered)) {
                 journal.refused.add(&[id]);
             }
         });
         self.records.update_queue(self.channel, |queue| {
-            for pending_reply in &mut queue.outbox {
-                pending_reply.after = pending_reply.after.max(id);
+            // A reply that is stuck may have gone out before this one.
+            for other in
+                queue.outbox.iter_mut().filter(|other| !other.is_stuck || other.id == reply.id)
+            {
+                other.after = other.after.max(id);
             }
-            if let Some(first) = queue.outbox.front_mut() {
-                first.posted.push(id);
-            }
+        });
+        self.update(&reply.id, |reply| {
+            reply.posted.push(id);
+            reply.is_stuck = false;
         });
     }
 
-    /// The history is on disk before the pending reply leaves it, so a crash loses neither.
-    async fn finish_first_reply(&self) {
-        if let Some(pending_reply) = self.first_reply() {
-            self.records.record(self.channel, pending_reply);
+    fn make_plainer(&self, reply: &PendingReply, cause: &str) {
+        warn!("a post in channel {} is tried again in a plainer form: {cause}", self.channel);
+        self.update(&reply.id, |reply| make_next_post_plainer(reply, self.language));
+    }
+
+    async fn give_up(&self, reply: &PendingReply, cause: &str) {
+        error!(
+            "the answer to {:?} in channel {} is undeliverable: {cause}",
+            reply.answers, self.channel
+        );
+        self.finish(&reply.id).await;
+    }
+
+    /// The history is on disk before the reply leaves the outbox, so a crash loses neither.
+    async fn finish(&self, id: &str) {
+        let latest = self
+            .records
+            .queue(self.channel, |queue| queue.outbox.iter().find(|reply| reply.id == id).cloned());
+        if let Some(reply) = latest {
+            self.records.record(self.channel, reply);
             self.records.history.save().await;
         }
-        self.records.update_queue(self.channel, |queue| queue.outbox.pop_front());
+        self.records
+            .update_queue(self.channel, |queue| queue.outbox.retain(|reply| reply.id != id));
     }
 
-    fn first_reply(&self) -> Option<PendingReply> {
-        self.records.queue(self.channel, |queue| queue.outbox.front().cloned())
-    }
-
-    fn update_first(&self, change: impl FnOnce(&mut PendingReply)) {
-        self.records.update_queue(self.channel, |queue| queue.outbox.front_mut().map(change));
+    fn update(&self, id: &str, change: impl FnOnce(&mut PendingReply)) {
+        self.records.update_queue(self.channel, |queue| {
+            queue.outbox.iter_mut().find(|reply| reply.id == id).map(change)
+        });
     }
 }
 
 fn is_plain_text(post: &Post) -> bool {
-    post.reply_to.is_none()
-        && post.code_files.is_empty()
-        && post.pictures.is_empty()
-        && post.stickers.is_empty()
+    post.reply_to.is_none() && !post.has_uploads() && post.stickers.is_empty()
 }
 
 /// A reply, a file and a sticker can each be refused where plain text is not.
-fn make_next_post_plainer(pending_reply: &mut PendingReply) {
+fn make_next_post_plainer(pending_reply: &mut PendingReply, language: Language) {
     let index = pending_reply.posted.len();
     if let Some(post) = pending_reply.posts.get(index) {
         let plain = match post.stickers.as_slice() {
-            [] => layout::without_files(&layout::full_text(post)),
+            [] => as_text(post, language),
             [_] => vec![Post::text(INSTEAD_OF_A_STICKER)],
             [_, spares @ ..] => vec![Post { stickers: spares.to_vec(), ..post.clone() }],
         };
         pending_reply.posts.splice(index..=index, plain);
     }
+}
+
+/// It stays a reply until it has no files left to blame.
+fn as_text(post: &Post, language: Language) -> Vec<Post> {
+    let mut text = layout::full_text(post);
+    if !post.pictures.is_empty() {
+        text += &format!("\n-# {}", text!(language, "notice-picture-lost"));
+    }
+    let mut posts = layout::without_files(&text);
+    if let Some(first) = posts.first_mut().filter(|_| post.has_uploads()) {
+        first.reply_to = post.reply_to;
+    }
+    posts
 }
 
 /// Discord trims a message, and turns an emoji that the bot may not use into its name.

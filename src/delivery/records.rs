@@ -1,15 +1,20 @@
 //! The history and the journal, changed together as messages come, change and go.
 
-use std::{collections::VecDeque, path::Path, sync::Arc};
+use std::{
+    collections::{BTreeSet, VecDeque},
+    path::Path,
+    sync::Arc,
+};
 
 use parking_lot::Mutex;
 use tokio::time::Instant;
 use tracing::{info, warn};
 
 use super::{
-    journal::{Journal, PendingReply, Queue, Waiting, WaitingList},
+    journal::{CurrentTurn, Journal, PendingReply, Queue, Waiting, WaitingList},
     layout,
     rate_limit::{RateLimiter, RateVerdict},
+    recent::RecentMessages,
     route,
     route::ANSWERS_TO_BOTS_IN_A_ROW,
 };
@@ -35,6 +40,9 @@ pub struct Records {
     pub history: Store<History>,
     pub journal: Arc<Store<Journal>>,
     waiting_list: Arc<Store<WaitingList>>,
+    pub recent: RecentMessages,
+    /// The channels whose history may hold something that was deleted while the bot was away.
+    pub unchecked: Mutex<BTreeSet<ChannelId>>,
     deleted: Mutex<VecDeque<MessageId>>,
     rate_limiter: Mutex<RateLimiter>,
     agent: Current<Agent>,
@@ -57,14 +65,32 @@ impl Records {
             history: Store::open(history_file)?,
             journal: folder.store()?,
             waiting_list: folder.store()?,
+            recent: RecentMessages::default(),
+            unchecked: Mutex::default(),
             deleted: Mutex::default(),
             rate_limiter: Mutex::default(),
             agent,
         };
         records.import_waiting_list();
-        let settings = records.settings();
-        records.history.update_if(|history| history.trim(settings.home, settings.history_length));
+        records.journal.update_if(|journal| {
+            journal.seen.note_start();
+            false
+        });
+        records.follow_settings();
         Ok(records)
+    }
+
+    /// Keeps the histories of the dedicated channels only, each within its length.
+    pub fn follow_settings(&self) {
+        let settings = self.settings();
+        self.recent.clear();
+        self.history.update_if(|history| {
+            let mut changed = history.keep_only(&settings.dedicated());
+            for channel in settings.dedicated() {
+                changed |= history.trim(channel, settings.history_length);
+            }
+            changed
+        });
     }
 
     /// Takes over the messages that the Python bot left waiting. Anything else in the list was
@@ -119,11 +145,23 @@ impl Records {
         result
     }
 
+    /// Changes the turn in progress, if there is one. It is not stored, so nothing is written.
+    pub fn update_turn(&self, channel: ChannelId, change: impl FnOnce(&mut CurrentTurn)) {
+        self.journal.update_if(|journal| {
+            if let Some(turn) =
+                journal.queues.get_mut(&channel).and_then(|queue| queue.current_turn.as_mut())
+            {
+                change(turn);
+            }
+            false
+        });
+    }
+
     /// Queues a message if it calls for an answer, and says whether the channel has new work.
     pub fn accept(&self, message: &Message, server: &Server, arrival: Arrival) -> bool {
         let id = message.id;
         let channel = message.channel;
-        let wanted = route::is_for_bot(message, server, self.settings().home)
+        let wanted = route::is_for_bot(message, server, self.settings().is_dedicated(channel))
             && !self.is_deleted(id)
             && !self.history.read(|history| history.has_answered(channel, id));
         let taken = self.journal.update_if(|journal| {
@@ -168,8 +206,15 @@ impl Records {
         if self.queue(message.channel, Queue::has_work) && !self.is_deleted(message.id) {
             self.update_queue(message.channel, |queue| queue.refresh(message));
         }
+        if !self.is_deleted(message.id) {
+            self.recent.keep(message);
+        }
         if message.edited {
-            self.apply(message.channel, &self.line_writer(server).edit(message));
+            self.apply(&self.line_writer(server).edit(message));
+            // Only a turn's own tools edit what the bot wrote.
+            if message.author.id != server.bot.id {
+                self.tell_turns_of_change(message.id);
+            }
         }
     }
 
@@ -180,20 +225,38 @@ impl Records {
         }
         deleted.push_back(id);
         drop(deleted);
-        self.apply(channel, &Change::Deleted(id));
+        self.recent.remove(channel, id);
+        self.apply(&Change::Deleted(id));
+        self.tell_turns_of_change(id);
     }
 
     pub fn is_deleted(&self, id: MessageId) -> bool {
         self.deleted.lock().contains(&id)
     }
 
-    pub fn reset(&self) {
-        self.history.update(|history| history.clear(self.settings().home));
-        self.update_queue(self.settings().home, Queue::keep_out_of_history);
+    /// Those that the model may be given: none that is deleted, or that it has refused.
+    pub fn readable(&self, messages: &[Arc<Message>]) -> Vec<Arc<Message>> {
+        let mut readable = messages.to_vec();
+        readable.retain(|message| message.is_worth_reading() && !self.is_deleted(message.id));
+        self.journal.read(|journal| {
+            readable.retain(|message| !journal.refused.contains(message.id));
+            for message in &mut readable {
+                journal.refused.hide_quote_in(message);
+            }
+        });
+        readable
+    }
+
+    pub fn reset(&self, channel: ChannelId) {
+        self.history.update(|history| history.clear(channel));
+        self.update_queue(channel, Queue::keep_out_of_history);
     }
 
     /// Adds what was posted of a pending reply to the history. After a crash, doing it again is harmless.
     pub fn record(&self, channel: ChannelId, pending_reply: PendingReply) {
+        if !self.settings().is_dedicated(channel) {
+            return;
+        }
         let Some(exchange) = pending_reply.exchange else { return };
         let Some(first) = pending_reply.posted.first() else { return };
         let mut parts = Vec::new();
@@ -270,10 +333,17 @@ impl Records {
         true
     }
 
-    fn apply(&self, channel: ChannelId, change: &Change) {
+    /// In every channel, since a message can be linked from another one.
+    fn apply(&self, change: &Change) {
         self.history.update_if(|history| history.apply(change));
-        if self.queue(channel, |queue| queue.has_work() || queue.current_turn.is_some()) {
+        for channel in self.journal.read(Journal::busy_channels) {
             self.update_queue(channel, |queue| queue.apply(change));
+        }
+    }
+
+    fn tell_turns_of_change(&self, id: MessageId) {
+        for channel in self.journal.read(Journal::busy_channels) {
+            self.update_turn(channel, |turn| turn.note_change(id));
         }
     }
 }

@@ -1,14 +1,22 @@
 //! Gathers from the chat and the records what the model needs to answer a batch or a request to speak.
 
+use std::sync::Arc;
+
 use tracing::warn;
 
-use super::{batch::Batch, records::Records};
+use super::{Delivery, batch::Batch, recent::Recent, tool_host::ChannelToolHost};
 use crate::{
-    agent::{Agent, Answer, NoAnswer, Past, TurnContext, TurnInput, history::Line},
-    chat::{ChatError, ChatReader, Message, PAGE, SpeakReason},
+    agent::{
+        Agent, Answer, NoAnswer, Past, TurnCause, TurnContext, TurnInput, history::Line,
+        tools::ToolHost,
+    },
+    chat::SpeakReason,
+    claude,
+    spending::Purpose,
 };
 
 const LATE: &str = "You were offline when these messages came, so your reply is late.";
+const NO_HISTORY: &str = "What was said earlier cannot be read right now.";
 const GOODBYE: &str = "Nobody has written anything new. Tell the channel that you are leaving, in one short message that asks nothing.";
 const OPENING: &str = "The channel has been quiet for hours. If this gives you something worth saying, start a conversation \
     in one short message, with no spoiler. Otherwise write only: RIEN";
@@ -18,31 +26,34 @@ const NOT_ADDRESSED: &str =
 /// The words with which a model declines to start a conversation.
 const NOTHING: [&str; 2] = ["RIEN", "NOTHING"];
 
-/// Builds the agent's input for one turn in a text channel.
+/// Builds the agent's context and input for one turn in a text channel.
 pub struct Responder<'a> {
     pub agent: &'a Agent,
-    pub records: &'a Records,
-    pub reader: &'a dyn ChatReader,
-    pub context: TurnContext,
+    pub delivery: &'a Delivery,
+    pub host: Arc<ChannelToolHost>,
 }
 
 impl Responder<'_> {
-    /// The answer is empty if all the messages were deleted before the model was called.
-    pub async fn answer(&self, batch: &Batch) -> Result<Answer, NoAnswer> {
-        let (mut files, surroundings) = tokio::join!(
-            self.agent.files.read(self.reader, &batch.messages),
-            self.surroundings(batch)
-        );
+    pub async fn answer(&self, batch: &Batch, purpose: Purpose) -> Result<Answer, NoAnswer> {
+        let recent = self.recent(batch).await;
+        let _room_for_files = self.delivery.reserve_files(&batch.messages).await;
+        let files = self.agent.files.read(&*self.delivery.reader, &batch.messages).await;
 
-        // Read after the waiting, so that what was edited or deleted in the meantime is not sent.
-        let new = self.new_lines();
-        if new.iter().all(|line| line.deleted) {
-            return Ok(Answer::default());
-        }
-        files.retain(|file| !file.sources.iter().any(|id| self.records.is_deleted(*id)));
-        let past = surroundings.unwrap_or_else(|| self.history());
-        let input = TurnInput { past, new, files, notes: self.notes(batch), listener: None };
-        self.ask_agent(input).await
+        let is_alone = recent.is_alone(&batch.last);
+        let context = self.context(TurnCause::Messages {
+            messages: batch.messages.clone(),
+            purpose,
+            is_alone,
+        });
+        let past = if self.is_dedicated() { self.history() } else { self.surroundings(&recent) };
+        let input = TurnInput {
+            past,
+            new: self.new_lines(),
+            files,
+            notes: self.notes(batch),
+            listener: None,
+        };
+        self.ask_agent(&context, input).await
     }
 
     /// `None` when the model finds that it has nothing to say.
@@ -59,21 +70,47 @@ impl Responder<'_> {
             notes: vec![instruction.to_owned()],
             listener: None,
         };
-        let answer = self.ask_agent(input).await?;
+        let answer = self.ask_agent(&self.context(TurnCause::Unprompted(reason)), input).await?;
         Ok(if declines(&answer.text) { None } else { Some(answer) })
     }
 
-    async fn ask_agent(&self, input: TurnInput) -> Result<Answer, NoAnswer> {
-        let answer = self.agent.answer(&self.context, input).await?;
+    fn context(&self, cause: TurnCause) -> TurnContext {
+        let settings = Arc::clone(&self.agent.settings);
+        TurnContext::new(
+            settings,
+            self.delivery.server(),
+            self.host.channel,
+            cause,
+            self.host.clone(),
+        )
+    }
+
+    fn is_dedicated(&self) -> bool {
+        self.agent.settings.is_dedicated(self.host.channel)
+    }
+
+    fn is_history_unchecked(&self) -> bool {
+        self.delivery.records.unchecked.lock().contains(&self.host.channel)
+    }
+
+    async fn ask_agent(&self, context: &TurnContext, input: TurnInput) -> Result<Answer, NoAnswer> {
+        self.host.note_read(&input.past.message_ids());
+        if self.host.is_outdated() {
+            return Err(claude::Error::Outdated.into());
+        }
+        let answer = self.agent.answer(context, input).await?;
         if let Some(count) = answer.history_that_fits {
-            self.records.history.update(|history| history.cut_to(self.context.channel, count));
+            self.delivery
+                .records
+                .history
+                .update(|history| history.cut_to(self.host.channel, count));
         }
         Ok(answer)
     }
 
     fn notes(&self, batch: &Batch) -> Vec<String> {
         let mut notes = Vec::new();
-        let absence = self.records.queue(self.context.channel, |queue| {
+        let absence = self.delivery.records.queue(self.host.channel, |queue| {
             queue.absence.as_ref().map(|absence| absence.status.description())
         });
         if let Some(doing) = absence {
@@ -83,75 +120,67 @@ impl Responder<'_> {
         } else if batch.is_late {
             notes.push(LATE.to_owned());
         }
+        if self.is_history_unchecked() {
+            notes.push(NO_HISTORY.to_owned());
+        }
         if batch.is_unaddressed {
             notes.push(NOT_ADDRESSED.to_owned());
         }
         notes
     }
 
-    /// Only the dedicated channel has one.
+    /// Only a dedicated channel has one.
     fn history(&self) -> Past {
-        let channel = self.context.channel;
-        if channel != self.context.settings.home {
+        let channel = self.host.channel;
+        if !self.is_dedicated() || self.is_history_unchecked() {
             return Past::History(Vec::new());
         }
-        Past::History(self.records.history.read(|history| history.entries(channel).to_vec()))
+        Past::History(
+            self.delivery.records.history.read(|history| history.entries(channel).to_vec()),
+        )
     }
 
     fn new_lines(&self) -> Vec<Line> {
-        self.records.queue(self.context.channel, |queue| {
+        self.delivery.records.queue(self.host.channel, |queue| {
             queue.current_turn.as_ref().map(|turn| turn.lines.clone()).unwrap_or_default()
         })
     }
 
-    /// The messages around a mention. `None` in the dedicated channel.
-    async fn surroundings(&self, batch: &Batch) -> Option<Past> {
-        let TurnContext { settings, server, channel, .. } = &self.context;
-        if *channel == settings.home {
-            return None;
-        }
-        let records = self.records;
-        let mut messages = self.read_around(batch).await.unwrap_or_else(|cause| {
-            warn!("a mention is answered without the messages around it: {cause}");
-            Vec::new()
-        });
+    /// The messages around a mention.
+    fn surroundings(&self, recent: &Recent) -> Past {
+        let records = &self.delivery.records;
+        let server = self.delivery.server();
+        let mut messages = records.readable(&recent.messages);
         // Waiting messages are either in the batch, or will get an answer of their own.
-        let waiting: Vec<_> = records
-            .queue(*channel, |queue| queue.waiting.iter().map(|waiting| waiting.id).collect());
-        messages.retain(|message| {
-            !waiting.contains(&message.id)
-                && !records.is_deleted(message.id)
-                && message.is_worth_reading()
+        records.queue(self.host.channel, |queue| {
+            messages.retain(|message| queue.waiting.iter().all(|waiting| waiting.id != message.id));
         });
-        records.journal.read(|journal| {
-            messages.retain(|message| !journal.refused.contains(message.id));
-            for message in &mut messages {
-                journal.refused.hide_quote_in(message);
-            }
-        });
-        let excess = messages.len().saturating_sub(self.context.settings.context_messages);
-        let lines: Vec<Line> = messages
-            .iter()
-            .skip(excess)
-            .map(|message| records.line_writer(server).line(message))
-            .collect();
-        let name = server.channels.get(channel).map(|channel| channel.name.clone());
-        Some(Past::Context { channel: name.unwrap_or_default(), lines })
+        let excess = messages.len().saturating_sub(self.agent.settings.context_messages);
+        let line_writer = records.line_writer(&server);
+        let lines = messages.iter().skip(excess).map(|message| line_writer.line(message)).collect();
+        let name = server.channels.get(&self.host.channel).map(|channel| channel.name.clone());
+        Past::Context { channel: name.unwrap_or_default(), lines }
     }
 
-    /// The latest messages, unless the talk has moved on so far that they miss the mention.
-    async fn read_around(&self, batch: &Batch) -> Result<Vec<Message>, ChatError> {
-        let channel = batch.last.channel;
-        let limit = self.context.settings.context_messages;
-        if limit == 0 {
-            return Ok(Vec::new());
-        }
-        let count = (limit + batch.messages.len()).min(PAGE);
-        let latest = self.reader.messages(channel, None, count).await?;
-        if latest.len() < count || latest.first().is_some_and(|first| first.id < batch.last.id) {
-            return Ok(latest);
-        }
-        self.reader.messages(channel, Some(batch.last.id), count).await
+    /// Empty if the channel cannot be read, or need not be.
+    async fn recent(&self, batch: &Batch) -> Recent {
+        let records = &self.delivery.records;
+        let reader = &*self.delivery.reader;
+        let limit = self.agent.settings.context_messages;
+        let read = if self.is_dedicated() {
+            records
+                .recent
+                .of_dedicated(self.host.channel, reader, |id| records.is_deleted(id))
+                .await
+        } else if limit > 0 || self.agent.memory.is_some() {
+            Recent::around(&batch.last, limit + batch.messages.len(), reader).await
+        } else {
+            Ok(Recent::default())
+        };
+        read.unwrap_or_else(|cause| {
+            warn!("answering without the messages around: {cause}");
+            Recent::default()
+        })
     }
 }
 

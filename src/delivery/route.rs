@@ -1,24 +1,19 @@
 //! Which messages get an answer.
 
-use crate::{
-    chat::{Kind, Message, Server},
-    util::ChannelId,
-};
+use crate::chat::{Kind, Message, Server};
 
 /// Two bots that answer each other would otherwise never stop.
 pub const ANSWERS_TO_BOTS_IN_A_ROW: usize = 5;
 
 /// Whether a message of the bot's own server calls for an answer.
-pub fn is_for_bot(message: &Message, server: &Server, home: ChannelId) -> bool {
+pub fn is_for_bot(message: &Message, server: &Server, is_dedicated: bool) -> bool {
     if message.kind != Kind::Talk || message.author.id == server.bot.id {
         return false;
     }
     let mentions = message.body.mentions.iter().any(|member| member.id == server.bot.id)
         || message.body.mentioned_roles.iter().any(|role| server.is_bots_role(*role));
     let replies = message.quoted().is_some_and(|quoted| quoted.author.id == server.bot.id);
-    mentions
-        || replies
-        || (message.channel == home && !message.author.is_bot && !message.is_empty())
+    mentions || replies || (is_dedicated && !message.author.is_bot && !message.is_empty())
 }
 
 #[cfg(test)]
@@ -55,7 +50,11 @@ mod tests {
             ("a bot in its channel", message(2, robot(), "beep"), false),
             ("a bot's reply", replying(elsewhere(robot()), &message(1, bot(), "x")), true),
         ] {
-            assert_eq!(is_for_bot(&message, &server(), HOME), expected, "{case}");
+            assert_eq!(
+                is_for_bot(&message, &server(), message.channel == HOME),
+                expected,
+                "{case}"
+            );
         }
     }
 }

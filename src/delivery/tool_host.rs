@@ -6,7 +6,7 @@ use async_trait::async_trait;
 
 use super::{
     Delivery,
-    journal::{Progress, Queue},
+    journal::{CurrentTurn, Progress, Queue},
     layout,
 };
 use crate::{
@@ -55,6 +55,16 @@ impl ToolHost for ChannelToolHost {
         Ok(())
     }
 
+    fn is_outdated(&self) -> bool {
+        self.delivery.records.queue(self.channel, |queue| {
+            queue.current_turn.as_ref().is_some_and(CurrentTurn::is_outdated)
+        })
+    }
+
+    fn note_read(&self, messages: &[MessageId]) {
+        self.delivery.records.update_turn(self.channel, |turn| turn.read.extend(messages));
+    }
+
     fn last_picture(&self) -> Option<Picture> {
         self.read(|progress| progress.pictures.last().cloned())
     }
@@ -87,6 +97,10 @@ impl ChannelToolHost {
     async fn revise(&self, message: MessageId, text: &str) -> Result<(), String> {
         let writer = &self.delivery.writer;
         if text.is_empty() {
+            // Its own deletion is no reason to start the turn again.
+            self.delivery
+                .records
+                .update_turn(self.channel, |turn| turn.read.retain(|id| *id != message));
             writer.delete(self.channel, message).await.map_err(explain)?;
             self.delivery.records.delete(self.channel, message);
             return Ok(());

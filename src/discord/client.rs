@@ -3,6 +3,7 @@
 use std::{collections::BTreeSet, sync::Arc, time::Duration};
 
 use async_trait::async_trait;
+use chrono::{DateTime, Utc};
 use futures::future::join_all;
 use parking_lot::Mutex;
 use reqwest::Method;
@@ -11,6 +12,7 @@ use tokio::sync::watch;
 use tracing::warn;
 
 use super::{
+    clock::DiscordClock,
     files,
     nicknames::Nicknames,
     payloads, read,
@@ -42,6 +44,7 @@ pub struct Discord {
     pub(super) status: watch::Sender<StatusLine>,
     server: Mutex<Arc<Server>>,
     nicknames: Nicknames,
+    clock: DiscordClock,
 }
 
 /// The state of the connection. The bot is connected when both are up.
@@ -60,6 +63,7 @@ impl Discord {
             status: watch::Sender::default(),
             server: Mutex::default(),
             nicknames: Nicknames::default(),
+            clock: DiscordClock::default(),
         }
     }
 
@@ -122,6 +126,10 @@ impl Discord {
 impl ChatReader for Discord {
     fn server(&self) -> Arc<Server> {
         Arc::clone(&self.server.lock())
+    }
+
+    async fn now(&self) -> Option<DateTime<Utc>> {
+        self.clock.now().await
     }
 
     async fn message(&self, channel: ChannelId, id: MessageId) -> Result<Message, ChatError> {
@@ -198,7 +206,10 @@ impl ChatWriter for Discord {
         let path = format!("/channels/{channel}/messages");
         let posted = self.rest.call(Method::POST, &path, &payloads::post(post, nonce)).await?;
         // The post is out, so it must not be sent again in another form.
-        read::required_id(&posted, "id").map_err(|field| ChatError::Unavailable(field.to_string()))
+        let id = read::required_id(&posted, "id")
+            .map_err(|field| ChatError::Unavailable(field.to_string()))?;
+        self.clock.set_from(id);
+        Ok(id)
     }
 
     async fn edit(&self, channel: ChannelId, id: MessageId, text: &str) -> Result<(), ChatError> {

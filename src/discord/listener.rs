@@ -151,7 +151,7 @@ impl Listener {
     fn arrive(&mut self, guild: &Value) -> Result<Trigger, BadField> {
         let mut server = read::server(guild, self.bot.as_ref().ok_or(BadField("user.id"))?)?;
         server.channels.entry(self.home.channel).or_insert_with(|| self.home.details.clone());
-        info!("connected to {} as {}", guild["name"], server.bot.label());
+        info!("connected to {} as {}", guild["name"], server.bot.display_name());
         self.discord.update_server(|current| *current = server);
         self.discord.link.send_modify(|link| link.server = true);
         if !mem::replace(&mut self.has_arrived, true) {

@@ -12,6 +12,7 @@ mod client;
 mod permissions;
 mod problem;
 
+mod clock;
 mod files;
 mod nicknames;
 mod payloads;

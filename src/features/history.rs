@@ -77,6 +77,7 @@ impl Tool for ReadChannel {
             .messages(channel, before, limit)
             .await
             .map_err(|_| "The channel could not be read.")?;
+        context.host.note_read(&messages.iter().map(|message| message.id).collect::<Vec<_>>());
         Ok(listing(&messages, context).into())
     }
 }
@@ -117,6 +118,7 @@ impl Tool for SearchMessages {
                 caseless(&it.author.label()).contains(caseless(&name).trim_start_matches('@'))
             });
         }
+        context.host.note_read(&messages.iter().map(|message| message.id).collect::<Vec<_>>());
         Ok(listing(&messages, context).into())
     }
 }

@@ -74,6 +74,7 @@ impl Tool for OpenFileTool {
         let Some((holder, file)) = found else {
             return Err(not_found(searched.as_deref()));
         };
+        context.host.note_read(&[holder.id]);
         let blocks = self.files.read_one(&*self.reader, holder, file, pages).await;
         let blocks = blocks.map_err(|reason| format!("It was not read: {reason}."))?;
         Ok(ToolOutput { images: blocks, .."The file follows.".into() })

@@ -1,9 +1,12 @@
 ## In the chat
 
 arrival = 🏠 { $name } is here! (Maisonnette { $version })
-notice-outage = I can't reach Claude right now. Send your message again and I'll answer as soon as it's back.
-notice-no-credit = I can't answer: my account is out of credit. Tell an administrator, then send your message again.
-notice-misconfigured = I can't answer: Claude refuses my key or my model. Tell an administrator, then send your message again.
+notice-outage = I can't reach Claude right now. No need to write again: I'll answer as soon as it's back.
+notice-unreachable = I can't reach Claude right now. Try again in a moment.
+notice-account = I can't answer: Claude refuses my key, my model or my account. Tell an administrator.
+notice-no-credit = I can't answer: my account is out of credit. Tell an administrator, and I'll answer if it's topped up within six hours.
+notice-misconfigured = I can't answer: Claude refuses my key or my model. Tell an administrator, and I'll answer if it's mended within six hours.
+notice-picture-lost = Discord wouldn't take my picture.
 notice-rejected = I couldn't answer this message. Try again and, if it keeps happening, tell an administrator.
 notice-too-slow = My answer was taking too long. Try asking for something shorter.
 notice-too-large = That's too long for me. Shorten your message or its files.

@@ -1,9 +1,12 @@
 ## In the chat
 
 arrival = 🏠 { $name } est là ! (Maisonnette { $version })
-notice-outage = Je n'arrive pas à joindre Claude pour le moment. Renvoie ton message : j'y répondrai dès que ça remarche.
-notice-no-credit = Je ne peux pas répondre : mon compte n'a plus de crédit. Préviens un administrateur, puis renvoie ton message.
-notice-misconfigured = Je ne peux pas répondre : Claude refuse ma clé ou mon modèle. Préviens un administrateur, puis renvoie ton message.
+notice-outage = Je n'arrive pas à joindre Claude pour l'instant. Pas besoin de réécrire : je réponds dès qu'il est de retour.
+notice-unreachable = Je n'arrive pas à joindre Claude pour l'instant. Réessaie dans un moment.
+notice-account = Je ne peux pas répondre : Claude refuse ma clé, mon modèle ou mon compte. Préviens un administrateur.
+notice-no-credit = Je ne peux pas répondre : mon compte n'a plus de crédit. Préviens un administrateur, et je répondrai s'il est rechargé dans les six heures.
+notice-misconfigured = Je ne peux pas répondre : Claude refuse ma clé ou mon modèle. Préviens un administrateur, et je répondrai si c'est réglé dans les six heures.
+notice-picture-lost = Discord n'a pas voulu de mon image.
 notice-rejected = Je n'ai pas pu répondre à ce message. Réessaie et, si ça recommence, préviens un administrateur.
 notice-too-slow = Ma réponse prenait trop de temps. Réessaie en demandant quelque chose de plus court.
 notice-too-large = C'est trop long pour moi. Raccourcis ton message ou ses fichiers.

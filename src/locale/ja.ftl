@@ -1,9 +1,12 @@
 ## In the chat
 
 arrival = 🏠 { $name }が来たよ！（Maisonnette { $version }）
-notice-outage = 今はClaudeにつながりません。もう一度送ってくれたら、復旧しだい返事します。
-notice-no-credit = アカウントのクレジットが切れていて返事できません。管理者に伝えてから、もう一度送ってください。
-notice-misconfigured = キーかモデルがClaudeに拒否されて返事できません。管理者に伝えてから、もう一度送ってください。
+notice-outage = いまClaudeにつながりません。送り直さなくて大丈夫です。復旧したらすぐ返事をします。
+notice-unreachable = いまClaudeにつながりません。少ししてからもう一度どうぞ。
+notice-account = Claudeがキー、モデル、アカウントのいずれかを受け付けないため返事ができません。管理者に伝えてください。
+notice-no-credit = アカウントの残高がないため返事ができません。管理者に伝えてください。6時間以内に補充されれば返事をします。
+notice-misconfigured = Claudeがキーかモデルを受け付けないため返事ができません。管理者に伝えてください。6時間以内に直れば返事をします。
+notice-picture-lost = 画像はDiscordに送れませんでした。
 notice-rejected = このメッセージには返事できませんでした。もう一度試して、続くようなら管理者に伝えてください。
 notice-too-slow = 返事に時間がかかりすぎました。もう少し短い内容でお願いします。
 notice-too-large = 長すぎて読めません。メッセージかファイルを短くしてください。

@@ -244,7 +244,8 @@ impl PresenceTask {
 
     async fn speak_request(&self, reason: SpeakReason, situation: String) -> Option<MessageId> {
         let (done, posted) = oneshot::channel();
-        let speak_request = SpeakRequest { channel: self.settings.home, reason, situation };
+        let speak_request =
+            SpeakRequest { channel: self.settings.home, reason, situation, source: None };
         self.triggers.send(Trigger::SpeakRequest(speak_request, done)).await.ok()?;
         posted.await.ok()
     }

@@ -14,6 +14,7 @@ use crate::{
 };
 
 const DELETED_QUOTE: &str = "reply to a deleted message";
+const DELETED_NOTE: &str = "[deleted]";
 const UNREADABLE_QUOTE: &str = "reply to a message that could not be read";
 
 /// One message of the history, in the Python bot's shape. A line without an author is a note,
@@ -41,6 +42,9 @@ pub struct Line {
     edited: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub deleted: bool,
+    /// For a note: the message that it holds text of, such as the one that asked for a reminder.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    source: Option<MessageId>,
     #[serde(flatten)]
     unknown: Map<String, Value>,
 }
@@ -110,10 +114,10 @@ impl LineWriter<'_> {
     }
 
     fn author(self, message: &Message) -> String {
-        match &message.author {
-            own if own.id == self.server.bot.id => "you".to_owned(),
-            bot if bot.is_bot => format!("{}, a bot", bot.label()),
-            member => member.label(),
+        if message.author.id == self.server.bot.id {
+            "you".to_owned()
+        } else {
+            message.author.label()
         }
     }
 
@@ -127,6 +131,19 @@ impl Line {
         Self { content: Some(text.into()), ..Self::default() }
     }
 
+    pub fn note_from(text: impl Into<String>, source: Option<MessageId>) -> Self {
+        Self { source, ..Self::note(text) }
+    }
+
+    /// Erases a note. Says whether this line is one, and still had its text.
+    pub fn erase_note(&mut self) -> bool {
+        let holds_text = self.author.is_none() && self.text() != DELETED_NOTE;
+        if holds_text {
+            *self = Self::note(DELETED_NOTE);
+        }
+        holds_text
+    }
+
     pub fn text(&self) -> &str {
         self.content.as_deref().unwrap_or_default()
     }
@@ -137,7 +154,7 @@ impl Line {
 
     /// The messages whose text this line holds.
     pub fn ids(&self) -> impl Iterator<Item = MessageId> {
-        self.id.filter(|_| !self.deleted).into_iter().chain(self.reply_to)
+        self.id.filter(|_| !self.deleted).into_iter().chain(self.reply_to).chain(self.source)
     }
 
     /// Follows a change to this message or to the one that it quotes. Says whether it mattered.
@@ -148,6 +165,7 @@ impl Line {
                 let author = self.author.take();
                 *self = Self { id: self.id, date, author, deleted: true, ..Self::default() };
             }
+            Change::Deleted(id) if self.source == Some(*id) => return self.erase_note(),
             Change::Deleted(id) if self.reply_to == Some(*id) => {
                 self.reply_to = None;
                 self.reply = Some(DELETED_QUOTE.to_owned());

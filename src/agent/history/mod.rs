@@ -9,10 +9,13 @@ pub use line::{Change, Line, LineWriter};
 
 use crate::util::{ChannelId, MessageId};
 
+/// The history holds this many bytes for each turn of its length, and never under [`FEWEST_BYTES`].
+const BYTES_PER_TURN: usize = 1500;
+const FEWEST_BYTES: usize = 40_000;
 const DELETED_ANSWER: &str = "[message deleted]";
 const EDITED_ANSWER: &str = " [edited]";
 
-/// The stored exchanges of each channel. A former `CHANNEL_ID` keeps its entries, unread.
+/// The stored exchanges of each channel.
 #[derive(Debug, Default)]
 pub struct History {
     channels: BTreeMap<String, Vec<Entry>>,
@@ -49,13 +52,25 @@ impl History {
     }
 
     /// Drops back to `length` only past half as much again: each cut costs a rewrite of the cache.
+    /// Its size is bounded too, so that a flood is not paid for again by whoever writes next.
     /// Says whether anything was dropped.
     pub fn trim(&mut self, channel: ChannelId, length: usize) -> bool {
         let Some(entries) = self.channels.get_mut(&channel.to_string()) else { return false };
-        let before = entries.len();
-        let is_too_long = before > length.saturating_add(length / 2);
-        keep_last(entries, if is_too_long { length } else { before });
-        entries.len() < before
+        let size_before = size_of(entries);
+        let is_too_long = entries.len() > length.saturating_add(length / 2);
+        keep_last(entries, if is_too_long { length } else { entries.len() });
+        let most_bytes = length.saturating_mul(BYTES_PER_TURN).max(FEWEST_BYTES);
+        if size_of(entries) > most_bytes {
+            shrink_to(entries, most_bytes / 3 * 2);
+        }
+        size_of(entries) < size_before
+    }
+
+    /// Says whether any other channel had a history.
+    pub fn keep_only(&mut self, channels: &[ChannelId]) -> bool {
+        let before = self.channels.len();
+        self.channels.retain(|id, _| id.parse().is_ok_and(|id| channels.contains(&id)));
+        self.channels.len() < before
     }
 
     /// Drops all but the last `count` entries.
@@ -72,18 +87,9 @@ impl History {
     /// Says whether anything changed.
     pub fn apply(&mut self, change: &Change) -> bool {
         let mut changed = false;
-        for entry in self.channels.values_mut().flatten() {
-            match entry {
-                Entry::User { lines, .. } => {
-                    for line in lines {
-                        changed |= line.apply(change);
-                    }
-                }
-                Entry::Assistant(parts) => {
-                    for part in parts {
-                        changed |= part.apply(change);
-                    }
-                }
+        for entries in self.channels.values_mut() {
+            for exchange in entries.chunk_by_mut(|first, _| matches!(first, Entry::User { .. })) {
+                changed |= apply_to_exchange(exchange, change);
             }
         }
         changed
@@ -91,14 +97,7 @@ impl History {
 
     /// The messages whose text is held, as lines, as answers or as quotes.
     pub fn ids(&self, channel: ChannelId) -> Vec<MessageId> {
-        let mut ids = Vec::new();
-        for entry in self.entries(channel) {
-            match entry {
-                Entry::User { lines, .. } => ids.extend(lines.iter().flat_map(Line::ids)),
-                Entry::Assistant(parts) => ids.extend(parts.iter().flat_map(|part| &part.ids)),
-            }
-        }
-        ids
+        ids_in(self.entries(channel))
     }
 
     pub fn oldest(&self, channel: ChannelId) -> Option<MessageId> {
@@ -135,12 +134,70 @@ impl Part {
     }
 }
 
+/// `exchange` is what members wrote and the answer to it, or one of the two.
+fn apply_to_exchange(exchange: &mut [Entry], change: &Change) -> bool {
+    let mut changed = false;
+    let mut is_answer_deleted = false;
+    for entry in exchange.iter_mut().rev() {
+        match entry {
+            Entry::Assistant(parts) => {
+                for part in parts {
+                    is_answer_deleted |=
+                        matches!(change, Change::Deleted(id) if part.ids.contains(id));
+                    changed |= part.apply(change);
+                }
+            }
+            Entry::User { lines, .. } => {
+                for line in lines {
+                    changed |= line.apply(change);
+                    // A note, such as a reminder's text, is there only because of the post.
+                    changed |= is_answer_deleted && line.erase_note();
+                }
+            }
+        }
+    }
+    changed
+}
+
+/// In bytes, as the model reads it.
+fn size_of(entries: &[Entry]) -> usize {
+    let size = |entry: &Entry| match entry {
+        Entry::User { lines, .. } => lines.iter().map(|line| line.render().len()).sum(),
+        Entry::Assistant(parts) => text_of(parts).len(),
+    };
+    entries.iter().map(size).sum()
+}
+
+/// Drops the oldest exchanges, then the oldest lines of the last one. Its last line always stays.
+fn shrink_to(entries: &mut Vec<Entry>, bytes: usize) {
+    while entries.len() > 2 && size_of(entries) > bytes {
+        keep_last(entries, entries.len() - 1);
+    }
+    let mut excess = size_of(entries).saturating_sub(bytes);
+    if let Some(Entry::User { lines, .. }) = entries.first_mut() {
+        while excess > 0 && lines.len() > 1 {
+            excess = excess.saturating_sub(lines.remove(0).render().len());
+        }
+    }
+}
+
 /// Keeps `count` entries at most, starting with what members wrote.
 pub fn keep_last(entries: &mut Vec<Entry>, count: usize) {
     entries.drain(..entries.len().saturating_sub(count));
     if let Some(Entry::Assistant(_)) = entries.first() {
         entries.remove(0);
     }
+}
+
+pub fn ids_in(entries: &[Entry]) -> Vec<MessageId> {
+    let mut ids = Vec::new();
+    for entry in entries {
+        match entry {
+            Entry::User { lines, .. } => ids.extend(lines.iter().flat_map(Line::ids)),
+            Entry::Assistant(parts) => ids.extend(parts.iter().flat_map(|part| &part.ids)),
+        }
+    }
+    ids
 }
 
 pub fn text_of(parts: &[Part]) -> String {

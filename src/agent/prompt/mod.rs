@@ -15,9 +15,9 @@ use crate::{
         markup::DATE_FORMAT,
         quoting::{element, escape, note},
     },
-    claude::{Block, Request, Role},
+    claude::{Block, OutdatedCheck, Request, Role},
     memory::MemoryPrompt,
-    util::text,
+    util::{MessageId, text},
 };
 
 const RULES: &str = include_str!("rules.txt");
@@ -39,6 +39,7 @@ pub struct Prompt<'a> {
     pub now: DateTime<Utc>,
     /// Remarks on the bot's own state.
     pub notes: Vec<String>,
+    pub is_outdated: OutdatedCheck,
 }
 
 /// The conversation that one turn is to answer.
@@ -62,6 +63,14 @@ pub enum Past {
 }
 
 impl Past {
+    /// The messages whose text it holds.
+    pub fn message_ids(&self) -> Vec<MessageId> {
+        match self {
+            Self::History(entries) => history::ids_in(entries),
+            Self::Context { lines, .. } => lines.iter().flat_map(Line::ids).collect(),
+        }
+    }
+
     pub fn is_empty(&self) -> bool {
         match self {
             Self::History(entries) => entries.is_empty(),
@@ -88,6 +97,7 @@ impl Prompt<'_> {
         let mut request = Request::default();
         request.system = self.system();
         request.listener.clone_from(&input.listener);
+        request.is_outdated = Some(self.is_outdated.clone());
         let new = Block::text(render(&input.new));
         match &input.past {
             Past::History(entries) => {

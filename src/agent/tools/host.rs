@@ -49,6 +49,14 @@ pub trait ToolHost: Send + Sync {
         true
     }
 
+    /// Whether something that the turn has read has since been edited, deleted or reset.
+    fn is_outdated(&self) -> bool {
+        false
+    }
+
+    /// A tool that gives the model the text of messages names them here.
+    fn note_read(&self, _messages: &[MessageId]) {}
+
     fn last_picture(&self) -> Option<Picture> {
         None
     }

@@ -130,19 +130,22 @@ impl<'a> Turn<'a> {
             }
             // Some local servers call tools even when told not to, hence the second condition.
             StopReason::ToolUse if calls_tools && !self.request_forbids_tools => {
-                Ok(self.run_tools(response).await)
+                self.run_tools(response).await
             }
             stop => self.finish_or_ask_for_words(stop),
         }
     }
 
-    async fn run_tools(&mut self, response: Response) -> Step {
+    async fn run_tools(&mut self, response: Response) -> Result<Step, NoAnswer> {
         let mut results = Vec::new();
         for call in response.tool_calls() {
+            if self.request.has_become_outdated() {
+                return Err(claude::Error::Outdated.into());
+            }
             results.push(self.tools.run(call).await);
         }
         if self.tools.keeps_quiet {
-            return Step::Finish(Answer::default());
+            return Ok(Step::Finish(Answer::default()));
         }
         let must_read_results = mem::take(&mut self.tools.needs_reply);
         let came_with_words = !cleaned(&response.text()).is_empty();
@@ -150,7 +153,7 @@ impl<'a> Turn<'a> {
             && !must_read_results
             && let Some(answer) = self.answer()
         {
-            return Step::Finish(answer);
+            return Ok(Step::Finish(answer));
         }
         // While one of its own calls is unfinished, the API takes nothing but results.
         let may_add_note = !web::has_unfinished_call(&response);
@@ -159,7 +162,7 @@ impl<'a> Turn<'a> {
         if may_add_note {
             self.announce_limits();
         }
-        Step::AskAgain
+        Ok(Step::AskAgain)
     }
 
     fn finish_cut_short(&self, calls_tools: bool) -> Result<Step, NoAnswer> {

@@ -23,7 +23,11 @@ async fn check(
         model.then(Ok(response));
     }
     let settings = config::settings_from(b"WEB_SEARCH=on\nWEB_MAX_USES=2");
-    let cause = TurnCause::Messages { messages: Vec::new(), purpose: Purpose::Conversation };
+    let cause = TurnCause::Messages {
+        messages: Vec::new(),
+        purpose: Purpose::Conversation,
+        is_alone: false,
+    };
     let context = TurnContext::new(
         Arc::new(settings.conversation),
         Arc::default(),

@@ -6,13 +6,14 @@ use std::{
 };
 
 use async_trait::async_trait;
+use chrono::{DateTime, TimeDelta, Utc};
 use parking_lot::Mutex;
 use tokio::time::Instant;
 
 use crate::{
     chat::{
-        ChatError, ChatReader, ChatWriter, DownloadError, Member, Message, Post, Search, Server,
-        StatusLine, fixtures,
+        ChatError, ChatReader, ChatWriter, DownloadError, Member, Message, Post, Quote, Search,
+        Server, StatusLine, fixtures,
     },
     util::{ChannelId, MessageId, UserId, clock},
 };
@@ -30,6 +31,11 @@ pub struct State {
     /// Each fails one post, which is delivered all the same if its flag is set.
     pub post_failures: VecDeque<(ChatError, bool)>,
     pub reads_fail: bool,
+    /// By how much the chat's clock is ahead of the bot's.
+    pub clock_difference: TimeDelta,
+    pub uploads_fail: bool,
+    /// A post that holds this text always fails.
+    pub poison: Option<&'static str>,
     pub typing: Vec<Instant>,
     pub reactions: Vec<String>,
     last_id: MessageId,
@@ -44,6 +50,9 @@ impl Default for State {
             nonces: HashMap::new(),
             post_failures: VecDeque::new(),
             reads_fail: false,
+            clock_difference: TimeDelta::zero(),
+            uploads_fail: false,
+            poison: None,
             typing: Vec::new(),
             reactions: Vec::new(),
             last_id: MessageId::default(),
@@ -58,9 +67,9 @@ pub fn outage() -> ChatError {
 impl FakeChat {
     /// A message that exists, but for which no event was sent.
     pub fn write(&self, channel: ChannelId, author: Member, text: &str) -> Message {
-        let id = self.0.lock().last_id.max(MessageId::at(clock::now())).get() + 1;
-        let message =
-            Message { channel, sent_at: clock::now(), ..fixtures::message(id, author, text) };
+        let now = clock::now() + self.0.lock().clock_difference;
+        let id = self.0.lock().last_id.max(MessageId::at(now)).get() + 1;
+        let message = Message { channel, sent_at: now, ..fixtures::message(id, author, text) };
         self.keep(&message);
         message
     }
@@ -118,6 +127,10 @@ impl FakeChat {
 impl ChatReader for FakeChat {
     fn server(&self) -> Arc<Server> {
         Arc::new(self.0.lock().server.clone())
+    }
+
+    async fn now(&self) -> Option<DateTime<Utc>> {
+        Some(clock::now() + self.0.lock().clock_difference)
     }
 
     async fn message(&self, _: ChannelId, id: MessageId) -> Result<Message, ChatError> {
@@ -179,11 +192,17 @@ impl ChatWriter for FakeChat {
         if !self.0.lock().server.channels.contains_key(&channel) {
             return Err(ChatError::Gone(String::new()));
         }
+        let is_poison = self.0.lock().poison.is_some_and(|poison| post.text.contains(poison));
+        if is_poison || (post.has_uploads() && self.0.lock().uploads_fail) {
+            return Err(outage());
+        }
         let failure = self.0.lock().post_failures.pop_front();
         if failure.as_ref().is_none_or(|(_, delivered)| *delivered)
             && !self.0.lock().nonces.contains_key(nonce)
         {
-            let message = self.write(channel, fixtures::bot(), &post.text);
+            let mut message = self.write(channel, fixtures::bot(), &post.text);
+            message.quote = post.reply_to.map(Quote::NotLoaded);
+            self.keep(&message);
             let mut state = self.0.lock();
             state.nonces.insert(nonce.to_owned(), message.id);
             state.posts.push((message, post.clone()));

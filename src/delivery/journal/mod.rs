@@ -4,6 +4,7 @@
 //! finds it in exactly one of the two.
 
 mod budget_notices;
+mod current_turn;
 mod pending_reply;
 mod queue;
 mod refused;
@@ -11,8 +12,9 @@ mod seen;
 
 use std::collections::{BTreeMap, VecDeque};
 
+pub use current_turn::CurrentTurn;
 pub use pending_reply::{Exchange, PendingReply};
-pub use queue::{Absence, CurrentTurn, Progress, Queue, Waiting};
+pub use queue::{Absence, Progress, Queue, Waiting};
 use refused::RefusedMessages;
 pub use seen::Seen;
 use serde::{Deserialize, Serialize};
@@ -84,7 +86,7 @@ impl Journal {
     pub fn busy_channels(&self) -> Vec<ChannelId> {
         self.queues
             .iter()
-            .filter(|(_, queue)| queue.has_work())
+            .filter(|(_, queue)| queue.has_work() || queue.current_turn.is_some())
             .map(|(channel, _)| *channel)
             .collect()
     }

@@ -16,7 +16,7 @@ const NONCE_LENGTH: usize = 24;
 /// The posts of one answer or notice, and how many of them are out.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct PendingReply {
-    id: String,
+    pub id: String,
     pub created: DateTime<Utc>,
     pub posts: Vec<Post>,
     /// The ids of the first posts, which are out.
@@ -32,6 +32,9 @@ pub struct PendingReply {
     /// False when it was read from disk: the last run may have posted more than it recorded.
     #[serde(skip)]
     pub is_untried: bool,
+    /// Its next post has failed for so long that later replies no longer wait for it.
+    #[serde(skip)]
+    pub is_stuck: bool,
 }
 
 /// The members' side of a turn, as the history will hold it.
@@ -54,6 +57,7 @@ impl PendingReply {
             exchange: None,
             withdrawn: false,
             is_untried: true,
+            is_stuck: false,
         }
     }
 

@@ -6,7 +6,7 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use tokio::{sync::oneshot, time::Instant};
 
-use super::PendingReply;
+use super::{CurrentTurn, PendingReply};
 use crate::{
     agent::{
         history::{Change, Line},
@@ -81,6 +81,16 @@ pub struct Progress {
 }
 
 impl Progress {
+    /// After a message has changed, the calls still count as made, but their words are not kept.
+    pub fn forget_words(&mut self) {
+        for recorded in &mut self.recorded_calls {
+            recorded.summary.clear();
+            if let Some(result) = &mut recorded.result {
+                "Done.".clone_into(result);
+            }
+        }
+    }
+
     fn is_blank(&self) -> bool {
         *self == Self::default()
     }
@@ -93,13 +103,6 @@ pub struct Absence {
     pub status: Status,
     /// Set on do-not-disturb.
     pub until: Option<DateTime<Utc>>,
-}
-
-/// The messages of the turn in progress. They follow edits and deletions like the history.
-#[derive(Debug)]
-pub struct CurrentTurn {
-    pub lines: Vec<Line>,
-    pub joins_history: bool,
 }
 
 impl Waiting {
@@ -156,6 +159,14 @@ impl Queue {
             .collect()
     }
 
+    /// Ends the turn in progress with no result. The try does not count against its messages.
+    pub fn stop_turn(&mut self, ids: &[MessageId]) {
+        self.current_turn = None;
+        for waiting in self.waiting_mut(ids) {
+            waiting.unfinished_turns = waiting.unfinished_turns.saturating_sub(1);
+        }
+    }
+
     pub fn waiting_mut<'a>(
         &'a mut self,
         ids: &'a [MessageId],
@@ -197,7 +208,7 @@ impl Queue {
     /// After `/reset`, the exchanges under way must not start the new history.
     pub fn keep_out_of_history(&mut self) {
         if let Some(current_turn) = &mut self.current_turn {
-            current_turn.joins_history = false;
+            current_turn.note_reset();
         }
         for pending_reply in &mut self.outbox {
             pending_reply.exchange = None;

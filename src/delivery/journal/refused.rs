@@ -8,6 +8,7 @@ use crate::{
     chat::{Message, Quote},
     util::MessageId,
 };
+use std::sync::Arc;
 
 const IDS_KEPT: usize = 500;
 
@@ -30,11 +31,11 @@ impl RefusedMessages {
     }
 
     /// A reply to a refused message is read without the message that it quotes.
-    pub fn hide_quote_in(&self, message: &mut Message) {
+    pub fn hide_quote_in(&self, message: &mut Arc<Message>) {
         if let Some(quoted) = message.quoted_id()
             && self.contains(quoted)
         {
-            message.quote = Some(Quote::NotLoaded(quoted));
+            Arc::make_mut(message).quote = Some(Quote::NotLoaded(quoted));
         }
     }
 }

@@ -26,6 +26,11 @@ pub struct Seen {
     /// While this is false there may be a gap, which the watermark must not pass.
     #[serde(skip)]
     is_caught_up: bool,
+    /// `newest` as it was read from disk.
+    #[serde(skip)]
+    newest_at_start: MessageId,
+    #[serde(skip)]
+    first_post_since_start: Option<MessageId>,
 }
 
 impl Seen {
@@ -35,6 +40,15 @@ impl Seen {
 
     pub fn newest(&self) -> MessageId {
         self.newest
+    }
+
+    pub fn note_start(&mut self) {
+        self.newest_at_start = self.newest;
+    }
+
+    /// Whether one of the bot's posts was made by an earlier run that could not write it down.
+    pub fn is_unrecorded_post(&self, id: MessageId) -> bool {
+        id > self.newest_at_start && self.first_post_since_start.is_none_or(|first| id < first)
     }
 
     pub fn interrupt(&mut self) {
@@ -50,6 +64,7 @@ impl Seen {
 
     /// A post says nothing of the gateway, which may be silently down, so the watermark stays.
     pub fn note_post(&mut self, id: MessageId) {
+        self.first_post_since_start.get_or_insert(id);
         self.newest = self.newest.max(id);
     }
 

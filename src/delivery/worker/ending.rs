@@ -1,12 +1,12 @@
 //! The ways in which waiting messages end: answered, declined, held for later, or dropped.
 
-use std::sync::atomic::Ordering;
+use std::{collections::BTreeSet, sync::atomic::Ordering};
 
 use tracing::{error, info};
 
-use super::{WaitFor, Worker};
+use super::{WaitFor, Waiting, Worker};
 use crate::{
-    agent::{Answer, Cause, Notice},
+    agent::{Answer, Cause, NoAnswer, Notice},
     chat::Post,
     delivery::{
         batch::Batch,
@@ -14,8 +14,8 @@ use crate::{
         journal::{Exchange, PendingReply, Progress},
     },
     locale::text,
-    spending::Ceiling,
-    util::{MessageId, clock},
+    spending::{Ceiling, Payer, Purpose},
+    util::{MessageId, UserId, clock},
 };
 
 impl Worker {
@@ -27,13 +27,9 @@ impl Worker {
         }
         match notice.cause {
             Cause::Messages => {}
-            Cause::Outage { may_be_billed } => {
-                let is_first_notice = self.delivery.outage_notices.mark_told(self.channel);
-                let was_held = !self.ids_where(|waiting| waiting.held).is_empty();
-                if !is_first_notice || was_held {
-                    self.hold(&ids);
-                    return WaitFor::Claude { may_be_billed };
-                }
+            Cause::Outage { may_be_billed, retry_after } => {
+                self.hold(&ids, notice.key).await;
+                return WaitFor::Claude { may_be_billed, retry_after };
             }
             Cause::Budget(ceiling) => {
                 let is_first_notice = self.mark_budget_notice_given(ceiling, batch);
@@ -56,21 +52,92 @@ impl Worker {
         })
     }
 
-    /// Keeps messages for the end of an outage. The try does not count against them.
-    fn hold(&self, ids: &[MessageId]) {
+    /// Keeps messages for the end of an outage, of which the channel is told once.
+    async fn hold(&self, ids: &[MessageId], notice: &str) {
+        let was_told_before_restart = !self.ids_where(|waiting| waiting.held).is_empty();
+        let must_tell =
+            self.delivery.outage_notices.mark_told(self.channel) && !was_told_before_restart;
+        // It is no reply, since a reply shows that a message has ended.
+        let post = Post::text(text!(self.delivery.settings().language, notice));
+        let newest = self.records().journal.read(|journal| journal.seen.newest());
         self.update(|queue| {
-            queue.current_turn = None;
+            queue.stop_turn(ids);
             for waiting in queue.waiting_mut(ids) {
-                waiting.unfinished_turns = waiting.unfinished_turns.saturating_sub(1);
                 waiting.held = true;
                 waiting.arrived = None;
             }
+            if must_tell {
+                queue.outbox.push_back(PendingReply::new(vec![post], newest));
+            }
         });
-        let is_stale = |id: MessageId| clock::now() - id.created_at() > OLDEST_WORTH_ANSWERING;
-        let lost = self.ids_where(|waiting| waiting.held && is_stale(waiting.id));
-        if !lost.is_empty() {
-            self.drop_messages(&lost, "Claude's outage has lasted too long");
+        self.save_journal().await;
+        self.drop_stale("Claude's outage has lasted too long").await;
+    }
+
+    async fn drop_stale(&self, cause: &str) {
+        let Some(now) = self.delivery.reader.now().await else { return };
+        let stale = self.ids_where(|waiting| {
+            waiting.held && now - waiting.id.created_at() > OLDEST_WORTH_ANSWERING
+        });
+        if !stale.is_empty() {
+            self.drop_messages(&stale, cause);
         }
+    }
+
+    /// For a turn whose input has changed. What is left of its messages gets another.
+    pub(super) fn abandon_turn(&self, ids: &[MessageId]) {
+        self.update(|queue| {
+            queue.stop_turn(ids);
+            if queue.waiting_mut(ids).next().is_some() {
+                queue.progress.forget_words();
+            } else {
+                queue.progress = Progress::default();
+            }
+        });
+    }
+
+    /// If the disk fails, only the channel can show the next run what was answered, so the answer
+    /// goes out as a reply.
+    pub(super) async fn save_ending(&self) {
+        if self.records().journal.save().await {
+            return;
+        }
+        self.update(|queue| {
+            if let Some(reply) = queue.outbox.back_mut()
+                && let Some(first) = reply.posts.first_mut()
+            {
+                first.reply_to = first.reply_to.or(reply.answers.last().copied());
+            }
+        });
+    }
+
+    /// Says whether any waiting message was from a member who has spent their share. They end
+    /// apart, so that they cannot ride along in another member's answer.
+    pub(super) async fn decline_members_over_their_share(&self) -> bool {
+        let model = &self.delivery.agent().model;
+        let waiting: Vec<Waiting> = self.queue(|queue| queue.waiting.clone());
+        let author_of = |waiting: &Waiting| Some(waiting.message.as_ref()?.author.id);
+        let authors: BTreeSet<UserId> = waiting.iter().filter_map(author_of).collect();
+        // Alone, a member is declined by the turn itself, after any reply in kind.
+        if authors.len() < 2 {
+            return false;
+        }
+        for author in authors {
+            let payer = Payer { purpose: Purpose::Conversation, members: vec![author] };
+            if model.ceiling_reached(&payer) != Some(Ceiling::MemberShare) {
+                continue;
+            }
+            let theirs: Vec<_> = waiting
+                .iter()
+                .filter(|waiting| author_of(waiting) == Some(author))
+                .cloned()
+                .collect();
+            if let Some(batch) = Batch::take(&theirs, self.delivery.agent().files.settings()) {
+                self.fail(&batch, Notice::of(&NoAnswer::Call(Ceiling::MemberShare.into()))).await;
+                return true;
+            }
+        }
+        false
     }
 
     pub(super) async fn decline(&self, ids: &[MessageId], key: &str) {
@@ -147,7 +214,7 @@ impl Worker {
     pub(super) fn drop_stale_unaddressed(&self) {
         let unaddressed = self.ids_where(|waiting| waiting.is_unaddressed);
         let is_addressed = unaddressed.len() < self.queue(|queue| queue.waiting.len());
-        if !unaddressed.is_empty() && (is_addressed || !self.delivery.agent().is_available()) {
+        if !unaddressed.is_empty() && (is_addressed || !self.delivery.is_available()) {
             self.update(|queue| queue.remove(&unaddressed));
         }
     }

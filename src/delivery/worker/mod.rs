@@ -27,12 +27,18 @@ use super::{
 };
 use crate::{
     chat::ChatError,
-    util::{Backoff, ChannelId, MessageId},
+    util::{Backoff, ChannelId, MessageId, clock},
 };
 
 /// A message that brings the bot down every time must not do so for ever.
 const MOST_UNFINISHED_TURNS: u8 = 3;
-const OUTAGE_BACKOFF: Backoff = Backoff::new(Duration::from_secs(30), Duration::from_secs(300));
+const SHORTEST_RETRY: Duration = Duration::from_secs(5);
+const LONGEST_RETRY: Duration = Duration::from_secs(3600);
+/// How soon a post that keeps failing is tried again, or a time-out is looked at again.
+const LOOK_AGAIN_AFTER: Duration = Duration::from_secs(20);
+/// With this many replies that cannot be posted, Discord is down, and no more are paid for.
+const MOST_STUCK_REPLIES: usize = 3;
+const OUTAGE_BACKOFF: Backoff = Backoff::new(SHORTEST_RETRY, Duration::from_secs(300));
 const BILLED_RETRY_SLOWDOWN: u32 = 6;
 
 /// The task that answers one channel. It lives while the channel has work.
@@ -50,7 +56,7 @@ pub struct Worker {
 enum WaitFor {
     Nothing,
     Discord,
-    Claude { may_be_billed: bool },
+    Claude { may_be_billed: bool, retry_after: Option<Duration> },
 }
 
 /// The growing pauses between tries while a service is failing.
@@ -74,12 +80,31 @@ impl Worker {
     pub async fn run(self) {
         let mut pauses = RetryPauses::new();
         while self.delivery.wait_until_ready().await {
+            self.drop_stale_unaddressed();
+            if self.delivery.server().is_bot_timed_out(clock::now()) {
+                if !self.queue(Queue::has_work) {
+                    return;
+                }
+                self.wait_unless_woken(time::sleep(LOOK_AGAIN_AFTER)).await;
+                continue;
+            }
             self.empty_outbox().await;
+            let stuck_replies = self.queue(|queue| queue.outbox.len());
+            if stuck_replies >= MOST_STUCK_REPLIES {
+                self.wait_unless_woken(time::sleep(LOOK_AGAIN_AFTER)).await;
+                continue;
+            }
             self.drop_stale_unaddressed();
             if self.run_speak_request().await || self.run_notification().await {
                 continue;
             }
-            let Some(due) = self.due() else { return };
+            let Some(due) = self.due() else {
+                if stuck_replies == 0 {
+                    return;
+                }
+                self.wait_unless_woken(time::sleep(LOOK_AGAIN_AFTER)).await;
+                continue;
+            };
             if let Some(absence) = self.absence() {
                 self.wait_unless_woken(absence).await;
                 continue;
@@ -106,6 +131,9 @@ impl Worker {
             return WaitFor::Nothing;
         }
         self.load_messages().await;
+        if self.decline_members_over_their_share().await {
+            return WaitFor::Nothing;
+        }
         let Some(batch) = self.next_batch() else {
             return if self.queue(Queue::has_work) { WaitFor::Discord } else { WaitFor::Nothing };
         };
@@ -123,11 +151,12 @@ impl Worker {
         match wait_for {
             WaitFor::Nothing => *pauses = RetryPauses::new(),
             WaitFor::Discord => self.wait_unless_woken(time::sleep(pauses.discord.pause())).await,
-            WaitFor::Claude { may_be_billed } => {
+            WaitFor::Claude { may_be_billed, retry_after } => {
                 let mut pause = pauses.claude.pause();
                 if may_be_billed {
                     pause *= BILLED_RETRY_SLOWDOWN;
                 }
+                let pause = retry_after.unwrap_or(pause).clamp(SHORTEST_RETRY, LONGEST_RETRY);
                 let outage_ends = self.delivery.outage_notices.outage_ends(self.channel);
                 self.wait_unless_woken(time::timeout(pause, outage_ends)).await;
             }
@@ -150,6 +179,7 @@ impl Worker {
             records: self.records(),
             reader: &*self.delivery.reader,
             writer: &*self.delivery.writer,
+            language: self.delivery.settings().language,
             stop: &self.delivery.stop,
         };
         sender.empty_outbox().await
@@ -202,7 +232,7 @@ impl Worker {
         let mut batch = self.queue(|queue| Batch::take(&queue.waiting, settings))?;
         self.records().journal.read(|journal| {
             for message in &mut batch.messages {
-                journal.refused.hide_quote_in(Arc::make_mut(message));
+                journal.refused.hide_quote_in(message);
             }
         });
         Some(batch)
@@ -218,7 +248,7 @@ impl Worker {
             return false;
         };
         self.end(&batch.ids(), self.as_reply_if_needed(batch, vec![post]), None);
-        self.save_journal().await;
+        self.save_ending().await;
         true
     }
 
@@ -228,7 +258,7 @@ impl Worker {
     }
 
     fn is_dedicated_channel(&self) -> bool {
-        self.channel == self.delivery.settings().home
+        self.delivery.settings().is_dedicated(self.channel)
     }
 
     fn records(&self) -> &Records {

@@ -3,16 +3,17 @@
 use std::{panic::AssertUnwindSafe, sync::Arc};
 
 use futures::FutureExt;
-use tracing::{error, warn};
+use tracing::{error, info, warn};
 
 use super::{WaitFor, Worker};
 use crate::{
-    agent::{Agent, Answer, NoAnswer, Notice, TurnCause, TurnContext},
+    agent::{Answer, NoAnswer, Notice},
+    claude,
     delivery::{
         batch::Batch, journal::CurrentTurn, responder::Responder, tool_host::ChannelToolHost,
         typing,
     },
-    spending::Purpose,
+    spending::{Payer, Purpose},
     util::MessageId,
 };
 
@@ -31,10 +32,9 @@ impl Worker {
         let ids = batch.ids();
         let agent = self.delivery.agent();
         let host = self.tool_host(ids.first().copied());
-        let cause =
-            TurnCause::Messages { messages: batch.messages.clone(), purpose: self.purpose(batch) };
-        let responder = self.responder(&agent, cause, Arc::clone(&host));
-        let payer = &responder.context.payer;
+        let responder =
+            Responder { agent: &agent, delivery: &self.delivery, host: Arc::clone(&host) };
+        let payer = &Payer { purpose: self.purpose(batch), members: batch.author_ids() };
         if let Some(ceiling) = agent.model.ceiling_reached(payer) {
             warn!("messages {ids:?} are declined: {ceiling}");
             return self.fail(batch, Notice::of(&NoAnswer::Call(ceiling.into()))).await;
@@ -53,7 +53,14 @@ impl Worker {
             Ok(answer) => {
                 let posts = self.as_reply_if_needed(batch, host.posts(&answer));
                 self.end(&ids, posts, Some(&answer));
-                self.save_journal().await;
+                self.save_ending().await;
+                WaitFor::Nothing
+            }
+            Err(NoAnswer::Call(claude::Error::Outdated)) => {
+                info!(
+                    "the turn for {ids:?} starts again or ends: something that it had read has changed"
+                );
+                self.abandon_turn(&ids);
                 WaitFor::Nothing
             }
             Err(failure) => {
@@ -76,7 +83,7 @@ impl Worker {
             for waiting in queue.waiting_mut(&batch.ids()) {
                 waiting.unfinished_turns += 1;
             }
-            queue.current_turn = Some(CurrentTurn { lines, joins_history });
+            queue.current_turn = Some(CurrentTurn::new(lines, joins_history));
         });
     }
 
@@ -87,7 +94,7 @@ impl Worker {
     ) -> Result<Answer, NoAnswer> {
         let answer = async {
             self.save_journal().await;
-            responder.answer(batch).await
+            responder.answer(batch, self.purpose(batch)).await
         };
         // Typing, then saying nothing, every few minutes of an outage would look broken.
         let are_all_held = self.ids_where(|waiting| !waiting.held).is_empty();
@@ -115,16 +122,5 @@ impl Worker {
             nonce: format!("p{}", first.map_or_else(rand::random, MessageId::get)),
             is_unprompted: first.is_none(),
         })
-    }
-
-    pub(super) fn responder<'a>(
-        &'a self,
-        agent: &'a Agent,
-        cause: TurnCause,
-        host: Arc<ChannelToolHost>,
-    ) -> Responder<'a> {
-        let settings = Arc::clone(&agent.settings);
-        let context = TurnContext::new(settings, self.delivery.server(), self.channel, cause, host);
-        Responder { agent, records: self.records(), reader: &*self.delivery.reader, context }
     }
 }

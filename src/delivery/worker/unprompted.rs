@@ -7,11 +7,12 @@ use tracing::warn;
 
 use super::Worker;
 use crate::{
-    agent::{TurnCause, history::Line},
+    agent::history::Line,
     chat::{Post, SpeakReason, SpeakRequest},
     delivery::{
         journal::{CurrentTurn, Exchange, PendingReply, Progress, Queue},
         layout,
+        responder::Responder,
     },
 };
 
@@ -57,6 +58,7 @@ impl Worker {
             channel: self.channel,
             reason: SpeakReason::Notification(notification.member),
             situation: notification.situation,
+            source: notification.source,
         };
         let posts = if tries < TRIES_WITH_THE_MODEL && is_usable {
             self.speak(&speak_request).await
@@ -74,12 +76,13 @@ impl Worker {
     async fn speak(&self, speak_request: &SpeakRequest) -> Option<Vec<Post>> {
         let _permit = self.delivery.turn_permits.acquire().await;
         let joins_history = self.is_dedicated_channel();
-        let lines = vec![Line::note(format!("[{}]", speak_request.situation))];
-        self.update(|queue| queue.current_turn = Some(CurrentTurn { lines, joins_history }));
+        let lines =
+            vec![Line::note_from(format!("[{}]", speak_request.situation), speak_request.source)];
+        self.update(|queue| queue.current_turn = Some(CurrentTurn::new(lines, joins_history)));
         let agent = self.delivery.agent();
         let host = self.tool_host(None);
         let responder =
-            self.responder(&agent, TurnCause::Unprompted(speak_request.reason), Arc::clone(&host));
+            Responder { agent: &agent, delivery: &self.delivery, host: Arc::clone(&host) };
         let outcome = AssertUnwindSafe(responder.speak(speak_request.reason))
             .catch_unwind()
             .await

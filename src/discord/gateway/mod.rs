@@ -24,7 +24,7 @@ use crate::{locale::Language, util::Backoff};
 
 const EVENTS_BUFFERED: usize = 256;
 const RECONNECTIONS: Backoff = Backoff::new(Duration::from_millis(100), Duration::from_secs(60));
-/// A connection that has lasted this long is replaced at once.
+/// After a connection that has lasted this long, the pauses between tries start short again.
 const STEADY_AFTER: Duration = Duration::from_secs(60);
 const RESUMES_TRIED: usize = 3;
 const CLOSE_DEADLINE: Duration = Duration::from_secs(1);

@@ -23,7 +23,7 @@ pub fn message(json: &Value) -> Result<Message, BadField> {
     Ok(Message {
         id,
         channel,
-        author: user(&json["author"], &json["member"]).ok_or(BadField("author.id"))?,
+        author: author(json).ok_or(BadField("author.id"))?,
         sent_at: time(&json["timestamp"]).unwrap_or(id.created_at()),
         edited: json["edited_timestamp"].is_string(),
         kind: message_kind(message_type, json),
@@ -47,11 +47,20 @@ pub fn user(json: &Value, member: &Value) -> Option<Member> {
         global_name: optional_text(&json["global_name"]),
         nickname,
         is_bot: json["bot"] == true,
+        is_webhook: false,
     })
 }
 
 pub fn member(json: &Value) -> Result<Member, BadField> {
     user(&json["user"], json).ok_or(BadField("user.id"))
+}
+
+/// The answer to a command has a `webhook_id` too, but its author is the bot itself.
+fn author(message: &Value) -> Option<Member> {
+    let author = user(&message["author"], &message["member"])?;
+    let is_webhook =
+        !message["webhook_id"].is_null() && message["application_id"] != message["author"]["id"];
+    Some(Member { is_bot: author.is_bot || is_webhook, is_webhook, ..author })
 }
 
 fn message_kind(message_type: MessageType, json: &Value) -> Kind {
@@ -113,8 +122,10 @@ fn attachment(json: &Value) -> Attachment {
         url: text(&json["url"]),
         size: number(&json["size"]).and_then(|size| size.try_into().ok()).unwrap_or(0),
         media_type: optional_text(&json["content_type"]),
-        converted_url: Url::parse_with_params(&text(&json["proxy_url"]), [("format", "webp")]).ok().map(String::from),
-seconds: json["duration_secs"].as_f64(),
+        converted_url: Url::parse_with_params(&text(&json["proxy_url"]), [("format", "webp")])
+            .ok()
+            .map(String::from),
+        seconds: json["duration_secs"].as_f64(),
     }
 }
 

@@ -66,6 +66,7 @@ impl MinecraftTool {
                 key: format!("minecraft {}", clock::now()),
                 subject: key.to_owned(),
                 member: None,
+                source: None,
                 situation: situation.to_owned(),
                 fallback_text: text!(language, key),
             };

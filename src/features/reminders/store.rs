@@ -10,7 +10,7 @@ use super::timing::Every;
 use crate::{
     chat::Member,
     storage::{DataFolder, Document, FileError, Store},
-    util::{ChannelId, UserId},
+    util::{ChannelId, MessageId, UserId},
 };
 
 pub const MOST_PER_MEMBER: usize = 20;
@@ -39,6 +39,9 @@ pub struct Reminder {
     pub name: String,
     pub channel: ChannelId,
     pub text: String,
+    /// The message that asked for it.
+    #[serde(default)]
+    pub source: Option<MessageId>,
     /// Repeats are counted from this time.
     pub first: DateTime<Utc>,
     pub due: DateTime<Utc>,
@@ -67,6 +70,7 @@ impl Reminders {
         &self,
         owner: &Member,
         channel: ChannelId,
+        source: Option<MessageId>,
         text: String,
         due: DateTime<Utc>,
         every: Option<Every>,
@@ -85,6 +89,7 @@ impl Reminders {
                 name,
                 channel,
                 text,
+                source,
                 first: due,
                 due,
                 every,

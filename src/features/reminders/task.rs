@@ -96,6 +96,7 @@ impl ReminderTask {
             key: format!("reminder {id} {due}"),
             subject: format!("reminder {id}"),
             member: Some(reminder.member),
+            source: reminder.source,
             situation: format!("A reminder for {name:?} was due at {time}. Their text: {text:?}"),
             fallback_text: text!(
                 self.language,

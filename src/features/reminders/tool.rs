@@ -75,7 +75,10 @@ impl Remind {
             ),
             None => None,
         };
-        let Some(id) = self.reminders.add(owner, context.channel, text, due, every).await else {
+        let asking = context.messages.iter().rfind(|message| message.author.id == owner.id);
+        let source = asking.map(|message| message.id);
+        let Some(id) = self.reminders.add(owner, context.channel, source, text, due, every).await
+        else {
             return Err(format!(
                 "There are too many reminders: a member can have {MOST_PER_MEMBER}."
             ));
