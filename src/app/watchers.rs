@@ -5,6 +5,7 @@ use std::{sync::Arc, time::Duration};
 use tokio::{task::JoinSet, time};
 
 use crate::{
+    chat::ChatReader,
     claude::Claude,
     config::Settings,
     discord::{Alerts, Discord},
@@ -26,7 +27,7 @@ pub fn start(
     if let Ok(heartbeat) = Heartbeat::open(folder) {
         tasks.spawn(keep_beating(heartbeat, Arc::clone(discord)));
     }
-    if let Some(owner) = settings.discord.owner {
+    if let Some(owner) = discord.owner().filter(|_| settings.discord.sends_alerts) {
         let alerts = Alerts::open(folder, owner, settings.conversation.language)?;
         tasks.spawn(alerts.run(Arc::clone(discord)));
     }

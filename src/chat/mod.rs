@@ -101,6 +101,9 @@ pub trait ChatReader: Send + Sync {
     /// In doubt, they are not.
     async fn is_administrator(&self, member: UserId) -> bool;
 
+    /// Who runs the bot and pays for it: `OWNER_ID`, else the application's owner or its team's.
+    fn owner(&self) -> Option<UserId>;
+
     /// It sees what the bot sees, which may be more than the asker does.
     async fn search(&self, search: &Search) -> Result<Vec<Message>, ChatError>;
 

@@ -8,7 +8,7 @@ use super::{block_on, detached_claude, explain, explain::Problems, terminal::say
 use crate::{
     app::Config,
     attachments,
-    chat::{Server, markup::DATE_FORMAT},
+    chat::{ChatReader, Server, markup::DATE_FORMAT},
     config::{Personality, Settings},
     delivery::Records,
     discord,
@@ -140,7 +140,7 @@ impl Doctor<'_> {
             let end = end.with_timezone(&self.settings.conversation.timezone).format(DATE_FORMAT);
             findings.push(Failure(text!(language, "doctor-timed-out", end = end)));
         }
-        if let Some(owner) = self.settings.discord.owner
+        if let Some(owner) = discord.owner().filter(|_| self.settings.discord.sends_alerts)
             && !discord.is_on_server(home.server, owner).await
         {
             findings.push(Warning(text!(language, "doctor-unknown-owner")));

@@ -198,6 +198,17 @@ impl Reader {
         self.parsed(name, |language| text!(language, "expected-id"), parse)
     }
 
+    /// `Some(None)` for `off`.
+    pub fn id_or_off<Kind>(&mut self, name: &'static str) -> Option<Option<Id<Kind>>> {
+        let parse = |value: &str| {
+            if is_off(value) {
+                return Some(None);
+            }
+            value.parse().ok().filter(|id| *id > 0).map(|id| Some(Id::new(id)))
+        };
+        self.parsed(name, |language| text!(language, "expected-id"), parse)
+    }
+
     /// Items between commas or spaces. `expected` is the key of the text that describes them.
     pub fn list<T>(
         &mut self,

@@ -41,8 +41,10 @@ pub struct Settings {
 pub struct DiscordSettings {
     pub token: Secret,
     pub api_url: Option<Url>,
-    /// Who is told of incidents.
+    /// `None` stands for the application's owner.
     pub owner: Option<UserId>,
+    /// Whether the owner is told of incidents.
+    pub sends_alerts: bool,
 }
 
 /// Which model answers, how, and at what price.
@@ -142,13 +144,15 @@ impl Settings {
         reader.require("CHANNEL_ID", "help-channel-id");
         let conversation = ConversationSettings::read(reader);
         let emotions = reader.switch("EMOTIONS").unwrap_or(false);
+        let owner = reader.id_or_off("OWNER_ID");
         let history_file = reader.path("HISTORY_FILE", "conversation_history.json");
         let settings = Self {
             owner_language: reader.language,
             discord: DiscordSettings {
                 token: reader.secret("DISCORD_TOKEN").unwrap_or_default(),
                 api_url: reader.url("DISCORD_API_URL"),
-                owner: reader.id("OWNER_ID"),
+                owner: owner.flatten(),
+                sends_alerts: owner != Some(None),
             },
             claude: ClaudeSettings::read(reader),
             memory: MemorySettings::read(reader, &history_file, &conversation, emotions),

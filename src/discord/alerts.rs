@@ -91,7 +91,7 @@ impl Alerts {
         while let Err(cause) = attempt().await {
             if !matches!(cause, ChatError::Unavailable(_)) {
                 return warn!(
-                    "OWNER_ID {} cannot be written to ({cause}): allow private messages from the server",
+                    "the owner, {}, cannot be written to ({cause}): allow private messages from the server",
                     self.owner
                 );
             }

@@ -98,6 +98,7 @@ impl Discord {
     /// Also tests the token.
     pub async fn application(&self) -> Result<Application, DiscordProblem> {
         let json = self.rest.get("/applications/@me").await?;
+        *self.application_owner.lock() = owner_of(&json);
         Ok(Application {
             id: read::number(&json["id"]).ok_or(read::BadField("id"))?,
             name: read::text(&json["name"]),
@@ -185,5 +186,27 @@ impl Discord {
 
     pub async fn is_on_server(&self, server: GuildId, member: UserId) -> bool {
         self.rest.get(&format!("/guilds/{server}/members/{member}")).await.is_ok()
+    }
+}
+
+/// The `owner` of a team's application is a made-up user, whom no message reaches.
+fn owner_of(application: &Value) -> Option<UserId> {
+    read::id(&application["team"]["owner_user_id"]).or(read::id(&application["owner"]["id"]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_application_belongs_to_its_owner() {
+        let application = json!({"owner": {"id": "7"}, "team": null});
+        assert_eq!(owner_of(&application), Some(UserId::new(7)));
+    }
+
+    #[test]
+    fn the_application_of_a_team_belongs_to_the_owner_of_the_team() {
+        let application = json!({"owner": {"id": "7"}, "team": {"id": "7", "owner_user_id": "8"}});
+        assert_eq!(owner_of(&application), Some(UserId::new(8)));
     }
 }

@@ -43,6 +43,10 @@ pub struct Discord {
     pub voice_link: VoiceLink,
     pub(super) status: watch::Sender<StatusLine>,
     server: Mutex<Arc<Server>>,
+    /// The one that the settings name.
+    chosen_owner: Option<UserId>,
+    /// Known once the application has been read, which the start does.
+    pub(super) application_owner: Mutex<Option<UserId>>,
     nicknames: Nicknames,
     clock: DiscordClock,
 }
@@ -62,6 +66,8 @@ impl Discord {
             voice_link: VoiceLink::default(),
             status: watch::Sender::default(),
             server: Mutex::default(),
+            chosen_owner: settings.owner,
+            application_owner: Mutex::default(),
             nicknames: Nicknames::default(),
             clock: DiscordClock::default(),
         }
@@ -167,6 +173,10 @@ impl ChatReader for Discord {
             || server
                 .base_permissions(&read::ids(&member["roles"]))
                 .contains(Permissions::ADMINISTRATOR)
+    }
+
+    fn owner(&self) -> Option<UserId> {
+        self.chosen_owner.or(*self.application_owner.lock())
     }
 
     async fn search(&self, search: &Search) -> Result<Vec<Message>, ChatError> {

@@ -168,6 +168,10 @@ impl ChatReader for FakeChat {
         member == fixtures::alice().id
     }
 
+    fn owner(&self) -> Option<UserId> {
+        Some(fixtures::alice().id)
+    }
+
     async fn search(&self, search: &Search) -> Result<Vec<Message>, ChatError> {
         let state = self.0.lock();
         let found = state.messages.values().filter(|it| it.body.text.contains(&search.words));
