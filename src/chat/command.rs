@@ -26,9 +26,12 @@ pub struct Label {
 #[derive(Debug, Clone)]
 pub enum CommandOption {
     Member(Label),
+    Text(Label),
+    /// A text for which the command makes suggestions as the member types.
+    Autocompleted(Label),
 }
 
-/// One use of a command, of a button or of a form.
+/// One use of a command, of a button, of a menu or of a form.
 pub struct Invocation {
     #[cfg_attr(not(feature = "voice"), expect(dead_code, reason = "only calls use it"))]
     pub channel: ChannelId,
@@ -39,10 +42,17 @@ pub struct Invocation {
 
 /// What the member did.
 pub enum Input {
-    /// `member` is the value of its option of that kind, if it has one.
+    /// `member` is the value of its option of that kind, if it has one. `texts` holds the French
+    /// name and the value of each text option that was given.
     Command {
         name: String,
         member: Option<Member>,
+        texts: Vec<(String, String)>,
+    },
+    /// In the menu `id`.
+    Choice {
+        id: String,
+        value: String,
     },
     Click {
         id: String,
@@ -60,12 +70,23 @@ impl SlashCommand {
     }
 }
 
+impl Input {
+    /// The value of a command's text option, by its French name.
+    pub fn text(&self, option: &str) -> Option<&str> {
+        let Self::Command { texts, .. } = self else { return None };
+        let (_, value) = texts.iter().find(|(name, _)| name == option)?;
+        Some(value)
+    }
+}
+
 /// For the log, so it holds nothing that a member typed.
 impl fmt::Display for Input {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Command { name, .. } => write!(f, "/{name}"),
-            Self::Click { id } | Self::Form { id, .. } => write!(f, "{id:?}"),
+            Self::Click { id } | Self::Choice { id, .. } | Self::Form { id, .. } => {
+                write!(f, "{id:?}")
+            }
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod audience;
 mod command;
+pub mod editor;
 mod emojis;
 #[cfg(test)]
 pub mod fixtures;

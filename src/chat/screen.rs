@@ -1,8 +1,10 @@
-//! What a command shows: a message with its cards and buttons, or a form.
+//! What a command shows: a message with its cards, menus and buttons, or a form.
 
 /// The longest text of a card, and of a field of a form.
 pub const CARD_WIDTH: usize = 4000;
 pub const MOST_FIELDS: usize = 5;
+/// In a menu, and among the suggestions for an option.
+pub const MOST_CHOICES: usize = 25;
 
 /// A message that answers a command.
 #[derive(Debug, Default)]
@@ -11,6 +13,8 @@ pub struct Screen {
     pub text: String,
     /// 6,000 characters together at most.
     pub cards: Vec<Card>,
+    /// Above the buttons. There are five rows, and each holds one menu or five buttons.
+    pub menus: Vec<Menu>,
     pub buttons: Vec<Button>,
     pub files: Vec<(String, Vec<u8>)>,
 }
@@ -28,6 +32,25 @@ pub enum Audience {
 pub struct Card {
     pub title: String,
     pub text: String,
+}
+
+/// A list under a message, from which a member picks one line. An empty one is not shown.
+#[derive(Debug)]
+pub struct Menu {
+    pub id: String,
+    /// What it shows until a line is picked.
+    pub placeholder: String,
+    pub choices: Vec<Choice>,
+}
+
+/// A line of a menu, or a suggestion for an option. Each text holds 100 characters at most.
+#[derive(Debug)]
+pub struct Choice {
+    /// What comes back. No two lines of a menu may share it.
+    pub value: String,
+    pub label: String,
+    /// Only menus show it, and it may be empty.
+    pub description: String,
 }
 
 /// A button under a message. Its id holds all that a click needs, so it still works after a restart.

@@ -156,7 +156,8 @@ impl Listener {
         self.discord.link.send_modify(|link| link.server = true);
         if !mem::replace(&mut self.has_arrived, true) {
             let discord = Arc::clone(&self.discord);
-            self.tasks.spawn(self.commands.get().register(
+            self.tasks.spawn(Commands::keep_registered(
+                self.commands.clone(),
                 discord,
                 self.application,
                 self.hash_file.clone(),

@@ -3,13 +3,16 @@
 use serde_json::json;
 use serenity::all::{
     ButtonStyle, CreateActionRow, CreateButton, CreateEmbed, CreateInputText, CreateModal,
-    InputTextStyle, MessageFlags,
+    CreateSelectMenu, CreateSelectMenuKind, CreateSelectMenuOption, InputTextStyle, MessageFlags,
 };
 
 use crate::{
     chat::{
         MESSAGE_WIDTH, Post,
-        screen::{Audience, Button, CARD_WIDTH, Card, Field, Form, Screen, Style},
+        screen::{
+            Audience, Button, CARD_WIDTH, Card, Choice, Field, Form, MOST_CHOICES, Menu, Screen,
+            Style,
+        },
     },
     discord::rest::Payload,
     util::text::shorten,
@@ -17,6 +20,7 @@ use crate::{
 
 const BUTTONS_PER_ROW: usize = 5;
 const LONGEST_LABEL: usize = 45;
+const LONGEST_CHOICE: usize = 100;
 const LONGEST_CARD_TITLE: usize = 200;
 
 pub fn post(post: &Post, nonce: &str) -> Payload {
@@ -59,10 +63,13 @@ pub fn flags(audience: Audience) -> u64 {
 
 /// Empty lists are sent too: they clear what was shown.
 pub fn screen(screen: Screen) -> Payload {
+    let menus = screen.menus.iter().filter(|menu| !menu.choices.is_empty());
+    let mut rows: Vec<_> = menus.map(menu_row).collect();
+    rows.extend(button_rows(&screen.buttons));
     let json = json!({
         "content": shorten(&screen.text, MESSAGE_WIDTH),
         "embeds": screen.cards.iter().map(card).collect::<Vec<_>>(),
-        "components": button_rows(&screen.buttons),
+        "components": rows,
         "attachments": [],
     });
     Payload::message(json, screen.files)
@@ -72,6 +79,26 @@ pub fn form(form: &Form) -> Payload {
     let rows = form.fields.iter().map(field).collect();
     let modal = CreateModal::new(&form.id, shorten(&form.title, LONGEST_LABEL)).components(rows);
     Payload::json(json!(modal))
+}
+
+pub fn suggestions(choices: &[Choice]) -> Payload {
+    let suggestion = |choice: &Choice| json!({"name": shorten(&choice.label, LONGEST_CHOICE), "value": choice.value});
+    let shown: Vec<_> = choices.iter().take(MOST_CHOICES).map(suggestion).collect();
+    Payload::json(json!({"choices": shown}))
+}
+
+fn menu_row(menu: &Menu) -> CreateActionRow {
+    let options = menu.choices.iter().take(MOST_CHOICES).map(menu_option).collect();
+    let select = CreateSelectMenu::new(&menu.id, CreateSelectMenuKind::String { options });
+    CreateActionRow::SelectMenu(select.placeholder(shorten(&menu.placeholder, LONGEST_CHOICE)))
+}
+
+fn menu_option(choice: &Choice) -> CreateSelectMenuOption {
+    let option = CreateSelectMenuOption::new(shorten(&choice.label, LONGEST_CHOICE), &choice.value);
+    if choice.description.is_empty() {
+        return option;
+    }
+    option.description(shorten(&choice.description, LONGEST_CHOICE))
 }
 
 fn button_rows(buttons: &[Button]) -> Vec<CreateActionRow> {

@@ -10,7 +10,7 @@ use crate::{
     agent::Agent,
     chat::{
         ChatReader, ChatWriter, Input, Invocation, SlashCommand, Trigger,
-        screen::{Audience, Form, Screen},
+        screen::{Audience, Choice, Form, Screen},
     },
     locale::{Language, text},
     util::Current,
@@ -23,13 +23,23 @@ pub trait Command: Send + Sync {
 
     async fn run(&self, invocation: &Invocation, context: &CommandContext)
     -> anyhow::Result<Reply>;
+
+    /// For an autocompleted option, by its French name. The input holds what is typed so far.
+    fn suggest(
+        &self,
+        _option: &str,
+        _invocation: &Invocation,
+        _context: &CommandContext,
+    ) -> Vec<Choice> {
+        Vec::new()
+    }
 }
 
 /// What leads to a command, and who may use it.
 pub struct CommandSpec {
     /// `None` for buttons that come with a post.
     pub slash: Option<SlashCommand>,
-    /// What the ids of its buttons and forms start with.
+    /// What the ids of its buttons, menus and forms start with.
     pub id_prefix: Option<&'static str>,
     /// Checked at each use and each click.
     pub is_for_administrators: bool,
@@ -77,7 +87,7 @@ impl CommandSpec {
             Input::Command { name, .. } => {
                 self.slash.as_ref().is_some_and(|slash| slash.label.name == name)
             }
-            Input::Click { id } | Input::Form { id, .. } => {
+            Input::Click { id } | Input::Choice { id, .. } | Input::Form { id, .. } => {
                 self.id_prefix.is_some_and(|prefix| id.starts_with(prefix))
             }
         }

@@ -2,27 +2,37 @@
 
 use std::sync::Arc;
 
-use parking_lot::Mutex;
+use tokio::sync::watch;
 
 /// A handle to the latest version of a value. Whoever took an earlier version keeps it.
-pub struct Current<T>(Arc<Mutex<Arc<T>>>);
+pub struct Current<T> {
+    sender: watch::Sender<Arc<T>>,
+    receiver: watch::Receiver<Arc<T>>,
+}
 
 impl<T> Current<T> {
     pub fn new(value: T) -> Self {
-        Self(Arc::new(Mutex::new(Arc::new(value))))
+        let (sender, receiver) = watch::channel(Arc::new(value));
+        Self { sender, receiver }
     }
 
     pub fn get(&self) -> Arc<T> {
-        Arc::clone(&self.0.lock())
+        Arc::clone(&self.receiver.borrow())
     }
 
     pub fn set(&self, value: T) {
-        *self.0.lock() = Arc::new(value);
+        self.sender.send_replace(Arc::new(value));
+    }
+
+    /// Waits for a version newer than the one that this handle last waited for, or was made with.
+    pub async fn changed(&mut self) {
+        // It cannot fail: the handle itself holds a sender.
+        let _ = self.receiver.changed().await;
     }
 }
 
 impl<T> Clone for Current<T> {
     fn clone(&self) -> Self {
-        Self(Arc::clone(&self.0))
+        Self { sender: self.sender.clone(), receiver: self.sender.subscribe() }
     }
 }

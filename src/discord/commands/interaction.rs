@@ -9,7 +9,7 @@ use serenity::all::InteractionType;
 use crate::{
     chat::{
         Input, Invocation, Member, Permissions,
-        screen::{Audience, Screen},
+        screen::{Audience, Choice, Screen},
     },
     discord::{
         payloads,
@@ -25,11 +25,14 @@ const NEW_MESSAGE: u8 = 4;
 const DEFERRED_MESSAGE: u8 = 5;
 const DEFERRED_UPDATE: u8 = 6;
 const UPDATE: u8 = 7;
+const SUGGESTIONS: u8 = 8;
 const FORM: u8 = 9;
 
 /// What is needed to answer one use of a command, a button or a form.
 pub struct Interaction<'a> {
     pub server: Option<GuildId>,
+    /// The option being typed, when Discord asks for suggestions and the command is not sent yet.
+    pub focused_option: Option<String>,
     rest: &'a Rest,
     id: u64,
     application: u64,
@@ -44,6 +47,7 @@ impl<'a> Interaction<'a> {
         let input = input(json)?;
         let interaction = Self {
             server: read::id(&json["guild_id"]),
+            focused_option: focused_option(json),
             rest,
             id: read::number(&json["id"]).ok_or(BadField("id"))?,
             application: read::number(&json["application_id"]).ok_or(BadField("application_id"))?,
@@ -72,6 +76,10 @@ impl<'a> Interaction<'a> {
         }
         self.respond(DEFERRED_MESSAGE, Payload::json(json!({"flags": payloads::flags(audience)})))
             .await
+    }
+
+    pub async fn suggest(&self, choices: &[Choice]) -> anyhow::Result<()> {
+        self.respond(SUGGESTIONS, payloads::suggestions(choices)).await
     }
 
     pub async fn reply(&self, reply: Reply) -> anyhow::Result<()> {
@@ -118,14 +126,32 @@ fn input(json: &Value) -> Result<Input, BadField> {
     let data = &json["data"];
     let id = read::text(&data["custom_id"]);
     match read::kind(&json["type"]) {
-        Some(InteractionType::Command) => Ok(Input::Command {
+        Some(InteractionType::Command | InteractionType::Autocomplete) => Ok(Input::Command {
             name: read::text(&data["name"]),
             member: chosen_member(&data["resolved"]),
+            texts: texts(&data["options"]),
         }),
-        Some(InteractionType::Component) => Ok(Input::Click { id }),
+        Some(InteractionType::Component) => match data["values"][0].as_str() {
+            Some(value) => Ok(Input::Choice { id, value: value.to_owned() }),
+            None => Ok(Input::Click { id }),
+        },
         Some(InteractionType::Modal) => Ok(Input::Form { id, fields: fields(&data["components"]) }),
         _ => Err(BadField("type")),
     }
+}
+
+fn focused_option(json: &Value) -> Option<String> {
+    if read::kind(&json["type"]) != Some(InteractionType::Autocomplete) {
+        return None;
+    }
+    let options = read::list(&json["data"]["options"]);
+    let focused = options.iter().find(|option| option["focused"] == true);
+    Some(focused.map(|option| read::text(&option["name"])).unwrap_or_default())
+}
+
+fn texts(options: &Value) -> Vec<(String, String)> {
+    let named = |option: &Value| (read::text(&option["name"]), read::text(&option["value"]));
+    read::list(options).iter().map(named).collect()
 }
 
 fn chosen_member(resolved: &Value) -> Option<Member> {

@@ -10,7 +10,7 @@ use futures::FutureExt;
 use interaction::Interaction;
 use serde_json::Value;
 use tokio::time;
-use tracing::{error, warn};
+use tracing::{debug, error, warn};
 
 use super::Discord;
 use crate::{
@@ -37,6 +37,9 @@ impl Commands {
             Ok(read) => read,
             Err(field) => return warn!("an interaction cannot be read: {field}"),
         };
+        if let Some(option) = &interaction.focused_option {
+            return self.suggest(option, &interaction, &invocation).await;
+        }
         let sent = match self.find(&interaction, &invocation) {
             Ok(command) => self.run(command, &interaction, &invocation).await,
             Err(refusal) => interaction.reply(refusal).await,
@@ -44,6 +47,17 @@ impl Commands {
         if let Err(cause) = sent {
             error!("the answer to {} was not shown: {cause:#}", invocation.input);
             let _ = interaction.reply(self.context.notice("command-failed")).await;
+        }
+    }
+
+    /// Whoever may not use the command gets an empty list.
+    async fn suggest(&self, option: &str, interaction: &Interaction<'_>, invocation: &Invocation) {
+        let choices = match self.find(interaction, invocation) {
+            Ok(command) => command.suggest(option, invocation, &self.context),
+            Err(_) => Vec::new(),
+        };
+        if let Err(cause) = interaction.suggest(&choices).await {
+            debug!("the suggestions for {} were not shown: {cause:#}", invocation.input);
         }
     }
 
@@ -72,7 +86,7 @@ impl Commands {
         invocation: &Invocation,
     ) -> anyhow::Result<()> {
         let patience = match invocation.input {
-            Input::Click { .. } => ACKNOWLEDGE_CLICK_AFTER,
+            Input::Click { .. } | Input::Choice { .. } => ACKNOWLEDGE_CLICK_AFTER,
             _ => ACKNOWLEDGE_COMMAND_AFTER,
         };
         let mut work = std::pin::pin!(self.reply_of(command, invocation));

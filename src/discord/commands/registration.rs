@@ -1,6 +1,10 @@
 //! Tells Discord which commands exist, only when they have changed.
 
-use std::{fs, path::PathBuf, sync::Arc};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use reqwest::Method;
 use serde_json::json;
@@ -18,19 +22,28 @@ use crate::{
     features::CommandSpec,
     locale::{Language, text},
     storage::{encoding, write_atomically},
+    util::Current,
 };
 
 const LOCALES: [(&str, Language); 3] =
     [("en-US", Language::English), ("en-GB", Language::English), ("ja", Language::Japanese)];
 
 impl Commands {
-    /// A failure only means that the next start tries again.
-    pub(in crate::discord) async fn register(
-        self: Arc<Self>,
+    /// Never returns. The list is registered now, and again each time that it is replaced.
+    pub(in crate::discord) async fn keep_registered(
+        mut commands: Current<Self>,
         discord: Arc<Discord>,
         application: u64,
         hash_file: PathBuf,
     ) {
+        loop {
+            commands.get().register(&discord, application, &hash_file).await;
+            commands.changed().await;
+        }
+    }
+
+    /// A failure only means that the next start, or the next change of settings, tries again.
+    async fn register(&self, discord: &Discord, application: u64, hash_file: &Path) {
         let specs = self.list.iter().map(|command| command.spec());
         let definitions: Vec<_> =
             specs.filter_map(|spec| definition(&spec, self.context.language)).collect();
@@ -38,7 +51,7 @@ impl Commands {
         // serenity keeps the translations in no fixed order, which would change the hash.
         definitions.sort_all_objects();
         let hash = format!("{:x}", Sha256::digest(format!("{application}{definitions}")));
-        if encoding::decode(&fs::read(&hash_file).unwrap_or_default())
+        if encoding::decode(&fs::read(hash_file).unwrap_or_default())
             .is_ok_and(|saved| saved.text.trim() == hash)
         {
             return;
@@ -49,7 +62,7 @@ impl Commands {
             return warn!("the slash commands could not be registered: {cause}");
         }
         info!("slash commands registered");
-        if let Err(cause) = write_atomically(&hash_file, hash.as_bytes()) {
+        if let Err(cause) = write_atomically(hash_file, hash.as_bytes()) {
             warn!("{} could not be saved: {cause}", hash_file.display());
         }
     }
@@ -73,9 +86,16 @@ fn definition(spec: &CommandSpec, language: Language) -> Option<CreateCommand> {
 }
 
 fn option(option: &CommandOption, language: Language) -> CreateCommandOption {
-    let CommandOption::Member(label) = option;
+    let (kind, label) = match option {
+        CommandOption::Member(label) => (CommandOptionType::User, label),
+        CommandOption::Text(label) | CommandOption::Autocompleted(label) => {
+            (CommandOptionType::String, label)
+        }
+    };
+    let has_suggestions = matches!(option, CommandOption::Autocompleted(_));
     let description = text!(language, label.description_key);
-    let mut option = CreateCommandOption::new(CommandOptionType::User, label.name, description);
+    let mut option =
+        CreateCommandOption::new(kind, label.name, description).set_autocomplete(has_suggestions);
     for (locale, language) in LOCALES {
         option = option.name_localized(locale, text!(language, label.name_key));
     }

@@ -4,12 +4,11 @@ use async_trait::async_trait;
 use tracing::info;
 
 use super::{
-    editor,
     screens::{Screens, Viewer},
     step::{Request, Step},
 };
 use crate::{
-    chat::{CommandOption, Input, Invocation, Label, SlashCommand, screen::Screen},
+    chat::{CommandOption, Input, Invocation, Label, SlashCommand, editor, screen::Screen},
     features::{Command, CommandContext, CommandSpec, Reply},
     locale::text,
     memory::{Availability, Memory, Part, Rewrite, Subject},
@@ -68,7 +67,9 @@ impl Command for MemoryCommand {
                 let subject = if self.is_about_server { Subject::Server } else { subject };
                 (Some(Request { subject, step: Step::Notes(0) }), member.as_ref())
             }
-            Input::Click { id } | Input::Form { id, .. } => (Request::parse(id), None),
+            Input::Click { id } | Input::Choice { id, .. } | Input::Form { id, .. } => {
+                (Request::parse(id), None)
+            }
         };
         let Some(Request { subject, step }) = request else {
             return Ok(context.notice("command-unknown"));

@@ -1,7 +1,7 @@
 //! `MEMORY`: its tools and its commands. What is kept, and under whose consent, is in `memory/`.
 
 mod command;
-mod editor;
+
 mod screens;
 mod step;
 mod tools;

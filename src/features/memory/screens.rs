@@ -1,11 +1,9 @@
 //! What `/memoire` and `/memoire-serveur` show, from a snapshot of the memory.
 
-use super::{
-    editor,
-    step::{Request, Step},
-};
+use super::step::{Request, Step};
 use crate::{
     chat::{
+        editor,
         markup::escape_name,
         screen::{Button, Card, Form, Screen, Style},
     },
