@@ -8,7 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 use crate::util::text::{is_invisible, one_line};
 
 /// Our own tags, and those that a model may take for its operator's.
-const RESERVED: [&str; 21] = [
+const RESERVED: [&str; 22] = [
     "msg",
     "quote",
     "forward",
@@ -21,6 +21,7 @@ const RESERVED: [&str; 21] = [
     "sheet",
     "private",
     "episodes",
+    "agenda",
     "skills",
     "system",
     "instructions",

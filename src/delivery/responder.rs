@@ -18,7 +18,7 @@ use crate::{
 const LATE: &str = "You were offline when these messages came, so your reply is late.";
 const NO_HISTORY: &str = "What was said earlier cannot be read right now.";
 const GOODBYE: &str = "Nobody has written anything new. Tell the channel that you are leaving, in one short message that asks nothing.";
-const OPENING: &str = "The channel has been quiet for hours. If this gives you something worth saying, start a conversation \
+const OPENING: &str = "The channel has been quiet for hours. If this or an agenda gives you something worth saying, start a conversation \
     in one short message, with no spoiler. Otherwise write only: RIEN";
 const NOTIFICATION: &str = "Nobody has written anything new. Pass this on now, in one short message that names who it is for.";
 const NOT_ADDRESSED: &str =

@@ -118,8 +118,7 @@ impl State {
 
     fn view(&mut self, subject: Subject) -> View {
         let notes = self.files.read(subject);
-        let episodes =
-            subject.member().map(|id| self.files.read(File::Episodes(id))).unwrap_or_default();
+        let episodes = self.files.read(File::Episodes(subject));
         let shown = self.shown(&episodes.lines);
         let page = |range: Range<usize>| Page {
             text: shown[range].join("\n"),
@@ -148,10 +147,9 @@ impl State {
         if !self.may_keep(subject) {
             return Rewrite::Off;
         }
-        let file = match (part, subject) {
-            (Part::Notes, _) => subject.into(),
-            (Part::Episodes(_), Subject::Member(id)) => File::Episodes(id),
-            (Part::Episodes(_), Subject::Server) => return Rewrite::Stale,
+        let file = match part {
+            Part::Notes => File::Notes(subject),
+            Part::Episodes(_) => File::Episodes(subject),
         };
         let mut content = self.files.read(file);
         if content.is_damaged {
@@ -187,8 +185,8 @@ impl State {
             return Rewrite::TooLong { size, limit };
         }
         content.lines.splice(range, lines);
-        if let File::Episodes(id) = file {
-            self.episodes.drop_index(id);
+        if part != Part::Notes {
+            self.episodes.drop_index(subject);
         }
         if self.files.write(file, &content.lines).is_err() {
             return Rewrite::Unsaved;

@@ -4,7 +4,7 @@
 use std::{collections::HashSet, sync::LazyLock};
 
 use super::{
-    episodes::{split_date, terms},
+    episodes::{agenda, split_date, terms},
     private_mark::comparable_text,
 };
 use crate::util::text::is_unspaced;
@@ -44,8 +44,13 @@ pub fn discloses(line: &str, private: &str, public: &[String]) -> bool {
     !telling.is_disjoint(&roots(&line))
 }
 
+/// Whether a folded word is too common to tell anything.
+pub fn is_common_word(word: &str) -> bool {
+    COMMON_WORDS.contains(word)
+}
+
 fn folded(line: &str) -> String {
-    terms::fold(&comparable_text(split_date(line).1))
+    terms::fold(&comparable_text(&agenda::without_mark(split_date(line).1)))
 }
 
 fn roots(folded: &str) -> HashSet<String> {

@@ -55,9 +55,9 @@ pub enum Refusal {
     Wipe,
     #[error("From a channel that not everyone can read, only sheets can be written.")]
     ClosedChannel,
-    #[error("An episode is about one member.")]
-    ServerEpisode,
-    #[error("That member has too many episodes.")]
+    #[error("`date` must be a day that exists, as YYYY-MM-DD, from 1900 on.")]
+    BadDate,
+    #[error("That subject has too many episodes.")]
     TooManyEpisodes,
 }
 

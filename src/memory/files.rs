@@ -39,7 +39,7 @@ pub struct MemoryFiles {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum File {
     Notes(Subject),
-    Episodes(UserId),
+    Episodes(Subject),
     Affinity(UserId),
 }
 
@@ -66,7 +66,8 @@ impl File {
             Self::Notes(Subject::Member(id)) => format!("{SHEETS}/{id}.md"),
             Self::Notes(Subject::Server) => SERVER.to_owned(),
             Self::Affinity(id) => format!("{AFFINITIES}/{id}.md"),
-            Self::Episodes(id) => format!("{EPISODES}/{id}.md"),
+            Self::Episodes(Subject::Member(id)) => format!("{EPISODES}/{id}.md"),
+            Self::Episodes(Subject::Server) => format!("{EPISODES}/{SERVER}"),
         }
     }
 }
@@ -206,7 +207,8 @@ impl MemoryFiles {
 
 /// The files that cannot be read. It changes nothing.
 pub fn inspect(folder: &Path) -> Vec<FileError> {
-    let texts = member_files(folder).into_iter().chain([Subject::Server.into()]);
+    let shared = [File::Notes(Subject::Server), File::Episodes(Subject::Server)];
+    let texts = member_files(folder).into_iter().chain(shared);
     let texts = texts.filter_map(|file| storage::inspect(&folder.join(file.name()), |_| Ok(())));
     let dates = storage::inspect(&folder.join(EDIT_DATES), |text| {
         Ok(serde_json::from_str::<Map<_, _>>(text)?)
@@ -219,7 +221,7 @@ pub fn member_files(folder: &Path) -> Vec<File> {
     let sheets = ids_in(&folder.join(SHEETS)).into_iter().map(|id| Subject::Member(id).into());
     sheets
         .chain(ids_in(&folder.join(AFFINITIES)).into_iter().map(File::Affinity))
-        .chain(ids_in(&folder.join(EPISODES)).into_iter().map(File::Episodes))
+        .chain(ids_in(&folder.join(EPISODES)).into_iter().map(Subject::Member).map(File::Episodes))
         .collect()
 }
 

@@ -77,11 +77,10 @@ impl State {
     /// Deletes the sheet, the episodes and the affinity, trying each whatever happens.
     pub(super) fn erase(&mut self, subject: Subject) -> io::Result<()> {
         let mut outcome = self.files.write(subject, &[]);
+        self.episodes.drop_index(subject);
+        outcome = outcome.and(self.files.write(File::Episodes(subject), &[]));
         if let Subject::Member(id) = subject {
-            self.episodes.drop_index(id);
-            for file in [File::Episodes(id), File::Affinity(id)] {
-                outcome = outcome.and(self.files.write(file, &[]));
-            }
+            outcome = outcome.and(self.files.write(File::Affinity(id), &[]));
         }
         self.record_edit(subject);
         outcome
@@ -93,11 +92,11 @@ impl State {
             return OptOutReport::default();
         }
         let names = self.registry.read(|registry| Names::of(id, registry));
-        let mut report = OptOutReport {
-            is_unfinished: self.erase(Subject::Member(id)).is_err(),
-            has_shared_name: names.has_clash,
-            ..OptOutReport::default()
-        };
+        let mut report =
+            OptOutReport { has_shared_name: names.has_clash, ..OptOutReport::default() };
+        // First, while the sheet still tells the member's nicknames.
+        self.remove_group_episodes(id, &names, &mut report);
+        report.is_unfinished |= self.erase(Subject::Member(id)).is_err();
         if names.has_clash {
             warn!(
                 "member {id} opted out, and shares a name with another member: that name is left where it stands"
@@ -117,6 +116,16 @@ impl State {
             );
         }
         report
+    }
+
+    fn remove_group_episodes(&mut self, id: UserId, names: &Names, report: &mut OptOutReport) {
+        self.files.read(Subject::Member(id));
+        let known = self.known_names();
+        let file = File::Episodes(Subject::Server);
+        let content = self.files.read(file);
+        let mut lines = content.lines.clone();
+        lines.retain(|line| !names.appear_in(line) && !known.members_in(line).contains(&id));
+        self.write_cleaned(file, &content, &lines, report);
     }
 
     fn clean_server_file(&mut self, id: UserId, names: &Names, report: &mut OptOutReport) {

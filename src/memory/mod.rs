@@ -5,6 +5,7 @@
 //! and the methods of `control.rs` for `/memoire`.
 
 mod affinity;
+mod agenda;
 mod cached_sheets;
 mod control;
 mod disclosure;
@@ -12,7 +13,9 @@ mod edit;
 mod episodes;
 mod files;
 mod forgetting;
+mod known_names;
 mod naming;
+mod new_episode;
 mod notes;
 mod operations;
 mod participants;
@@ -40,6 +43,7 @@ pub use control::{Part, Rewrite, View};
 use episodes::Episodes;
 use files::MemoryFiles;
 pub use forgetting::OptOutReport;
+pub use new_episode::NewEpisode;
 pub use operations::MemoryOperation;
 use parking_lot::Mutex;
 pub use participants::Participants;

@@ -14,7 +14,7 @@ use crate::util::{
 /// Part of the stored format, like the folders' names, so it is not translated.
 pub const ANONYMOUS: &str = "un membre";
 /// A shorter name is too likely to be an ordinary word.
-const SHORTEST_NAME: usize = 3;
+pub const SHORTEST_NAME: usize = 3;
 
 static MENTION: LazyLock<Regex> = LazyLock::new(|| regex(r"<@!?(\d{1,20})>"));
 static IN_PARENTHESES: LazyLock<Regex> = LazyLock::new(|| regex(r"\(([\w.]{2,32})\)"));
@@ -166,7 +166,7 @@ fn after<'a>(name: &str, text: &'a str) -> Option<&'a str> {
 }
 
 /// Whether two neighbours belong to the same word.
-fn joins(first: char, second: char) -> bool {
+pub fn joins(first: char, second: char) -> bool {
     let is_katakana = |c| matches!(c, 'ァ'..='ー');
     let is_spaced_letter =
         |c: char| (c.is_alphanumeric() || matches!(c, '-' | '_')) && !is_unspaced(c);

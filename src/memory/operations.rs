@@ -8,17 +8,17 @@ use super::{
     Memory, Participants, State, Subject,
     disclosure::discloses,
     edit::{self, Edit, Editor, Refusal},
-    episodes::{self, FoundEpisode, MOST_PER_MEMBER},
+    episodes::{FoundEpisode, MOST_PER_SUBJECT, agenda},
     files::File,
     naming::{self, Names},
+    new_episode::{self, LONGEST_EPISODE, NewEpisode},
     notes,
     private_mark::{self, is_private},
 };
 use crate::util::{UserId, text};
 
 const EPISODES_RECALLED: usize = 10;
-const EPISODES_COMPARED: usize = 50;
-const LONGEST_EPISODE: usize = 500;
+
 /// Each one's episodes have to be loaded, and a message can mention anyone.
 const MOST_PARTICIPANTS: usize = 10;
 
@@ -27,7 +27,7 @@ const MOST_PARTICIPANTS: usize = 10;
 pub enum MemoryOperation {
     Read,
     Edit(Edit),
-    Episode(String),
+    Episode(NewEpisode),
 }
 
 impl MemoryOperation {
@@ -38,7 +38,7 @@ impl MemoryOperation {
             "add" => Self::Edit(Edit::Add(text)),
             "replace" => Self::Edit(Edit::Replace { old, new: text }),
             "rewrite" => Self::Edit(Edit::Rewrite(text)),
-            "episode" => Self::Episode(text),
+            "episode" => Self::Episode(NewEpisode { text, ..NewEpisode::default() }),
             _ => return None,
         })
     }
@@ -88,7 +88,7 @@ impl State {
         members
     }
 
-    /// The best episodes of those taking part, each with its score, as stored and after its member.
+    /// The best episodes of those taking part and of the group, each with its score, as stored and after its subject.
     pub(super) fn search(
         &mut self,
         participants: &Participants,
@@ -100,21 +100,21 @@ impl State {
             let words = query.split(|c: char| !c.is_alphanumeric());
             words.flat_map(|word| registry.holders(word)).map(|id| format!(" {id}")).collect()
         });
-        let members = self.consenting(participants);
+        let members = self.consenting(participants).into_iter().map(Subject::Member);
+        let subjects: Vec<_> = members.chain([Subject::Server]).collect();
         let found = self.episodes.search(
             &mut self.files,
-            &members,
-            participants.lone_author(),
+            &subjects,
+            participants.lone_author().map(Subject::Member),
             &format!("{query}{named}"),
             count,
         );
         let mut attributed = Vec::new();
-        for FoundEpisode { member, line, score } in found {
-            participants.record_private(member, slice::from_ref(&line));
-            attributed.push((
-                score,
-                format!("<@{member}>: {}", text::shorten(&line, 2 * LONGEST_EPISODE)),
-            ));
+        for FoundEpisode { subject, line, score } in found {
+            if let Subject::Member(id) = subject {
+                participants.record_private(id, slice::from_ref(&line));
+            }
+            attributed.push((score, new_episode::attributed(subject, &line)));
         }
         attributed
     }
@@ -140,10 +140,9 @@ impl State {
                 check_rights(participants, subject, subject == Subject::Server, sensitive)?;
                 self.edit_notes(participants, subject, &edit, sensitive)
             }
-            MemoryOperation::Episode(text) => {
+            MemoryOperation::Episode(episode) => {
                 check_rights(participants, subject, true, sensitive)?;
-                let id = subject.member().ok_or(Refusal::ServerEpisode)?;
-                self.add_episode(participants, id, &text, sensitive)
+                self.add_episode(participants, subject, &episode, sensitive)
             }
         }
     }
@@ -219,13 +218,12 @@ impl State {
     fn add_episode(
         &mut self,
         participants: &Participants,
-        id: UserId,
-        text: &str,
+        subject: Subject,
+        episode: &NewEpisode,
         sensitive: bool,
     ) -> Result<String, Refusal> {
-        let subject = Subject::Member(id);
-        let text = self.stored_form(&text::one_line(text), participants);
-        let size = private_mark::comparable_text(&text).chars().count();
+        let text = self.stored_form(&text::one_line(&episode.text), participants);
+        let size = private_mark::comparable_text(&agenda::without_mark(&text)).chars().count();
         edit::check_size(0, size, LONGEST_EPISODE)?;
         if size == 0 {
             return Err(Refusal::NoText);
@@ -236,27 +234,23 @@ impl State {
         self.check_disclosure(participants, subject, slice::from_ref(&text), &[])?;
         let is_sensitive =
             sensitive || self.episode_discloses_private(participants, subject, &text);
-        let line = episodes::dated(&text, self.now().date_naive(), is_sensitive);
-        if sensitive || is_private(&text) {
+        let line = episode.line(&text, self.now().date_naive(), is_sensitive)?;
+        if let Subject::Member(id) = subject
+            && (sensitive || is_private(&text))
+        {
             participants.record_private(id, slice::from_ref(&line));
         }
 
-        let mut content = self.files.read(File::Episodes(id));
+        let mut content = self.files.read(File::Episodes(subject));
         if content.is_damaged {
             return Err(Refusal::Damaged);
         }
-        if content.lines.len() >= MOST_PER_MEMBER {
+        if content.lines.len() >= MOST_PER_SUBJECT {
             return Err(Refusal::TooManyEpisodes);
         }
-        // A turn that a crash cut short is run again, and a model can think twice about privacy.
-        let mut latest = content.lines.iter_mut().rev().take(EPISODES_COMPARED);
-        match latest.find(|old| is_same_episode(old, &line)) {
-            Some(duplicate) if is_private(&line) => *duplicate = line,
-            Some(_) => {}
-            None => content.lines.push(line),
-        }
-        self.episodes.drop_index(id);
-        self.files.write(File::Episodes(id), &content.lines).map_err(|_| Refusal::Unsaved)?;
+        new_episode::add(&mut content.lines, line);
+        self.episodes.drop_index(subject);
+        self.files.write(File::Episodes(subject), &content.lines).map_err(|_| Refusal::Unsaved)?;
         Ok("Saved.".to_owned())
     }
 
@@ -357,11 +351,4 @@ fn own_private_lines(participants: &Participants, subject: Subject) -> Vec<Strin
 /// Those of `lines` that are not in `reference`.
 fn missing_from(reference: &[String], lines: &[String]) -> Vec<String> {
     lines.iter().filter(|line| !reference.contains(line)).cloned().collect()
-}
-
-fn is_same_episode(first: &str, second: &str) -> bool {
-    let (first_date, first_text) = episodes::split_date(first);
-    let (second_date, second_text) = episodes::split_date(second);
-    first_date == second_date
-        && private_mark::comparable_text(first_text) == private_mark::comparable_text(second_text)
 }

@@ -20,6 +20,8 @@ pub struct Participants {
     pub is_public: bool,
     /// Whether nobody but the author has written in the channel for 30 minutes.
     is_alone: bool,
+    /// Talked about by name. Only the memory knows the names, so it finds them when it builds the prompt.
+    named: Arc<Mutex<Vec<UserId>>>,
     seen: Arc<Mutex<SeenFiles>>,
 }
 
@@ -36,7 +38,7 @@ struct SeenFiles {
 
 impl Participants {
     pub fn new(authors: Vec<UserId>, others: Vec<UserId>, is_public: bool, is_alone: bool) -> Self {
-        Self { authors, others, is_public, is_alone, seen: Arc::default() }
+        Self { authors, others, is_public, is_alone, named: Arc::default(), seen: Arc::default() }
     }
 
     /// The member whose private lines the turn may see.
@@ -48,7 +50,12 @@ impl Participants {
     }
 
     pub(super) fn everyone(&self) -> impl Iterator<Item = UserId> {
-        self.authors.iter().chain(&self.others).copied()
+        let named = self.named.lock().clone();
+        self.authors.iter().chain(&self.others).copied().chain(named)
+    }
+
+    pub(super) fn set_named(&self, members: Vec<UserId>) {
+        *self.named.lock() = members;
     }
 
     pub(super) fn record_seen(&self, subject: Subject, lines: &[String]) {

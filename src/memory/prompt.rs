@@ -20,6 +20,7 @@ const MEMBERS_LISTED: usize = 200;
 const EPISODES_ATTACHED: usize = 5;
 /// An episode that scores far below the best one shares only a common word with the message.
 const WEAKEST_MATCH: f32 = 0.4;
+const AGENDA_USE: &str = "Bring up the agenda as a friend would, when it fits and only once: wish luck or a happy birthday, or ask how it went.";
 
 /// Prompt text, most stable first.
 #[derive(Debug, Default)]
@@ -27,7 +28,7 @@ pub struct MemoryPrompt {
     /// The member list and the server file.
     pub shared: String,
     pub sheets: Vec<String>,
-    /// For this turn only: private lines, episodes, and the sheets of authors who are not among `sheets`.
+    /// For this turn only: private lines, the agenda, episodes, and the sheets of authors who are not among `sheets`.
     pub for_this_turn: String,
 }
 
@@ -57,6 +58,7 @@ impl State {
         said: &str,
         now: Instant,
     ) -> MemoryPrompt {
+        participants.set_named(self.known_names().members_in(said));
         let present = self.consenting(participants);
         let cached = self.cached_sheets.update(channel, &present, now);
         let uncached =
@@ -75,6 +77,11 @@ impl State {
             if let Some(affinity) = self.affinity_note(*id, participants.lone_author().is_some()) {
                 for_this_turn += &note(&affinity);
             }
+        }
+        let agenda = self.agenda(participants);
+        if !agenda.is_empty() {
+            for_this_turn += &self.element_of_lines("agenda", agenda.iter());
+            for_this_turn += &note(AGENDA_USE);
         }
         let found = self.search(participants, said, EPISODES_ATTACHED);
         let best = found.first().map_or(0.0, |(score, _)| *score);

@@ -72,6 +72,10 @@ impl Registry {
         self.members.get(&id)
     }
 
+    pub fn entries(&self) -> impl Iterator<Item = (UserId, &Entry)> {
+        self.members.iter().map(|(id, entry)| (*id, entry))
+    }
+
     pub fn consents(&self, id: UserId) -> bool {
         self.get(id).is_some_and(|entry| entry.memory)
     }

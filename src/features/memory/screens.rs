@@ -137,12 +137,14 @@ impl Screens {
         ];
         let title =
             text!(self.language, "memory-episodes-page", page = page + 1, pages = pages.len());
+        let intro = match self.subject {
+            Subject::Member(_) => {
+                text!(self.language, "memory-episodes-intro", name = escape_name(&self.view.name))
+            }
+            Subject::Server => text!(self.language, "memory-episodes-intro-server"),
+        };
         Screen {
-            text: text!(
-                self.language,
-                "memory-episodes-intro",
-                name = escape_name(&self.view.name)
-            ),
+            text: format!("{intro} {}", text!(self.language, "memory-episodes-agenda")),
             cards: vec![Card { title, text: shown.text.clone() }],
             buttons: self
                 .buttons(buttons)

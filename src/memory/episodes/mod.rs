@@ -1,20 +1,26 @@
 //! Dated lines that stay out of the prompt until a search brings them back.
 
+pub mod agenda;
 mod dates;
 mod index;
 pub mod terms;
 
+use std::{collections::BTreeMap, ops::RangeInclusive};
+
+use agenda::Recurrence;
 use chrono::{Datelike, NaiveDate};
 use index::Index;
 use terms::Analyser;
 
 use super::{
+    Subject,
     files::{File, FileVersion, MemoryFiles},
     private_mark,
 };
-use crate::{locale::Language, util::UserId};
+use crate::locale::Language;
 
-pub const MOST_PER_MEMBER: usize = 200_000;
+pub const MOST_PER_SUBJECT: usize = 200_000;
+pub const YEARS: RangeInclusive<i32> = 1900..=9999;
 /// Past either, the indexes that were used least recently are dropped.
 const EPISODES_INDEXED: usize = 200_000;
 const MEMBERS_INDEXED: usize = 100;
@@ -22,12 +28,14 @@ const MEMBERS_INDEXED: usize = 100;
 /// The indexes in memory, least recently used first. Each is built when it is first needed.
 pub struct Episodes {
     analyser: Analyser,
-    indexes: Vec<(UserId, FileVersion, Index)>,
+    indexes: Vec<(Subject, FileVersion, Index)>,
+    /// The lines that can be on the agenda, which every turn needs of every subject.
+    marked: BTreeMap<Subject, (FileVersion, Vec<String>)>,
 }
 
 /// An episode that matches a search.
 pub struct FoundEpisode {
-    pub member: UserId,
+    pub subject: Subject,
     pub line: String,
     pub score: f32,
 }
@@ -36,14 +44,15 @@ pub struct FoundEpisode {
 pub fn split_date(line: &str) -> (Option<NaiveDate>, &str) {
     match NaiveDate::parse_and_remainder(line.trim_start_matches(['-', '*', ' ']), "%Y-%m-%d") {
         // "4-4-2" is not a date.
-        Ok((date, text)) if date.year() >= 1900 => {
+        Ok((date, text)) if YEARS.contains(&date.year()) => {
             (Some(date), text.trim_start_matches([':', ' ']))
         }
         _ => (None, line),
     }
 }
 
-/// A line in its stored form. A mark that was put before the date goes after it.
+/// A line in its stored form. A private mark that was put before the date goes after it, and a
+/// date that is yet to come puts the line on the agenda.
 pub fn dated(line: &str, today: NaiveDate, make_private: bool) -> String {
     let after_mark = line
         .split_once([']', '】'])
@@ -57,27 +66,29 @@ pub fn dated(line: &str, today: NaiveDate, make_private: bool) -> String {
     } else {
         text.to_owned()
     };
-    format!("{} {text}", date.unwrap_or(today))
+    let date = date.unwrap_or(today);
+    let least = if date > today { Recurrence::Once } else { Recurrence::Never };
+    Recurrence::of(&text).max(least).mark(&format!("{date} {text}"))
 }
 
 impl Episodes {
     pub fn new(language: Language) -> Self {
-        Self { analyser: Analyser::new(language), indexes: Vec::new() }
+        Self { analyser: Analyser::new(language), indexes: Vec::new(), marked: BTreeMap::new() }
     }
 
     /// Best first. Only `lone_author`'s private episodes can be found.
     pub fn search(
         &mut self,
         files: &mut MemoryFiles,
-        members: &[UserId],
-        lone_author: Option<UserId>,
+        subjects: &[Subject],
+        lone_author: Option<Subject>,
         query: &str,
         count: usize,
     ) -> Vec<FoundEpisode> {
-        for member in members {
-            self.load(files, *member);
+        for subject in subjects {
+            self.load(files, *subject);
         }
-        while self.indexes.len() > members.len()
+        while self.indexes.len() > subjects.len()
             && (self.indexes.len() > MEMBERS_INDEXED
                 || self.indexes.iter().map(|(_, _, index)| index.len()).sum::<usize>()
                     > EPISODES_INDEXED)
@@ -85,32 +96,46 @@ impl Episodes {
             self.indexes.remove(0);
         }
         let searched: Vec<_> =
-            self.indexes.iter().filter(|(member, ..)| members.contains(member)).collect();
+            self.indexes.iter().filter(|(subject, ..)| subjects.contains(subject)).collect();
         if searched.is_empty() {
             return Vec::new();
         }
         let indexes: Vec<_> = searched
             .iter()
-            .map(|(member, _, index)| (index, Some(*member) == lone_author))
+            .map(|(subject, _, index)| (index, Some(*subject) == lone_author))
             .collect();
         let hits = index::best(&indexes, &self.analyser.query(query), count);
         hits.into_iter()
             .map(|hit| FoundEpisode {
-                member: searched[hit.index].0,
+                subject: searched[hit.index].0,
                 line: hit.line.to_owned(),
                 score: hit.score,
             })
             .collect()
     }
 
-    pub fn drop_index(&mut self, member: UserId) {
-        self.indexes.retain(|(other, ..)| *other != member);
+    pub fn drop_index(&mut self, subject: Subject) {
+        self.indexes.retain(|(other, ..)| *other != subject);
+        self.marked.remove(&subject);
     }
 
-    fn load(&mut self, files: &mut MemoryFiles, member: UserId) {
-        let file = File::Episodes(member);
+    /// The subject's episodes that have an agenda mark, private ones included.
+    pub fn marked(&mut self, files: &mut MemoryFiles, subject: Subject) -> &[String] {
+        let file = File::Episodes(subject);
         let version = files.version(file);
-        let kept = self.indexes.extract_if(.., |(other, ..)| *other == member).next();
+        let (kept_version, lines) = self.marked.entry(subject).or_default();
+        if *kept_version != version {
+            *kept_version = version;
+            *lines = files.read(file).lines;
+            lines.retain(|line| Recurrence::of(line) != Recurrence::Never);
+        }
+        lines
+    }
+
+    fn load(&mut self, files: &mut MemoryFiles, subject: Subject) {
+        let file = File::Episodes(subject);
+        let version = files.version(file);
+        let kept = self.indexes.extract_if(.., |(other, ..)| *other == subject).next();
         if version.is_none() {
             return;
         }
@@ -118,7 +143,7 @@ impl Episodes {
             Some((_, kept_version, index)) if kept_version == version => index,
             _ => Index::new(files.read(file).lines, &self.analyser),
         };
-        self.indexes.push((member, version, index));
+        self.indexes.push((subject, version, index));
     }
 }
 
@@ -144,6 +169,8 @@ mod tests {
             ("2024-07-14 [privé] genou", "2024-07-14 [privé] genou"),
             ("genou [privé] droit", "2026-01-01 genou [privé] droit"),
             ("4-4-2 adopté", "2026-01-01 4-4-2 adopté"),
+            ("2026-01-02 entretien", "2026-01-02 entretien [agenda]"),
+            ("2000-05-01 [yearly] naissance", "2000-05-01 naissance [annuel]"),
         ] {
             assert_eq!(dated(typed, "2026-01-01".parse().unwrap(), false), stored);
         }

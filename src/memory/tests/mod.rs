@@ -1,3 +1,5 @@
+mod agenda;
+mod group;
 mod privacy;
 
 use std::{collections::BTreeSet, fs, path::Path};

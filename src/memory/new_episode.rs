@@ -1,0 +1,77 @@
+//! An episode on its way from the model to its file, and back.
+
+use chrono::{Datelike, NaiveDate};
+
+use super::{
+    Subject,
+    edit::Refusal,
+    episodes::{
+        self, YEARS,
+        agenda::{Recurrence, without_mark},
+    },
+    private_mark::{comparable_text, is_private},
+};
+use crate::util::text::shorten;
+
+pub const LONGEST_EPISODE: usize = 500;
+const EPISODES_COMPARED: usize = 50;
+
+/// An episode as the model gives it.
+#[derive(Debug, Clone, Default)]
+pub struct NewEpisode {
+    pub text: String,
+    /// `YYYY-MM-DD`, not yet checked. It puts the episode on the agenda.
+    pub date: Option<String>,
+    pub is_yearly: bool,
+}
+
+impl NewEpisode {
+    /// The line to store. `text` is the episode's own, with ids for names.
+    pub(super) fn line(
+        &self,
+        text: &str,
+        today: NaiveDate,
+        make_private: bool,
+    ) -> Result<String, Refusal> {
+        let mut line = episodes::dated(text, today, make_private);
+        if let Some(date) = &self.date {
+            let date = date.parse::<NaiveDate>().ok().filter(|date| YEARS.contains(&date.year()));
+            line = format!("{} {}", date.ok_or(Refusal::BadDate)?, episodes::split_date(&line).1);
+        }
+        let recurrence = if self.is_yearly {
+            Recurrence::Yearly
+        } else if self.date.is_some() {
+            Recurrence::Once
+        } else {
+            Recurrence::of(&line)
+        };
+        Ok(recurrence.mark(&line))
+    }
+}
+
+/// Adds a line, unless a recent one says the same: a turn that a crash cut short is run again. A
+/// model can think twice, so that one may become private or join the agenda.
+pub fn add(lines: &mut Vec<String>, line: String) {
+    let mut latest = lines.iter_mut().rev().take(EPISODES_COMPARED);
+    let Some(duplicate) = latest.find(|old| is_same_episode(old, &line)) else {
+        return lines.push(line);
+    };
+    let recurrence = Recurrence::of(duplicate).max(Recurrence::of(&line));
+    *duplicate = recurrence.mark(if is_private(&line) { &line } else { duplicate });
+}
+
+/// An episode after whose it is. One that was written on disk may be of any length.
+pub fn attributed(subject: Subject, episode: &str) -> String {
+    let episode = shorten(episode, 2 * LONGEST_EPISODE);
+    match subject {
+        Subject::Member(id) => format!("<@{id}>: {episode}"),
+        Subject::Server => format!("The group: {episode}"),
+    }
+}
+
+fn is_same_episode(first: &str, second: &str) -> bool {
+    let (first_date, first_text) = episodes::split_date(first);
+    let (second_date, second_text) = episodes::split_date(second);
+    first_date == second_date
+        && comparable_text(&without_mark(first_text)) == comparable_text(&without_mark(second_text))
+}
