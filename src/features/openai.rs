@@ -124,7 +124,7 @@ impl Api {
         }
     }
 
-    /// Never retried: a call that broke may have been billed.
+    /// Never retried, since the service may have done the work. With no response, it counts for nothing.
     pub async fn paid(
         &self,
         request: RequestBuilder,
@@ -139,9 +139,7 @@ impl Api {
                 bail!("the service refused it ({})", self.refusal(response).await);
             }
             Err(error) => {
-                if error.is_connect() {
-                    reservation.cancel();
-                }
+                reservation.cancel();
                 bail!("the service did not answer ({})", ServiceError::unreachable(error));
             }
         };
@@ -164,5 +162,22 @@ mod tests {
         let models = serde_json::json!({"data": [{"id": "new"}]});
         assert!(is_listed("new", &models));
         assert!(!is_listed("old", &models));
+    }
+
+    #[tokio::test]
+    async fn a_call_that_gets_no_response_costs_nothing() {
+        let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let url = format!("http://{}/v1", listener.local_addr().unwrap()).parse().unwrap();
+        let settings = ApiSettings { url, key: None, model: String::new(), price: Usd::cents(5) };
+        let folder = tempfile::tempdir().unwrap();
+        let ledger = Ledger::detached(folder.path(), Default::default(), crate::util::Tz::UTC);
+        let http = reqwest::Client::builder().no_proxy().build().unwrap();
+        let api = Api::new(&settings, &http, &ledger);
+        let payer = Payer { purpose: crate::spending::Purpose::Image, members: Vec::new() };
+        let hang_up = async { drop(listener.accept().await) };
+        let call = api.paid(api.request(Method::POST, "images"), &payer, settings.price);
+        let (outcome, ()) = tokio::join!(call, hang_up);
+        assert!(outcome.is_err());
+        assert_eq!(ledger.report().today.total, Usd::ZERO);
     }
 }
