@@ -120,7 +120,7 @@ impl PresenceTask {
                 change => change,
             };
             let drawn = match change {
-                Change::Over => Some(self.draw(sources, writer, &mut random).await),
+                Change::Over => Some(self.draw(sources, writer, reader, &mut random).await),
                 _ => None,
             };
             let status = self.status();
@@ -165,7 +165,13 @@ impl PresenceTask {
         }
     }
 
-    async fn draw(&self, sources: &Sources, writer: &StatusWriter, random: &mut StdRng) -> Drawn {
+    async fn draw(
+        &self,
+        sources: &Sources,
+        writer: &StatusWriter,
+        reader: &dyn ChatReader,
+        random: &mut StdRng,
+    ) -> Drawn {
         let now = clock::now();
         let before = self.status();
         let (kinds, texts) =
@@ -189,6 +195,8 @@ impl PresenceTask {
                     .await
                     .inspect_err(|cause| warn!("no game to play: {cause:#}"))
                     .ok(),
+                // A moderator has silenced the bot, so no words are paid for.
+                _ if reader.server().is_bot_timed_out(now) => None,
                 StatusKind::Thought | StatusKind::Busy | StatusKind::Away => {
                     let minutes = (end - now).num_minutes().max(1);
                     Some(Status::titled(kind, writer.write(kind, minutes, &texts).await?))

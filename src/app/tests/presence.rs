@@ -201,3 +201,14 @@ async fn through_a_year_of_restarts_every_message_is_answered_once_and_never_at_
         assert!(woken || !(1..7).contains(&time.hour()), "{time}");
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn no_status_text_is_paid_for_while_the_bot_is_timed_out() {
+    let mut bot = living("pensee=1", "");
+    bot.chat.0.lock().server.bot_timed_out_until = Some(clock::now() + TimeDelta::hours(2));
+    bot.restart().await;
+    pass(2 * 3600 - 1).await;
+    assert_eq!(bot.status_model.requests().len(), 0);
+    pass(3 * 3600).await;
+    assert_ne!(bot.status_model.requests().len(), 0);
+}
