@@ -14,6 +14,8 @@ use crate::{chat::Message, config::FileSettings};
 const BYTES_PER_ANSWER: usize = 18_000_000;
 const PAGES_PER_ANSWER: usize = 100;
 const CHARACTERS_PER_ANSWER: usize = 350_000;
+const TOKENS_PER_PAGE: usize = 1500;
+const CHARACTERS_PER_TOKEN: usize = 3;
 
 /// What some messages and their files are expected to weigh in a request.
 #[derive(Debug, Default, Clone, Copy)]
@@ -46,6 +48,11 @@ impl RequestSize {
                 + pdf.map_or(0, |_| settings.pdf_pages),
             characters: written + (plain_text + office_text).min(TEXT_BYTES_PER_MESSAGE),
         }
+    }
+
+    /// A rough count, for comparing messages.
+    pub fn tokens(self) -> usize {
+        self.pages * TOKENS_PER_PAGE + self.characters / CHARACTERS_PER_TOKEN
     }
 
     pub fn fits_one_answer(self) -> bool {

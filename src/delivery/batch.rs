@@ -1,6 +1,9 @@
 //! The waiting messages that get one answer together.
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use super::journal::Waiting;
 use crate::{
@@ -9,6 +12,9 @@ use crate::{
     config::FileSettings,
     util::{MessageId, UserId},
 };
+
+/// About what any answer is given, whatever it answers.
+const TOKENS_OF_THE_PROMPT: usize = 3000;
 
 /// The messages that one answer covers. Never empty, oldest first.
 pub struct Batch {
@@ -65,7 +71,45 @@ impl Batch {
         authors.into_iter().collect()
     }
 
+    /// The authors who share the cost. One whose own answer would cost under half of another's
+    /// pays nothing, so that a word beside someone's PDFs does not use up their share.
+    pub fn payers(&self, settings: FileSettings) -> Vec<UserId> {
+        let mut tokens = BTreeMap::new();
+        for message in &self.messages {
+            *tokens.entry(message.author.id).or_insert(TOKENS_OF_THE_PROMPT) +=
+                RequestSize::of(message, settings).tokens();
+        }
+        let most = tokens.values().copied().max().unwrap_or_default();
+        tokens.retain(|_, own| *own >= most / 2);
+        tokens.into_keys().collect()
+    }
+
     pub fn ids(&self) -> Vec<MessageId> {
         self.messages.iter().map(|message| message.id).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    use crate::chat::fixtures::{alice, bob, message};
+
+    fn payers_of(alices: &str, bobs: &str) -> Vec<UserId> {
+        let waiting = [message(1, alice(), alices), message(2, bob(), bobs)].map(|message| {
+            Waiting { message: Some(Arc::new(message.clone())), ..Waiting::unloaded(message.id) }
+        });
+        let settings = FileSettings { largest_image: 25_000_000, pdf_pages: 20, can_reopen: true };
+        Batch::take(&waiting, settings).unwrap().payers(settings)
+    }
+
+    #[test]
+    fn authors_who_merely_talk_share_the_cost() {
+        assert_eq!(payers_of("ok", &"word ".repeat(400)), [alice().id, bob().id]);
+    }
+
+    #[test]
+    fn an_author_who_brings_most_of_a_request_pays_for_it_alone() {
+        assert_eq!(payers_of("ok", &"word ".repeat(4000)), [bob().id]);
     }
 }

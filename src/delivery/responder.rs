@@ -40,11 +40,12 @@ impl Responder<'_> {
         let files = self.agent.files.read(&*self.delivery.reader, &batch.messages).await;
 
         let is_alone = recent.is_alone(&batch.last);
-        let context = self.context(TurnCause::Messages {
+        let mut context = self.context(TurnCause::Messages {
             messages: batch.messages.clone(),
             purpose,
             is_alone,
         });
+        context.payer.members = batch.payers(self.agent.files.settings());
         let past = if self.is_dedicated() { self.history() } else { self.surroundings(&recent) };
         let input = TurnInput {
             past,
