@@ -1,6 +1,6 @@
 //! When a reminder is due. Repeats follow the wall clock, across changes of clocks and short months.
 
-use chrono::{DateTime, Months, NaiveDateTime, TimeDelta, TimeZone, Utc};
+use chrono::{DateTime, Datelike, Months, NaiveDateTime, TimeDelta, TimeZone, Utc, Weekday};
 use serde::{Deserialize, Serialize};
 
 use crate::{chat::markup::DATE_FORMAT, util::Tz};
@@ -12,10 +12,12 @@ pub enum Every {
     Hours(u32),
     Days(u32),
     Months(u32),
+    /// From Monday to Friday.
+    Weekdays,
 }
 
 impl Every {
-    /// `day`, `weekly`, `2 weeks`, `12h` or `P1D`. An hour is the shortest.
+    /// `day`, `weekday`, `weekly`, `2 weeks`, `12h` or `P1D`. An hour is the shortest.
     pub fn parse(text: &str) -> Option<Self> {
         let text = text.trim().to_lowercase();
         let text =
@@ -28,6 +30,7 @@ impl Every {
         Some(match unit.trim().trim_end_matches('s') {
             "h" | "hour" | "hourly" => Self::Hours(count),
             "d" | "day" | "daily" => Self::Days(count),
+            "weekday" | "week day" | "workday" if count == 1 => Self::Weekdays,
             "w" | "week" | "weekly" => Self::Days(7 * count),
             "mo" | "month" | "monthly" => Self::Months(count),
             "y" | "year" | "yearly" => Self::Months(12 * count),
@@ -52,12 +55,25 @@ impl Every {
                 let offset = TimeDelta::try_days(days.max(1).checked_mul(n)?.into())?;
                 in_zone(local.checked_add_signed(offset)?, timezone)
             }
+            Self::Weekdays => {
+                in_zone(local.checked_add_signed(TimeDelta::try_days(n.into())?)?, timezone)
+            }
             Self::Months(months) => {
                 let offset = Months::new(months.max(1).checked_mul(n)?);
                 in_zone(local.checked_add_months(offset)?, timezone)
             }
         };
-        (1..).map_while(nth).find(|time| *time > now)
+        (1..).map_while(nth).find(|time| *time > now && self.includes(*time, timezone))
+    }
+
+    /// `asked` itself, unless it falls on a day that this repeat leaves out.
+    pub fn first_from(self, asked: DateTime<Utc>, timezone: Tz) -> Option<DateTime<Utc>> {
+        if self.includes(asked, timezone) { Some(asked) } else { self.next(asked, asked, timezone) }
+    }
+
+    fn includes(self, time: DateTime<Utc>, timezone: Tz) -> bool {
+        let day = time.with_timezone(&timezone).weekday();
+        self != Self::Weekdays || !matches!(day, Weekday::Sat | Weekday::Sun)
     }
 }
 
@@ -113,5 +129,22 @@ mod tests {
             assert_eq!(next.unwrap().with_timezone(&Tz::Europe__Paris).to_rfc3339(), expected);
         }
         assert_eq!(["5 minutes", "0 days", "1m", "often"].map(Every::parse), [None; 4]);
+    }
+
+    fn in_tokyo(time: &str) -> DateTime<Utc> {
+        parse_time(time, Tz::Asia__Tokyo).unwrap()
+    }
+
+    #[test]
+    fn a_repeat_on_weekdays_goes_from_friday_to_monday_by_the_local_calendar() {
+        let every = Every::parse("every weekday").unwrap();
+        let friday = in_tokyo("2026-03-06T07:00");
+        assert_eq!(every.next(friday, friday, Tz::Asia__Tokyo), Some(in_tokyo("2026-03-09T07:00")));
+    }
+
+    #[test]
+    fn a_repeat_on_weekdays_that_is_set_for_a_saturday_starts_on_monday() {
+        let first = Every::Weekdays.first_from(in_tokyo("2026-03-07T07:00"), Tz::Asia__Tokyo);
+        assert_eq!(first, Some(in_tokyo("2026-03-09T07:00")));
     }
 }
