@@ -1,6 +1,6 @@
 //! Everything that the owner has set: the bot's own settings, and each feature's.
 
-use std::mem;
+use std::{mem, sync::Arc};
 
 use crate::{
     chat::OptionalPermission,
@@ -15,7 +15,7 @@ use crate::{
 pub struct Config {
     pub settings: Settings,
     /// Those that are on.
-    pub features: Vec<Box<dyn Feature>>,
+    pub features: Vec<Arc<dyn Feature>>,
     pub secrets: Vec<Secret>,
     pub findings: Findings,
 }
@@ -35,14 +35,7 @@ impl Config {
         Self { settings, features, secrets: reader.secrets.clone(), findings }
     }
 
-    /// Those that the bot can run without, each once.
     pub fn optional_permissions(&self) -> Vec<OptionalPermission> {
-        let mut permissions = vec![OptionalPermission::THREADS, OptionalPermission::ATTACH];
-        for permission in self.features.iter().flat_map(|feature| feature.permissions()) {
-            if !permissions.contains(&permission) {
-                permissions.push(permission);
-            }
-        }
-        permissions
+        features::optional_permissions(&self.features)
     }
 }

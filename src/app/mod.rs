@@ -19,11 +19,11 @@ use crate::{
     agent::Agent,
     attachments::FileReader,
     chat::{StatusLine, Trigger},
-    config::{Personality, Settings},
+    config::Personality,
     delivery::{Delivery, Records},
     discord::Commands,
     features::{BuildContext, Command, CommandContext, Parts},
-    memory::{Availability, Memory},
+    memory::{Availability, SharedMemory},
     presence::Mood,
     storage::FileError,
     util::{Current, Instances},
@@ -46,8 +46,7 @@ struct Builder {
     services: Services,
     triggers: mpsc::Sender<Trigger>,
     instances: Instances,
-    /// Kept once it is open, even while it is off: a turn under way may still hold it.
-    memory: Option<Memory>,
+    memory: SharedMemory,
 }
 
 /// All that depends on the settings.
@@ -65,8 +64,12 @@ impl App {
         stop: CancellationToken,
     ) -> Result<(Self, mpsc::Receiver<Trigger>), FileError> {
         let (triggers, inbox) = mpsc::channel(TRIGGERS_BUFFERED);
-        let mut builder =
-            Builder { services, triggers, instances: Instances::default(), memory: None };
+        let mut builder = Builder {
+            services,
+            triggers,
+            instances: Instances::default(),
+            memory: SharedMemory::default(),
+        };
         let build = builder.build(config).await?;
         let agent = Current::new(build.agent);
         let Services { folder, reader, writer, .. } = &builder.services;
@@ -101,6 +104,10 @@ impl App {
         Ok(())
     }
 
+    pub fn agent(&self) -> Arc<Agent> {
+        self.agent.get()
+    }
+
     pub fn triggers(&self) -> mpsc::Sender<Trigger> {
         self.builder.triggers.clone()
     }
@@ -122,16 +129,17 @@ impl App {
 
     pub async fn save(&self) {
         tokio::join!(self.delivery.save(), self.builder.services.ledger.save());
-        if let Some(memory) = &self.builder.memory {
-            memory.save().await;
-        }
+        self.builder.memory.save().await;
     }
 }
 
 impl Builder {
     async fn build(&mut self, config: &Config) -> Result<Build, FileError> {
         let settings = &config.settings;
-        let memory = self.memory(settings).await;
+        let memory = match &settings.memory {
+            Some(settings) => self.memory.open(settings).await,
+            None => Availability::Off,
+        };
         let services = &self.services;
         let personality = Arc::new(Personality::new(settings.personality_file.clone()));
         // Read once now, so that a fault is in the log before the first message.
@@ -150,6 +158,7 @@ impl Builder {
             voice_link: services.voice_link.clone(),
             triggers: self.triggers.clone(),
             memory,
+            shared_memory: self.memory.clone(),
             mood: if settings.emotions { Some(Mood::open(&services.folder)?) } else { None },
             random: services.random,
         };
@@ -170,21 +179,11 @@ impl Builder {
         Ok(Build { agent, commands: parts.commands, tasks: parts.tasks })
     }
 
-    async fn memory(&mut self, settings: &Settings) -> Availability {
-        if let (Some(memory), Some(settings)) = (&self.memory, &settings.memory) {
-            return Availability::On(memory.with_settings(settings).await);
-        }
-        let opened = Availability::open(settings.memory.as_ref()).await;
-        if let Some(memory) = opened.get() {
-            self.memory = Some(memory.clone());
-        }
-        opened
-    }
-
     fn commands(&self, list: Vec<Arc<dyn Command>>, agent: &Current<Agent>) -> Commands {
         let context = CommandContext {
             language: agent.get().settings.language,
             agent: agent.clone(),
+            commands: list.iter().map(|command| command.spec()).collect(),
             reader: self.services.reader.clone(),
             writer: self.services.writer.clone(),
             triggers: self.triggers.clone(),

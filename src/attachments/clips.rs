@@ -43,6 +43,10 @@ impl Clips {
         Self { transcriber, recent: Mutex::default(), decoder: Semaphore::new(1) }
     }
 
+    pub fn can_transcribe(&self) -> bool {
+        self.transcriber.is_some()
+    }
+
     /// The size up to which a sound is worth downloading.
     pub fn largest_sound(&self) -> Result<usize, Unreadable> {
         if self.transcriber.is_some() { Ok(LARGEST_SOUND) } else { Err(Unreadable::CannotHear) }

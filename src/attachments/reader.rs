@@ -73,6 +73,10 @@ impl FileReader {
         Self { settings, batches: Semaphore::new(BATCHES_AT_ONCE), clips: Clips::new(transcriber) }
     }
 
+    pub fn can_transcribe(&self) -> bool {
+        self.clips.can_transcribe()
+    }
+
     pub fn settings(&self) -> FileSettings {
         self.settings
     }

@@ -33,7 +33,6 @@ pub enum CommandOption {
 
 /// One use of a command, of a button, of a menu or of a form.
 pub struct Invocation {
-    #[cfg_attr(not(feature = "voice"), expect(dead_code, reason = "only calls use it"))]
     pub channel: ChannelId,
     pub member: Member,
     pub is_admin: bool,

@@ -6,6 +6,7 @@ pub mod editor;
 mod emojis;
 #[cfg(test)]
 pub mod fixtures;
+mod identity;
 pub mod markup;
 mod message;
 mod permissions;
@@ -24,6 +25,7 @@ use async_trait::async_trait;
 use chrono::{DateTime, Utc};
 pub use command::{CommandOption, Input, Invocation, Label, SlashCommand};
 pub use emojis::Emoji;
+pub use identity::Identity;
 pub use message::{Attachment, Body, Forward, Kind, Member, Message, Nickname, Quote};
 pub use permissions::{OptionalPermission, Overwrite, Permissions, Target};
 pub use picture::Picture;
@@ -122,6 +124,14 @@ pub trait ChatWriter: Send + Sync {
         post: &Post,
         nonce: &str,
     ) -> Result<MessageId, ChatError>;
+
+    /// The same, in a private message. It is refused if the member takes none.
+    async fn post_privately(
+        &self,
+        member: UserId,
+        post: &Post,
+        nonce: &str,
+    ) -> Result<(), ChatError>;
 
     async fn edit(&self, channel: ChannelId, id: MessageId, text: &str) -> Result<(), ChatError>;
 

@@ -2,7 +2,8 @@
 
 use std::ops::BitOr;
 
-use crate::util::{RoleId, UserId};
+use super::Server;
+use crate::util::{ChannelId, RoleId, UserId};
 
 /// A set of permissions.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -88,4 +89,25 @@ impl OptionalPermission {
         Self { permission: Permissions::CONNECT, name: "permission-connect", loss: "loss-voice" };
     pub const SPEAK: Self =
         Self { permission: Permissions::SPEAK, name: "permission-speak", loss: "loss-voice" };
+}
+
+impl Server {
+    /// Of those without which the bot cannot live in `channel`: the keys of their names.
+    pub fn missing_permissions(&self, channel: ChannelId) -> Vec<&'static str> {
+        let post = self.permission_to_post(channel);
+        let post_name = if post == Permissions::SEND_MESSAGES {
+            "permission-send"
+        } else {
+            "permission-threads"
+        };
+        let required = [
+            (Permissions::VIEW_CHANNEL, "permission-view"),
+            (post, post_name),
+            (Permissions::READ_HISTORY, "permission-history"),
+        ];
+        let granted =
+            self.permissions(channel, Some(self.bot.id), &self.bot_roles).unwrap_or_default();
+        let missing = required.into_iter().filter(|(permission, _)| !granted.contains(*permission));
+        missing.map(|(_, name)| name).collect()
+    }
 }

@@ -1,5 +1,7 @@
 //! What a command shows: a message with its cards, menus and buttons, or a form.
 
+use crate::util::text;
+
 /// The longest text of a card, and of a field of a form.
 pub const CARD_WIDTH: usize = 4000;
 pub const MOST_FIELDS: usize = 5;
@@ -84,6 +86,19 @@ pub struct Field {
     pub label: String,
     pub text: String,
     pub max_length: usize,
+}
+
+impl Card {
+    /// As many whole lines as fit in `width`, and an ellipsis if some do not.
+    pub fn of_lines(title: String, lines: &[String], width: usize) -> Self {
+        let room = width.saturating_sub(2);
+        let count = text::pack(lines, room).first().map_or(0, |run| run.end);
+        let mut text = text::shorten(&lines[..count].join("\n"), room);
+        if count < lines.len() {
+            text += "\n…";
+        }
+        Self { title, text }
+    }
 }
 
 impl Screen {

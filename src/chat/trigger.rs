@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tokio::sync::oneshot;
 
-use super::Message;
+use super::{Identity, Message};
 use crate::util::{ChannelId, MessageId, UserId};
 
 /// Something that the conversation reacts to.
@@ -25,6 +25,8 @@ pub enum Trigger {
     SpeakRequest(SpeakRequest, oneshot::Sender<MessageId>),
     /// Something that has to be said exactly once. The sender is told when it is on disk.
     Notification(ChannelId, Notification, oneshot::Sender<()>),
+    /// Forget a member's words and names. The sender is told whether that is all done and on disk.
+    Forget(Identity, oneshot::Sender<bool>),
     /// Forget the dedicated channel's history, then confirm.
     Reset(oneshot::Sender<()>),
 }
@@ -58,6 +60,7 @@ pub struct Notification {
     pub key: String,
     /// The same for all the repeats of one notification.
     pub subject: String,
+    /// Who pays for its words, and is sent a link to it if they are not around.
     pub member: Option<UserId>,
     /// The message that asked for it, if one did.
     #[serde(default)]

@@ -294,6 +294,10 @@ impl Claude {
 
 #[async_trait]
 impl Model for Claude {
+    async fn status(&self) -> Result<ModelStatus, StartError> {
+        self.check().await
+    }
+
     fn ceiling_reached(&self, payer: &Payer) -> Option<Ceiling> {
         self.ledger.ceiling_reached(payer)
     }

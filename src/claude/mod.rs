@@ -34,4 +34,9 @@ pub trait Model: Send + Sync {
     /// Tells, before anything is prepared for a call, that it would be refused. Calls under way
     /// do not count. With one member as the payer, it tells whether that member is over their share.
     fn ceiling_reached(&self, payer: &Payer) -> Option<Ceiling>;
+
+    /// Tries the key and the model, free of charge, if this model has a way to.
+    async fn status(&self) -> Result<ModelStatus, StartError> {
+        Ok(ModelStatus::Unlisted)
+    }
 }

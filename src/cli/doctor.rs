@@ -63,11 +63,13 @@ async fn check_all(config: &Config) -> Result<Vec<Finding>, Problems> {
             settings.budget,
             settings.conversation.timezone,
         ),
+        is_for_discord: false,
     };
     let doctor = Doctor { config, settings, context };
     let (discord, claude, features) =
         tokio::join!(doctor.discord(), doctor.claude_if_set(), doctor.features());
-    Ok([discord, claude, doctor.files(), features].into_iter().flatten().collect())
+    let budget = Vec::from_iter(doctor.context.spent_budget());
+    Ok([discord, claude, budget, doctor.files(), features].into_iter().flatten().collect())
 }
 
 impl Doctor<'_> {

@@ -29,15 +29,14 @@ pub struct MemorySettings {
 }
 
 impl MemorySettings {
-    /// `None` when memory is off.
     pub(super) fn read(
         reader: &mut Reader,
         history_file: &Path,
         conversation: &ConversationSettings,
         keeps_affinity: bool,
-    ) -> Option<Self> {
+    ) -> Self {
         let folder = reader.text("MEMORY_DIR").map(|folder| absolute(&folder));
-        let settings = Self {
+        Self {
             folder: folder.unwrap_or_else(|| history_file.with_file_name("memories")),
             member_limit: reader
                 .integer("MEMORY_MEMBER_LIMIT", 200..=LARGEST_MEMORY_FILE)
@@ -49,8 +48,7 @@ impl MemorySettings {
             keeps_affinity,
             language: conversation.language,
             timezone: conversation.timezone,
-        };
-        reader.switch("MEMORY").unwrap_or(false).then_some(settings)
+        }
     }
 
     /// One call must have room to think, rewrite a full file, and answer.

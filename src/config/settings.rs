@@ -27,6 +27,8 @@ pub struct Settings {
     pub conversation: ConversationSettings,
     pub files: FileSettings,
     pub memory: Option<MemorySettings>,
+    /// The same, even while memory is off: its files may still hold a member who asks to be forgotten.
+    pub stored_memory: MemorySettings,
     pub presence: Option<PresenceSettings>,
     /// Whether it has a mood, and a liking for each member.
     pub emotions: bool,
@@ -146,6 +148,7 @@ impl Settings {
         let emotions = reader.switch("EMOTIONS").unwrap_or(false);
         let owner = reader.id_or_off("OWNER_ID");
         let history_file = reader.path("HISTORY_FILE", "conversation_history.json");
+        let memory = MemorySettings::read(reader, &history_file, &conversation, emotions);
         let settings = Self {
             owner_language: reader.language,
             discord: DiscordSettings {
@@ -155,7 +158,8 @@ impl Settings {
                 sends_alerts: owner != Some(None),
             },
             claude: ClaudeSettings::read(reader),
-            memory: MemorySettings::read(reader, &history_file, &conversation, emotions),
+            memory: reader.switch("MEMORY").unwrap_or(false).then(|| memory.clone()),
+            stored_memory: memory,
             emotions,
             presence: PresenceSettings::read(reader, &conversation),
             files: FileSettings {

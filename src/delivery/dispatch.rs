@@ -97,6 +97,12 @@ impl Dispatcher {
                 }
             }
             Trigger::SpeakRequest(request, done) => self.on_speak_request(request, done),
+            Trigger::Forget(member, done) => {
+                let delivery = Arc::clone(&self.delivery);
+                self.workers.spawn(async move {
+                    let _ = done.send(delivery.forget(&member).await);
+                });
+            }
             Trigger::Notification(channel, notification, done) => {
                 self.on_notification(channel, notification, done);
             }

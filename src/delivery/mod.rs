@@ -10,15 +10,18 @@
 //! 6. `outbox` posts them, and adds the exchange to the history.
 
 mod ambient;
+mod backlog;
 mod batch;
 mod catch_up;
 mod dispatch;
 mod emoji_reply;
+mod forgetting;
 mod journal;
 mod layout;
 mod outage;
 mod outbox;
 mod paging;
+mod private_link;
 mod rate_limit;
 mod recent;
 mod records;
@@ -32,6 +35,7 @@ use std::sync::Arc;
 
 #[cfg(feature = "voice")]
 pub use ambient::names;
+pub use backlog::Backlog;
 use dispatch::Dispatcher;
 use outage::OutageNotices;
 pub use rate_limit::RateLimiter;

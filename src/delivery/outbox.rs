@@ -11,7 +11,7 @@ use super::{journal::PendingReply, layout, paging, records::Records};
 use crate::{
     chat::{ChatError, ChatReader, ChatWriter, Message, Post, markup::emojis_by_name},
     locale::{Language, text},
-    util::{Backoff, ChannelId, MessageId, clock},
+    util::{Backoff, ChannelId, Fault, MessageId, clock},
 };
 
 /// A post that has failed for this long, while Discord answers reads, is itself at fault.
@@ -210,6 +210,7 @@ impl OutboxSender<'_> {
             "the answer to {:?} in channel {} is undeliverable: {cause}",
             reply.answers, self.channel
         );
+        Fault::Undeliverable.report();
         self.finish(&reply.id).await;
     }
 
@@ -218,12 +219,18 @@ impl OutboxSender<'_> {
         let latest = self
             .records
             .queue(self.channel, |queue| queue.outbox.iter().find(|reply| reply.id == id).cloned());
-        if let Some(reply) = latest {
-            self.records.record(self.channel, reply);
-            self.records.history.save().await;
+        let Some(reply) = latest else { return };
+        let link = reply.link_for.zip(reply.posted.first().copied());
+        self.records.record(self.channel, reply);
+        self.records.history.save().await;
+        if let Some((member, posted)) = link {
+            self.send_link_unless_around(member, posted).await;
         }
         self.records
             .update_queue(self.channel, |queue| queue.outbox.retain(|reply| reply.id != id));
+        if link.is_some() {
+            self.records.journal.save().await;
+        }
     }
 
     fn update(&self, id: &str, change: impl FnOnce(&mut PendingReply)) {

@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 
 use crate::{
     chat::{ChatError, ChatReader, Member, Message, PAGE, Quote},
-    util::{ChannelId, MessageId},
+    util::{ChannelId, MessageId, UserId},
 };
 
 const MESSAGES_KEPT: usize = 50;
@@ -55,6 +55,12 @@ impl RecentMessages {
             // It must be filled up again, or it would pass for the whole channel.
             end.is_loaded = false;
         }
+    }
+
+    pub fn written_by(&self, member: UserId) -> Vec<MessageId> {
+        let ends = self.0.lock();
+        let messages = ends.values().flat_map(|end| end.messages.values());
+        messages.filter(|message| message.author.id == member).map(|message| message.id).collect()
     }
 
     /// After a gap in the events, or a change of the dedicated channels.

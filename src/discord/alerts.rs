@@ -1,6 +1,6 @@
 //! Tells the owner of each incident once, in a private message.
 
-use std::{collections::BTreeMap, sync::Arc, time::Duration};
+use std::{collections::BTreeMap, path::Path, sync::Arc, time::Duration};
 
 use chrono::{DateTime, TimeDelta, Utc};
 use serde::{Deserialize, Serialize};
@@ -10,9 +10,9 @@ use tracing::warn;
 use super::Discord;
 use crate::{
     chat::{ChatError, ChatWriter, MESSAGE_WIDTH, Post},
-    locale::{Language, text},
+    locale::{Language, explain_incident},
     storage::{DataFolder, Document, FileError, Store},
-    util::{Backoff, Incident, UserId, clock, text::shorten},
+    util::{Backoff, Fault, Incident, UserId, clock, text::shorten},
 };
 
 /// Incidents that come together go in one message.
@@ -73,7 +73,11 @@ impl Alerts {
             sent.until.retain(|_, until| *until > clock::now());
             for incident in open {
                 if !sent.until.contains_key(&key(incident)) {
-                    news.insert(key(incident), self.explain(incident));
+                    let whole_path = |path: &Path| path.display().to_string();
+                    news.insert(
+                        key(incident),
+                        explain_incident(incident, self.language, whole_path),
+                    );
                 }
             }
             false
@@ -86,35 +90,15 @@ impl Alerts {
         let post = Post::text(shorten(words, MESSAGE_WIDTH));
         let nonce = rand::random::<u64>().to_string();
         let mut backoff = Backoff::short();
-        let attempt =
-            async || discord.post(discord.private_channel(self.owner).await?, &post, &nonce).await;
-        while let Err(cause) = attempt().await {
+        while let Err(cause) = discord.post_privately(self.owner, &post, &nonce).await {
             if !matches!(cause, ChatError::Unavailable(_)) {
+                Fault::OwnerUnreachable.report();
                 return warn!(
                     "the owner, {}, cannot be written to ({cause}): allow private messages from the server",
                     self.owner
                 );
             }
             time::sleep(backoff.pause()).await;
-        }
-    }
-
-    fn explain(&self, incident: &Incident) -> String {
-        let language = self.language;
-        match incident {
-            Incident::Budget { setting, period } => {
-                text!(language, "alert-budget", name = setting, period = period)
-            }
-            Incident::SpendingUnknown { path, day } => {
-                text!(language, "alert-spending-unknown", path = path.display(), day = day)
-            }
-            Incident::NoCredit => text!(language, "alert-no-credit"),
-            Incident::KeyRefused => text!(language, "alert-key-refused"),
-            Incident::Retiring { model, date } => {
-                text!(language, "model-retiring", model = model, date = date)
-            }
-            Incident::Damaged(path) => text!(language, "alert-damaged", path = path.display()),
-            Incident::Unsaved(path) => text!(language, "alert-disk", path = path.display()),
         }
     }
 }

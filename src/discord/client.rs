@@ -119,13 +119,6 @@ impl Discord {
     async fn member_json(&self, id: UserId) -> Result<Value, ChatError> {
         Ok(self.rest.get(&format!("/guilds/{}/members/{id}", self.server().id)).await?)
     }
-
-    /// The channel of the bot's private messages with a member.
-    pub(super) async fn private_channel(&self, member: UserId) -> Result<ChannelId, ChatError> {
-        let recipient = Payload::json(json!({"recipient_id": member.to_string()}));
-        let channel = self.rest.call(Method::POST, "/users/@me/channels", &recipient).await?;
-        Ok(read::required_id(&channel, "id")?)
-    }
 }
 
 #[async_trait]
@@ -220,6 +213,18 @@ impl ChatWriter for Discord {
             .map_err(|field| ChatError::Unavailable(field.to_string()))?;
         self.clock.set_from(id);
         Ok(id)
+    }
+
+    async fn post_privately(
+        &self,
+        member: UserId,
+        post: &Post,
+        nonce: &str,
+    ) -> Result<(), ChatError> {
+        let recipient = Payload::json(json!({"recipient_id": member.to_string()}));
+        let channel = self.rest.call(Method::POST, "/users/@me/channels", &recipient).await?;
+        self.post(read::required_id(&channel, "id")?, post, nonce).await?;
+        Ok(())
     }
 
     async fn edit(&self, channel: ChannelId, id: MessageId, text: &str) -> Result<(), ChatError> {

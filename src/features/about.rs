@@ -28,6 +28,10 @@ impl Feature for About {
     fn build(&self, context: &BuildContext) -> Result<Parts, FileError> {
         Ok(Parts::default().tool(AboutMe { facts: facts(context) }))
     }
+
+    fn works_in_terminal(&self) -> bool {
+        true
+    }
 }
 
 #[async_trait]

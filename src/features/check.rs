@@ -1,14 +1,15 @@
 //! What `doctor` hands to a feature, and what it gets back.
 
-use std::fmt;
+use std::{fmt, path::Path};
 
 use crate::{
+    chat::markup::DATE_FORMAT,
     config::Settings,
     locale::{Language, text},
-    spending::Ledger,
+    spending::{Ceiling, Ledger, Payer, Purpose},
     storage,
     storage::{Document, FileError},
-    util::{ServiceError, ServiceFault},
+    util::{ServiceError, ServiceFault, clock},
 };
 
 /// One line of `doctor`'s report.
@@ -25,6 +26,8 @@ pub struct CheckContext<'a> {
     pub language: Language,
     pub http: reqwest::Client,
     pub ledger: Ledger,
+    /// For `/etat`, whose findings hold no path and none of a service's own words.
+    pub is_for_discord: bool,
 }
 
 impl CheckContext<'_> {
@@ -33,14 +36,41 @@ impl CheckContext<'_> {
         let Err(cause) = outcome else {
             return Finding::Good(text!(self.language, "doctor-service", name = name));
         };
-        let key = match cause.downcast_ref::<ServiceError>().map(|error| error.fault) {
-            Some(ServiceFault::Network) => "doctor-service-unreachable",
-            Some(ServiceFault::Key) => "doctor-service-key",
-            Some(ServiceFault::Outage) => "doctor-service-outage",
-            Some(ServiceFault::Request) | None => "doctor-service-fails",
+        let fault = cause.downcast_ref::<ServiceError>().map(|error| error.fault);
+        let (key, key_without_cause) = match fault {
+            Some(ServiceFault::Network) => {
+                ("doctor-service-unreachable", "state-service-unreachable")
+            }
+            Some(ServiceFault::Key) => ("doctor-service-key", "state-service-key"),
+            Some(ServiceFault::Outage) => ("doctor-service-outage", "state-service-outage"),
+            Some(ServiceFault::Request) | None => ("doctor-service-fails", "state-service-fails"),
         };
+        if self.is_for_discord {
+            // Discord would read the star in `X_*` as a style.
+            let settings = format!("`{settings}`");
+            return Finding::Failure(text!(
+                self.language,
+                key_without_cause,
+                name = name,
+                settings = settings
+            ));
+        }
         let cause = format!("{cause:#}");
         Finding::Failure(text!(self.language, key, name = name, cause = cause, settings = settings))
+    }
+
+    /// Nothing while the bot may still spend.
+    pub fn spent_budget(&self) -> Option<Finding> {
+        let nobody = Payer { purpose: Purpose::Conversation, members: Vec::new() };
+        let ceiling = self.ledger.ceiling_reached(&nobody)?;
+        let now = clock::now().with_timezone(&self.settings.conversation.timezone);
+        let end = ceiling.period_end(now).format(DATE_FORMAT);
+        let key = match ceiling {
+            Ceiling::Month => "doctor-budget-month",
+            _ if self.ledger.is_today_unknown() => "doctor-budget-unknown",
+            _ => "doctor-budget-day",
+        };
+        Some(Finding::Failure(text!(self.language, key, end = end)))
     }
 
     /// Nothing if the file of `T` is missing or can be read.
@@ -50,6 +80,9 @@ impl CheckContext<'_> {
 
     pub fn damaged(&self, errors: impl IntoIterator<Item = FileError>) -> Vec<Finding> {
         let explain = |error: FileError| {
+            if self.is_for_discord {
+                return text!(self.language, "state-damaged", name = file_name(&error.path));
+            }
             text!(self.language, "doctor-damaged", path = error.path.display(), cause = error.cause)
         };
         errors.into_iter().map(explain).map(Finding::Failure).collect()
@@ -64,4 +97,9 @@ impl fmt::Display for Finding {
             Self::Failure(text) => write!(f, "✗ {text}"),
         }
     }
+}
+
+/// All of a path that is shown in Discord.
+pub fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }

@@ -50,8 +50,9 @@ pub struct CommandSpec {
 /// What every command is handed.
 pub struct CommandContext {
     pub language: Language,
-    #[cfg_attr(not(feature = "voice"), expect(dead_code, reason = "only calls use it"))]
     pub agent: Current<Agent>,
+    /// All those that exist.
+    pub commands: Vec<CommandSpec>,
     pub reader: Arc<dyn ChatReader>,
     #[cfg_attr(not(feature = "voice"), expect(dead_code, reason = "only calls use it"))]
     pub writer: Arc<dyn ChatWriter>,

@@ -66,10 +66,7 @@ fn chart(report: &Report, language: Language) -> Chart {
 }
 
 fn summary(report: &Report, language: Language) -> String {
-    let against = |spent, limit: Option<Usd>| match limit {
-        Some(limit) => format!("{} / {}", money(spent, language), money(limit, language)),
-        None => money(spent, language),
-    };
+    let against = |spent, limit| against(spent, limit, language);
     let section = |key, period: &Period, limit| {
         let mut lines = vec![text!(language, key, amount = against(period.total, limit))];
         for (purpose, (usd, calls)) in &period.purposes {
@@ -98,6 +95,14 @@ fn summary(report: &Report, language: Language) -> String {
         month,
     ]
     .join("\n\n")
+}
+
+/// An amount, with its ceiling if it has one.
+pub fn against(spent: Usd, limit: Option<Usd>, language: Language) -> String {
+    match limit {
+        Some(limit) => format!("{} / {}", money(spent, language), money(limit, language)),
+        None => money(spent, language),
+    }
 }
 
 fn key_of(purpose: Purpose) -> &'static str {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use futures::{FutureExt, future::BoxFuture};
 use rand::rngs::StdRng;
+use reqwest::Url;
 use tokio::sync::mpsc;
 
 use super::{CheckContext, Command, Finding};
@@ -14,7 +15,7 @@ use crate::{
     chat::{ChatReader, ChatWriter, OptionalPermission, Trigger, VoiceLink},
     claude::Model,
     config::{Personality, Settings},
-    memory::Availability,
+    memory::{Availability, SharedMemory},
     presence::{Mood, Presence},
     spending::Ledger,
     storage::{DataFolder, FileError},
@@ -37,17 +38,35 @@ pub trait Feature: Send + Sync {
         Vec::new()
     }
 
-    /// For `doctor`. It posts, spends and changes nothing.
+    /// The outside services to which it gives members' words, for the privacy page.
+    fn recipients(&self) -> Vec<Recipient> {
+        Vec::new()
+    }
+
+    /// Whether its tools need no Discord, so that `maisonnette chat` can offer them.
+    fn works_in_terminal(&self) -> bool {
+        false
+    }
+
+    /// For `doctor` and `/etat`. It posts, spends and changes nothing.
     async fn check(&self, _context: &CheckContext) -> Vec<Finding> {
         Vec::new()
     }
+}
+
+/// An outside service that gets members' words.
+#[derive(Debug, Clone)]
+pub struct Recipient {
+    pub name: String,
+    /// The key of the text that says what it gets.
+    pub gets: &'static str,
 }
 
 /// All that a feature may build on.
 pub struct BuildContext<'a> {
     pub settings: &'a Settings,
     /// Those that are on.
-    pub features: &'a [Box<dyn Feature>],
+    pub features: &'a [Arc<dyn Feature>],
     pub folder: &'a DataFolder,
     /// For what must go on through a change of settings, such as a call.
     pub instances: &'a Instances,
@@ -61,6 +80,8 @@ pub struct BuildContext<'a> {
     pub voice_link: VoiceLink,
     pub triggers: mpsc::Sender<Trigger>,
     pub memory: Availability,
+    /// Reaches the files even while memory is off.
+    pub shared_memory: SharedMemory,
     pub mood: Option<Mood>,
     pub random: fn() -> StdRng,
 }
@@ -74,6 +95,13 @@ pub struct Parts {
     pub tasks: Vec<BoxFuture<'static, ()>>,
     pub transcriber: Option<Arc<dyn Transcriber>>,
     pub presence: Option<Presence>,
+}
+
+impl Recipient {
+    /// It is named by its host alone: the rest of an address may hold a secret.
+    pub fn at(url: &Url, gets: &'static str) -> Self {
+        Self { name: url.host_str().unwrap_or_default().to_owned(), gets }
+    }
 }
 
 impl Parts {

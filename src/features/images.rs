@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use tracing::warn;
 
 use super::{
-    BuildContext, CheckContext, Feature, Finding, Parts,
+    BuildContext, CheckContext, Feature, Finding, Parts, Recipient,
     openai::{Api, ApiNames, ApiSettings, LARGEST_RESPONSE},
 };
 use crate::{
@@ -53,6 +53,14 @@ impl Feature for Images {
 
     fn summary(&self) -> Option<String> {
         Some("generates images".to_owned())
+    }
+
+    fn recipients(&self) -> Vec<Recipient> {
+        vec![Recipient::at(&self.api.url, "privacy-to-images")]
+    }
+
+    fn works_in_terminal(&self) -> bool {
+        true
     }
 
     async fn check(&self, context: &CheckContext) -> Vec<Finding> {

@@ -5,6 +5,7 @@ mod ambient;
 mod charts;
 mod costs;
 mod emotions;
+mod help;
 mod history;
 mod images;
 mod mcp;
@@ -18,10 +19,16 @@ mod reminders;
 mod reset;
 mod revise;
 pub mod skills;
+mod state;
 mod voice;
 mod x;
 
-use crate::config::{Reader, Settings};
+use std::sync::Arc;
+
+use crate::{
+    chat::OptionalPermission,
+    config::{Reader, Settings},
+};
 
 // What features are made of.
 mod check;
@@ -31,7 +38,7 @@ mod openai;
 
 pub use check::{CheckContext, Finding};
 pub use command::{Command, CommandContext, CommandSpec, Reply};
-pub use feature::{BuildContext, Feature, Parts};
+pub use feature::{BuildContext, Feature, Parts, Recipient};
 
 /// Reads a feature's settings, and gives `None` if they leave it off.
 type Read = fn(&mut Reader, &Settings) -> Option<Box<dyn Feature>>;
@@ -53,6 +60,8 @@ const FEATURES: &[Read] = &[
     about::read,
     minecraft::read,
     x::read,
+    help::read,
+    state::read,
     costs::read,
     reset::read,
     presence::read,
@@ -62,6 +71,17 @@ const FEATURES: &[Read] = &[
 ];
 
 /// Those that are on.
-pub fn read_all(reader: &mut Reader, settings: &Settings) -> Vec<Box<dyn Feature>> {
-    FEATURES.iter().filter_map(|read| read(reader, settings)).collect()
+pub fn read_all(reader: &mut Reader, settings: &Settings) -> Vec<Arc<dyn Feature>> {
+    FEATURES.iter().filter_map(|read| read(reader, settings)).map(Arc::from).collect()
+}
+
+/// Those that the bot can run without, each once.
+pub fn optional_permissions(features: &[Arc<dyn Feature>]) -> Vec<OptionalPermission> {
+    let mut permissions = vec![OptionalPermission::THREADS, OptionalPermission::ATTACH];
+    for permission in features.iter().flat_map(|feature| feature.permissions()) {
+        if !permissions.contains(&permission) {
+            permissions.push(permission);
+        }
+    }
+    permissions
 }

@@ -32,6 +32,10 @@ impl Feature for Plans {
     fn summary(&self) -> Option<String> {
         Some("works through a plan of several steps".to_owned())
     }
+
+    fn works_in_terminal(&self) -> bool {
+        true
+    }
 }
 
 struct Plan;

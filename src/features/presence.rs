@@ -122,7 +122,7 @@ fn status_line(status: &Status, language: Language) -> StatusLine {
     StatusLine { dot, activity }
 }
 
-fn in_words(status: &Status, language: Language) -> String {
+pub fn in_words(status: &Status, language: Language) -> String {
     let key = match status.kind {
         StatusKind::Anime => "status-watching",
         StatusKind::Music => "status-listening",

@@ -19,6 +19,7 @@ notice-queue-full = Too many messages are already waiting for me here. Send your
 notice-budget-day = I've used up today's budget. Write to me again tomorrow!
 notice-budget-month = I've used up this month's budget. Write to me again on the first of next month!
 notice-budget-member = You've used your share of today's budget, so I'm keeping the rest for the others. Write to me again tomorrow!
+notice-budget-end = The budget starts again on { $time }.
 notice-too-fast = You're writing too fast for me, so I'm ignoring your messages for up to a minute. Then send again those that matter.
 notice-partly-done = What I had already done for your request still stands.
 
@@ -180,6 +181,9 @@ button-disable = Turn off
 button-confirm = Confirm
 button-cancel = Cancel
 button-back = Back
+button-privacy = Privacy
+button-forget = Forget me
+button-try-again = Try again
 button-delete = Delete
 button-agree = Transcribe me
 button-withdraw = Stop listening to me
@@ -231,12 +235,113 @@ alert-key-refused = ⚠️ Claude refuses my key or my model, so I cannot answer
 alert-damaged = ⚠️ The file `{ $path }` cannot be read. I have kept it as it is: repair it, or restore it from a backup.
 alert-disk = ⚠️ I cannot write `{ $path }`: the disk is full or read-only. Free some space before you restart me, and I will save everything.
 
+## The state of the bot
+
+state-name = status
+state-description = Show how the bot is doing: services, permissions, spending and the last faults
+state-summary =
+    { "" }**Maisonnette { $version }**, running for { $days } d { $hours } h { $minutes } min
+    Model: `{ $model }`
+    Status: { $status }
+    Messages waiting: { $waiting }. Answers not yet posted: { $unposted }.
+    Spent today: { $today }. This month: { $month }.
+state-services = Services
+state-permissions = Permissions
+state-faults = Last faults, since the bot started
+state-service-fails = { $name } cannot be used. Check these settings: { $settings }. On the bot's machine, `maisonnette doctor` gives the cause.
+state-service-unreachable = { $name } cannot be reached. Check that it is running, and its address in these settings: { $settings }.
+state-service-key = { $name } refuses access. Check its key, in these settings: { $settings }.
+state-service-outage = { $name } is turning requests away. Try again later. If it lasts, look at these settings: { $settings }.
+state-damaged = The file `{ $name }` cannot be read. Repair it and save it as UTF-8, or restore it from a backup.
+state-check-too-slow = One service took too long to answer. On the bot's machine, `maisonnette doctor` says which.
+state-mcp-down = The MCP server { $name } is not connected, and the bot keeps trying. On its machine, `maisonnette doctor` gives the cause.
+state-model-down = Claude cannot be reached, or is overloaded. Messages wait, and are answered when it is back. If this lasts, check the machine's network.
+state-model-no-credit = The Anthropic account has no credit, has reached a spending limit, or is on hold. See Billing at https://platform.claude.com.
+state-model-refused = Claude refuses the key. The owner has to check ANTHROPIC_API_KEY in .env, then restart the bot.
+state-permissions-good = No permission is missing.
+state-unknown-channel = The bot does not see channel { $id }: it may be deleted, or be an archived thread. Check its id in /reglages.
+state-lacks = In <#{ $id }>, the bot lacks: { $names }. Add them under Edit Channel > Permissions.
+state-lacks-optional = In <#{ $id }>, the bot lacks { $name }, so { $loss }. Add it to the bot's role, or under Edit Channel > Permissions.
+state-no-fault = None.
+state-fault = • { $time }: { $fault }
+state-fault-over = • { $time }, now over: { $fault }
+fault-model-unreachable = Claude could not be reached, so messages had to wait. There is nothing to do, unless it keeps happening: then check the machine's network.
+fault-rejected = Claude rejected a request. If it keeps happening, use /reset, then check CLAUDE_MODEL, THINKING and EFFORT in /reglages.
+fault-too-slow = An answer took too long, and was dropped. Lower EFFORT, or raise API_TIMEOUT.
+fault-out-of-tokens = The model used all its room to think, and wrote no answer. Lower EFFORT, or raise MAX_TOKENS.
+fault-undeliverable = An answer could not be delivered. Check that the bot may read and write wherever members call it, and that AutoMod does not block it.
+fault-owner-unreachable = An alert did not reach the owner. The owner has to be on this server and allow private messages from it; or put another id in OWNER_ID.
+fault-internal = The program itself failed on a message. Update the bot and, if it keeps happening, report it with the end of the log.
+
+## Help and privacy
+
+help-name = help
+help-description = See what the bot can do and where your words go, or have it forget you
+help-intro = I am a bot, and my answers come from an AI, which can be wrong. Write in { $channels } and I answer. Anywhere else, mention me or reply to one of my messages. I do not read private messages.
+help-ambient = In { $channels }, I may also join in without being asked.
+help-abilities = What I can do
+help-commands = Commands
+help-admin-commands = Commands for administrators
+help-command = { $names }: { $description }
+help-files = **Read your pictures, PDFs and documents.** Attach one: “What does this say?”
+help-videos = **Watch a short video.** Attach it: “What is going on here?”
+help-voice-messages = **Listen to your voice messages.** Just send one.
+help-web = **Search the web.** “Who won last night's match?”
+help-memory = **Remember you**, if you turn that on with /memoire. “My interview is on Thursday.”
+help-reminders = **Set reminders.** “Remind me to stretch every weekday at 4 pm.”
+help-history = **Search the server.** “Which restaurant did we talk about last month?”
+help-look-back = **Look again at a file in this channel.** “What was on page 3 of that PDF?”
+help-dice = **Roll dice or draw lots.** “Roll 2d6”, “Who does the dishes, Sam or Alex?”
+help-polls = **Start a poll.** “Make a poll: pizza or sushi?”
+help-charts = **Draw tables and charts.** “Make a chart of our scores: 12, 18, 9.”
+help-images = **Make pictures.** “Draw a cat in a raincoat.”
+help-plans = **Work in steps, with a checklist.** “Plan our weekend, step by step.”
+help-skills = **Write small programs and keep them.** “Learn to split a bill, tip included.”
+help-reactions = **React with an emoji.** “I passed my exam!”
+help-revise = **Correct or delete my own messages.** “Put that behind a spoiler.”
+help-minecraft = **Look after the Minecraft server.** “Is anyone playing?”
+help-x = **Draft a post for X**, which an administrator approves. “Write a post about tonight.”
+help-mcp = **Use these other tools:** { $names }. Ask me what they do.
+help-presence = I have my own day. When my status says that I am away, busy or asleep, I answer later.
+privacy-intro = What I keep is stored on the machine that runs me, where my owner can read it. **Forget me** erases what is about you, after a confirmation.
+privacy-kept = What I keep
+privacy-recipients = Who gets your words
+privacy-history = The recent conversation in { $channels }, with its authors' names. A message that you delete leaves it too. From other channels I keep no conversation, and I never keep your files.
+privacy-memory = The Discord names of those who talk to me or are mentioned. A sheet and episodes about you, only if you turn that on with /memoire. Notes and episodes about the group, which may name you.
+privacy-affinity = If your memory is on, my liking for you and its last reason.
+privacy-no-memory = Memory is off here, so I take no notes on anyone. Notes from a time when it was on stay until they are erased.
+privacy-reminders = Your reminders, with your name, until they are delivered or cancelled. Administrators can see them.
+privacy-skills = The small programs that I write, with their examples.
+privacy-records = Your Discord id, in the count of what each member has spent over the last few days, and in a technical log that holds none of your messages.
+privacy-to-model = **{ $name }**, which runs my AI, Claude: the messages that I answer, their files, their authors' names, and the conversation around them.
+privacy-to-other-model = **{ $name }**, through which I reach my AI, and which may pass them on to Anthropic or another provider: the messages that I answer, their files, their authors' names, and the conversation around them.
+privacy-also-notes = It also gets my notes on the group, and on those who take part or are talked about.
+privacy-also-ambient = It also gets recent messages in { $channels }, even when nobody is talking to me.
+privacy-also-looked-up = It also gets the earlier messages that I read or search for.
+privacy-also-web = It also runs my web searches, whose words may come from yours.
+privacy-to-images = **{ $name }**, which makes my pictures: the description that I write from your request.
+privacy-to-transcription = **{ $name }**, which transcribes for me: voice messages, the sound of videos and, in a call, the voices of those who agreed.
+privacy-to-speech = **{ $name }**, which gives me my voice: the sentences that I say in a call.
+privacy-to-mcp = **{ $name }**, a tool that my owner added: what I write when I use it, which may include your words.
+privacy-to-x = **{ $name }**: the drafts that an administrator chooses to publish, for everyone to read.
+forget-confirm =
+    { "" }**Forget you for good?** I will erase your names, your sheet and episodes, the group's episodes that name you, your reminders, and your part of the conversations that I keep. Messages of yours that are still waiting will not be answered.
+    This cannot be undone. Your messages on Discord stay where they are.
+forget-done =
+    { "" }**It is done: I have forgotten you.**
+    • Your messages and my answers are still on Discord, where I can read them as any member can. If you write to me or are mentioned to me, I will see your name again.
+    • What you have spent today stays under your id until tomorrow.
+    • For the log, backups, and what outside services have already received, ask my owner.
+forget-lines-left = Lines that still hold one of your names, in my notes on others or on the server: { $lines }. The name may be an ordinary word there, so I left them. An administrator can edit them.
+forget-unfinished = **I could not erase everything**: one of my files cannot be read or written, or Discord is not answering. Try again and, if it keeps happening, ask an administrator to look at /etat.
+
 ## Subcommands
 
 health-well = The bot is running and connected.
 health-unwell = The bot is running, but is disconnected, frozen or unable to write in { $path }. Run `maisonnette doctor`.
 health-not-running = No bot is running with the folder { $path }.
-chat-welcome = Type a message, then Enter. Ctrl-C quits. Nothing is stored.
+chat-welcome = Type a message, then Enter. /quit ends the conversation. Nothing is stored.
+chat-picture = Picture, kept until you quit: { $path }
 chat-cost = (${ $cost })
 doctor-settings = The settings are valid.
 doctor-token = Discord accepts the token of { $name }.
@@ -253,6 +358,9 @@ doctor-lacks-permission = The bot lacks { $name }, so { $loss }. Open the invite
 doctor-unknown-owner = The bot's owner is not a member of the server, so alerts will not arrive. Put your id in OWNER_ID: right-click your name > Copy User ID.
 doctor-invite = Invite link: { $link }
 doctor-model = The key and the model { $model } are accepted.
+doctor-budget-day = Today's budget is spent, so the bot does not answer until { $end }. To have it answer sooner, raise DAILY_BUDGET_USD.
+doctor-budget-month = This month's budget is spent, so the bot does not answer until { $end }. To have it answer sooner, raise MONTHLY_BUDGET_USD.
+doctor-budget-unknown = The record of spending could not be read, so today's budget counts as spent and the bot does not answer until { $end }. To have it answer sooner, stop it, restore spending.json from a backup or delete it, then start it.
 doctor-data = The data in { $path } can be read, and the folder can be written.
 doctor-damaged = { $path } cannot be read ({ $cause }). Repair it and save it as UTF-8, or restore it from a backup.
 doctor-personality = Its personality comes from { $path }.
@@ -299,6 +407,28 @@ setup-done = All set. Its settings are in .env, and its personality in { $path }
 ## Tools
 
 reminder-plain = ⏰ Reminder for { $name }: { $text }
+reminder-private = ⏰ You have a reminder: { $link }
+reminders-name = reminders
+reminders-description = List or cancel your reminders
+reminders-none = No reminder is waiting. To set one, just ask me: “remind me tomorrow at 6 pm to buy bread”.
+reminders-own = Your reminders, soonest first.
+reminders-all = Everyone's reminders, soonest first. You see them all because you are an administrator.
+reminders-title = Reminders (page { $page } of { $pages })
+reminders-cancel = Cancel a reminder…
+reminders-cancelled = Reminder { $id } is cancelled.
+reminders-gone = That reminder has already gone, or is not yours.
+reminders-hidden = (Its text shows only if you use this command in its channel.)
+reminders-sooner = Previous
+reminders-later = Next
+repeat-weekdays = Monday to Friday
+repeat-hourly = every hour
+repeat-daily = every day
+repeat-weekly = every week
+repeat-monthly = every month
+repeat-yearly = every year
+repeat-hours = every { $count } hours
+repeat-days = every { $count } days
+repeat-months = every { $count } months
 skills-name = skills
 skills-description = List, read or delete the skills that the bot has written for itself
 skills-none = I have no skill yet.

@@ -19,6 +19,7 @@ notice-queue-full = Trop de messages m'attendent déjà ici. Renvoie le tien qua
 notice-budget-day = J'ai épuisé mon budget du jour. Réécris-moi demain !
 notice-budget-month = J'ai épuisé mon budget du mois. Réécris-moi le 1er du mois prochain !
 notice-budget-member = Tu as utilisé ta part de mon budget du jour : je garde le reste pour les autres. Réécris-moi demain !
+notice-budget-end = Le budget repart le { $time }.
 notice-too-fast = Tu écris trop vite pour moi : j'ignore tes messages pendant une minute au plus. Renvoie ensuite ceux qui comptent.
 notice-partly-done = Ce que j'avais déjà fait pour ta demande reste fait.
 
@@ -180,6 +181,9 @@ button-disable = Désactiver
 button-confirm = Confirmer
 button-cancel = Annuler
 button-back = Retour
+button-privacy = Confidentialité
+button-forget = M'oublier
+button-try-again = Réessayer
 button-delete = Supprimer
 button-agree = J'accepte d'être transcrit
 button-withdraw = Ne m'écoute plus
@@ -231,12 +235,113 @@ alert-key-refused = ⚠️ Claude refuse ma clé ou mon modèle, et je ne peux p
 alert-damaged = ⚠️ Le fichier `{ $path }` est illisible. Je l'ai conservé tel quel : corrige-le ou restaure-le depuis une sauvegarde.
 alert-disk = ⚠️ Je ne peux plus écrire `{ $path }` : le disque est plein ou en lecture seule. Libère de la place avant de me redémarrer, et j'enregistrerai tout.
 
+## The state of the bot
+
+state-name = etat
+state-description = Voir comment va le bot : services, permissions, dépenses et derniers incidents
+state-summary =
+    { "" }**Maisonnette { $version }**, en marche depuis { $days } j { $hours } h { $minutes } min
+    Modèle : `{ $model }`
+    Statut : { $status }
+    Messages en attente : { $waiting }. Réponses pas encore publiées : { $unposted }.
+    Dépensé aujourd'hui : { $today }. Ce mois-ci : { $month }.
+state-services = Services
+state-permissions = Permissions
+state-faults = Derniers incidents, depuis le démarrage
+state-service-fails = { $name } est inutilisable. Vérifie ces réglages : { $settings }. Sur la machine du bot, `maisonnette doctor` donne la cause.
+state-service-unreachable = { $name } est injoignable. Vérifie qu'il est en marche, et son adresse dans ces réglages : { $settings }.
+state-service-key = { $name } refuse l'accès. Vérifie sa clé, dans ces réglages : { $settings }.
+state-service-outage = { $name } rejette les demandes. Réessaie plus tard. Si cela dure, regarde ces réglages : { $settings }.
+state-damaged = Le fichier `{ $name }` est illisible. Corrige-le et enregistre-le en UTF-8, ou restaure-le depuis une sauvegarde.
+state-check-too-slow = Un service a mis trop de temps à répondre. Sur la machine du bot, `maisonnette doctor` dit lequel.
+state-mcp-down = Le serveur MCP { $name } n'est pas connecté, et le bot continue d'essayer. Sur sa machine, `maisonnette doctor` donne la cause.
+state-model-down = Claude est injoignable ou surchargé. Les messages attendent, et auront leur réponse à son retour. Si cela dure, vérifie le réseau de la machine.
+state-model-no-credit = Le compte Anthropic n'a plus de crédit, a atteint un plafond ou est suspendu. Consulte la rubrique Billing sur https://platform.claude.com.
+state-model-refused = Claude refuse la clé. Le propriétaire doit vérifier ANTHROPIC_API_KEY dans .env, puis relancer le bot.
+state-permissions-good = Aucune permission ne manque.
+state-unknown-channel = Le bot ne voit pas le salon { $id } : il est peut-être supprimé, ou c'est un fil archivé. Vérifie son identifiant dans /reglages.
+state-lacks = Dans <#{ $id }>, il manque au bot : { $names }. Ajoute ces permissions dans Modifier le salon > Permissions.
+state-lacks-optional = Dans <#{ $id }>, il manque au bot la permission { $name } : { $loss }. Ajoute-la à son rôle, ou dans Modifier le salon > Permissions.
+state-no-fault = Aucun.
+state-fault = • { $time } : { $fault }
+state-fault-over = • { $time }, résolu depuis : { $fault }
+fault-model-unreachable = Claude était injoignable, et des messages ont dû attendre. Il n'y a rien à faire, sauf si cela se répète : vérifie alors le réseau de la machine.
+fault-rejected = Claude a rejeté une demande. Si cela se répète, lance /reset, puis vérifie CLAUDE_MODEL, THINKING et EFFORT dans /reglages.
+fault-too-slow = Une réponse a pris trop de temps et a été abandonnée. Baisse EFFORT, ou augmente API_TIMEOUT.
+fault-out-of-tokens = Le modèle a usé toute sa place à réfléchir, sans écrire de réponse. Baisse EFFORT, ou augmente MAX_TOKENS.
+fault-undeliverable = Une réponse n'a pas pu être remise. Vérifie que le bot peut lire et écrire partout où on l'appelle, et qu'AutoMod ne le bloque pas.
+fault-owner-unreachable = Une alerte n'est pas parvenue au propriétaire. Il doit être sur ce serveur et en accepter les messages privés ; sinon, mets un autre identifiant dans OWNER_ID.
+fault-internal = Le programme lui-même a échoué sur un message. Mets le bot à jour et, si cela se répète, signale-le avec la fin du journal.
+
+## Help and privacy
+
+help-name = aide
+help-description = Voir ce que le bot sait faire et où vont tes messages, ou lui demander de t'oublier
+help-intro = Je suis un bot, et mes réponses viennent d'une IA, qui peut se tromper. Écris dans { $channels } et je réponds. Ailleurs, mentionne-moi ou réponds à un de mes messages. Je ne lis pas les messages privés.
+help-ambient = Dans { $channels }, il m'arrive aussi de participer sans qu'on me le demande.
+help-abilities = Ce que je sais faire
+help-commands = Commandes
+help-admin-commands = Commandes des administrateurs
+help-command = { $names } : { $description }
+help-files = **Lire tes images, PDF et documents.** Joins-en un : « Ça dit quoi ? »
+help-videos = **Regarder une courte vidéo.** Joins-la : « Qu'est-ce qui se passe ici ? »
+help-voice-messages = **Écouter tes messages vocaux.** Il suffit d'en envoyer un.
+help-web = **Chercher sur le web.** « Qui a gagné le match d'hier soir ? »
+help-memory = **Me souvenir de toi**, si tu l'actives avec /memoire. « Mon entretien est jeudi. »
+help-reminders = **Programmer des rappels.** « Rappelle-moi de m'étirer à 16 h, du lundi au vendredi. »
+help-history = **Chercher dans le serveur.** « C'était quoi, le resto dont on a parlé le mois dernier ? »
+help-look-back = **Rouvrir un fichier du salon.** « Il y avait quoi, page 3 de ce PDF ? »
+help-dice = **Lancer des dés ou tirer au sort.** « Lance 2d6 », « Qui fait la vaisselle, Sam ou Alex ? »
+help-polls = **Lancer un sondage.** « Fais un sondage : pizza ou sushis ? »
+help-charts = **Dessiner des tableaux et des graphiques.** « Fais un graphique de nos scores : 12, 18, 9. »
+help-images = **Créer des images.** « Dessine un chat en ciré. »
+help-plans = **Avancer par étapes, avec une liste à cocher.** « Organise notre week-end, étape par étape. »
+help-skills = **Écrire de petits programmes et les garder.** « Apprends à partager une addition, pourboire compris. »
+help-reactions = **Réagir avec un emoji.** « J'ai eu mon examen ! »
+help-revise = **Corriger ou supprimer mes messages.** « Mets ça en spoiler. »
+help-minecraft = **M'occuper du serveur Minecraft.** « Il y a du monde en jeu ? »
+help-x = **Préparer un post pour X**, qu'un administrateur valide. « Écris un post sur la soirée. »
+help-mcp = **Utiliser ces autres outils :** { $names }. Demande-moi à quoi ils servent.
+help-presence = J'ai ma propre journée. Quand mon statut indique une absence, « Ne pas déranger » ou que je dors, je réponds plus tard.
+privacy-intro = Ce que je garde est stocké sur la machine qui m'héberge, où mon propriétaire peut le lire. **M'oublier** efface ce qui te concerne, après confirmation.
+privacy-kept = Ce que je garde
+privacy-recipients = Qui reçoit tes messages
+privacy-history = La conversation récente de { $channels }, avec le nom des auteurs. Un message que tu supprimes en disparaît aussi. Je ne garde aucune conversation des autres salons, et jamais tes fichiers.
+privacy-memory = Les noms Discord de ceux qui me parlent ou sont mentionnés. Une fiche et des souvenirs sur toi, seulement si tu l'actives avec /memoire. Des notes et des souvenirs sur le groupe, qui peuvent te citer.
+privacy-affinity = Si ta mémoire est activée, mon affinité pour toi et sa dernière raison.
+privacy-no-memory = La mémoire est désactivée ici : je ne prends de notes sur personne. Si elle a déjà servi, les anciennes notes restent jusqu'à ce qu'on les efface.
+privacy-reminders = Tes rappels, avec ton nom, jusqu'à leur envoi ou leur annulation. Les administrateurs peuvent les voir.
+privacy-skills = Les petits programmes que j'écris, avec leurs exemples.
+privacy-records = Ton identifiant Discord, dans le compte de ce que chacun a dépensé ces derniers jours, et dans un journal technique qui ne contient aucun de tes messages.
+privacy-to-model = **{ $name }**, qui fait tourner mon IA, Claude : les messages auxquels je réponds, leurs fichiers, le nom de leurs auteurs et la conversation qui les entoure.
+privacy-to-other-model = **{ $name }**, par où je joins mon IA, et qui peut les transmettre à Anthropic ou à un autre fournisseur : les messages auxquels je réponds, leurs fichiers, le nom de leurs auteurs et la conversation qui les entoure.
+privacy-also-notes = Il reçoit aussi mes notes sur le groupe, et sur ceux qui participent ou dont on parle.
+privacy-also-ambient = Il reçoit aussi les messages récents de { $channels }, même quand personne ne me parle.
+privacy-also-looked-up = Il reçoit aussi les anciens messages que je relis ou que je cherche.
+privacy-also-web = Il fait aussi mes recherches sur le web, dont les mots peuvent venir des tiens.
+privacy-to-images = **{ $name }**, qui crée mes images : la description que j'écris d'après ta demande.
+privacy-to-transcription = **{ $name }**, qui transcrit pour moi : les messages vocaux, le son des vidéos et, en appel, la voix de ceux qui l'ont accepté.
+privacy-to-speech = **{ $name }**, qui me donne ma voix : les phrases que je dis en appel.
+privacy-to-mcp = **{ $name }**, un outil ajouté par mon propriétaire : ce que j'écris en l'utilisant, qui peut reprendre tes mots.
+privacy-to-x = **{ $name }** : les brouillons qu'un administrateur choisit de publier, à la vue de tous.
+forget-confirm =
+    { "" }**T'oublier pour de bon ?** J'effacerai tes noms, ta fiche et tes souvenirs, les souvenirs du groupe qui te citent, tes rappels, et ta part des conversations que je garde. Tes messages encore en attente n'auront pas de réponse.
+    C'est définitif. Tes messages sur Discord restent où ils sont.
+forget-done =
+    { "" }**C'est fait : je ne sais plus rien de toi.**
+    • Tes messages et mes réponses sont toujours sur Discord, où je peux les lire comme n'importe quel membre. Si tu m'écris ou qu'on te mentionne en me parlant, je reverrai ton nom.
+    • Ce que tu as dépensé aujourd'hui reste compté sous ton identifiant jusqu'à demain.
+    • Pour le journal, les sauvegardes et ce que les services extérieurs ont déjà reçu, adresse-toi à mon propriétaire.
+forget-lines-left = Lignes qui contiennent encore un de tes noms, dans mes notes sur les autres ou sur le serveur : { $lines }. Ce nom y est peut-être un mot courant, alors je les ai laissées. Un administrateur peut les modifier.
+forget-unfinished = **Je n'ai pas pu tout effacer** : un de mes fichiers ne peut pas être lu ou écrit, ou Discord ne répond pas. Réessaie et, si cela continue, demande à un administrateur de regarder /etat.
+
 ## Subcommands
 
 health-well = Le bot tourne et il est connecté.
 health-unwell = Le bot tourne, mais il n'est pas connecté, ne répond plus ou ne peut pas écrire dans { $path }. Lance « maisonnette doctor ».
 health-not-running = Aucun bot ne tourne avec le dossier { $path }.
-chat-welcome = Écris un message, puis Entrée. Ctrl-C pour quitter. Rien n'est enregistré.
+chat-welcome = Écris un message, puis Entrée. /quit termine la conversation. Rien n'est enregistré.
+chat-picture = Image, conservée jusqu'à la fin de la conversation : { $path }
 chat-cost = ({ $cost } $)
 doctor-settings = Les réglages sont valides.
 doctor-token = Discord accepte le token de { $name }.
@@ -253,6 +358,9 @@ doctor-lacks-permission = Il manque au bot la permission { $name } : { $loss }. 
 doctor-unknown-owner = Le propriétaire du bot n'est pas membre du serveur : les alertes n'arriveront pas. Mets ton identifiant dans OWNER_ID : clic droit sur ton nom > Copier l'identifiant.
 doctor-invite = Lien d'invitation : { $link }
 doctor-model = La clé et le modèle { $model } sont acceptés.
+doctor-budget-day = Le budget du jour est épuisé : le bot ne répond plus jusqu'au { $end }. Pour qu'il réponde plus tôt, augmente DAILY_BUDGET_USD.
+doctor-budget-month = Le budget du mois est épuisé : le bot ne répond plus jusqu'au { $end }. Pour qu'il réponde plus tôt, augmente MONTHLY_BUDGET_USD.
+doctor-budget-unknown = Le relevé des dépenses n'a pas pu être lu : le budget du jour compte comme épuisé, et le bot ne répond plus jusqu'au { $end }. Pour qu'il réponde plus tôt, arrête-le, restaure spending.json depuis une sauvegarde ou supprime-le, puis relance-le.
 doctor-data = Les données de { $path } sont lisibles, et le dossier est accessible en écriture.
 doctor-damaged = { $path } est illisible ({ $cause }). Corrige-le et enregistre-le en UTF-8, ou restaure-le depuis une sauvegarde.
 doctor-personality = Sa personnalité vient de { $path }.
@@ -299,6 +407,28 @@ setup-done = C'est prêt. Ses réglages sont dans .env, et sa personnalité dans
 ## Tools
 
 reminder-plain = ⏰ Rappel pour { $name } : { $text }
+reminder-private = ⏰ Tu as un rappel : { $link }
+reminders-name = rappels
+reminders-description = Voir ou annuler tes rappels
+reminders-none = Aucun rappel en attente. Pour en créer un, demande-le-moi : « rappelle-moi demain à 18 h d'acheter du pain ».
+reminders-own = Tes rappels, du plus proche au plus lointain.
+reminders-all = Les rappels de tout le monde, du plus proche au plus lointain. Tu les vois tous parce que tu administres le serveur.
+reminders-title = Rappels (page { $page } sur { $pages })
+reminders-cancel = Annuler un rappel…
+reminders-cancelled = Le rappel { $id } est annulé.
+reminders-gone = Ce rappel n'existe plus, ou n'est pas le tien.
+reminders-hidden = (Son texte ne s'affiche que si tu lances cette commande dans son salon.)
+reminders-sooner = Précédents
+reminders-later = Suivants
+repeat-weekdays = du lundi au vendredi
+repeat-hourly = toutes les heures
+repeat-daily = tous les jours
+repeat-weekly = toutes les semaines
+repeat-monthly = tous les mois
+repeat-yearly = tous les ans
+repeat-hours = toutes les { $count } heures
+repeat-days = tous les { $count } jours
+repeat-months = tous les { $count } mois
 skills-name = competences
 skills-description = Liste, affiche ou supprime les compétences que le bot s'est écrites
 skills-none = Je n'ai encore aucune compétence.

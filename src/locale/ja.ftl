@@ -19,6 +19,7 @@ notice-queue-full = 未返信のメッセージが多すぎます。返事が済
 notice-budget-day = 今日の予算を使い切りました。また明日話しかけてください！
 notice-budget-month = 今月の予算を使い切りました。来月1日にまた話しかけてください！
 notice-budget-member = 今日のあなたの分の予算を使い切りました。残りはほかのメンバー用です。また明日話しかけてください！
+notice-budget-end = 予算は { $time } に戻ります。
 notice-too-fast = メッセージが速すぎるので、最長1分間は読みません。大事なものはそのあとで送り直してください。
 notice-partly-done = 依頼のうち、すでに実行した分はそのまま有効です。
 
@@ -180,6 +181,9 @@ button-disable = オフにする
 button-confirm = 確定
 button-cancel = キャンセル
 button-back = 戻る
+button-privacy = プライバシー
+button-forget = 私を忘れて
+button-try-again = もう一度試す
 button-delete = 削除
 button-agree = 文字起こしに同意する
 button-withdraw = 聞かないで
@@ -231,12 +235,113 @@ alert-key-refused = ⚠️ キーかモデルがClaudeに拒否され、返事�
 alert-damaged = ⚠️ ファイル `{ $path }` が読めません。そのまま残してあります。修復するか、バックアップから戻してください。
 alert-disk = ⚠️ `{ $path }` に書き込めません。ディスクが満杯か読み取り専用です。再起動の前に空きを作れば、すべて保存します。
 
+## The state of the bot
+
+state-name = 状態
+state-description = ボットの調子（サービス、権限、支出、最近の障害）を表示します
+state-summary =
+    { "" }**Maisonnette { $version }**（稼働時間：{ $days }日{ $hours }時間{ $minutes }分）
+    モデル：`{ $model }`
+    ステータス：{ $status }
+    返事待ちのメッセージ：{ $waiting }件　未投稿の返事：{ $unposted }件
+    今日の支出：{ $today }　今月：{ $month }
+state-services = サービス
+state-permissions = 権限
+state-faults = 起動してからの障害
+state-service-fails = { $name } を利用できません。{ $settings } の設定を確認してください。原因は、ボットのマシンで `maisonnette doctor` を実行するとわかります。
+state-service-unreachable = { $name } に接続できません。起動しているかどうかと、{ $settings } のアドレスを確認してください。
+state-service-key = { $name } にアクセスを拒否されました。{ $settings } のキーを確認してください。
+state-service-outage = { $name } がリクエストを受け付けていません。しばらく待っても続く場合は、{ $settings } の設定を確認してください。
+state-damaged = ファイル `{ $name }` が読めません。修復してUTF-8で保存するか、バックアップから戻してください。
+state-check-too-slow = 応答が遅すぎるサービスがあります。ボットのマシンで `maisonnette doctor` を実行すると、どれかがわかります。
+state-mcp-down = MCPサーバー { $name } に接続できておらず、再試行を続けています。原因は、ボットのマシンで `maisonnette doctor` を実行するとわかります。
+state-model-down = Claudeに接続できないか、混雑しています。メッセージには復旧してから返事します。続く場合はマシンのネットワークを確認してください。
+state-model-no-credit = Anthropicのアカウントがクレジット切れ、利用上限到達、または停止中です。https://platform.claude.com の Billing を確認してください。
+state-model-refused = キーがClaudeに拒否されました。オーナーが .env の ANTHROPIC_API_KEY を確認し、ボットを再起動してください。
+state-permissions-good = 足りない権限はありません。
+state-unknown-channel = チャンネル { $id } が見つかりません。削除されたか、アーカイブ済みのスレッドかもしれません。/reglages でIDを確認してください。
+state-lacks = <#{ $id }> で次の権限がありません：{ $names }。「チャンネルの編集 > 権限」で追加してください。
+state-lacks-optional = <#{ $id }> で「{ $name }」の権限がないため、{ $loss }。ボットのロールか「チャンネルの編集 > 権限」で追加してください。
+state-no-fault = ありません。
+state-fault = • { $time }：{ $fault }
+state-fault-over = • { $time }（解消済み）：{ $fault }
+fault-model-unreachable = Claudeに接続できず、返事が遅れました。対応は不要ですが、繰り返す場合はマシンのネットワークを確認してください。
+fault-rejected = リクエストがClaudeに拒否されました。繰り返す場合は /reset を実行し、/reglages で CLAUDE_MODEL、THINKING、EFFORT を確認してください。
+fault-too-slow = 返事に時間がかかりすぎたため、中止しました。EFFORT を下げるか、API_TIMEOUT を増やしてください。
+fault-out-of-tokens = モデルが考えるだけで上限に達し、返事を書けませんでした。EFFORT を下げるか、MAX_TOKENS を増やしてください。
+fault-undeliverable = 返事を届けられませんでした。呼ばれたチャンネルでボットが読み書きできるか、AutoModにブロックされていないかを確認してください。
+fault-owner-unreachable = オーナーに通知が届きませんでした。オーナーがこのサーバーに参加してダイレクトメッセージを許可するか、OWNER_ID に別のIDを設定してください。
+fault-internal = メッセージの処理中にプログラム自体のエラーが起きました。ボットを更新し、それでも繰り返す場合はログの末尾を添えて報告してください。
+
+## Help and privacy
+
+help-name = ヘルプ
+help-description = ボットにできることや発言の送信先を確認したり、自分の情報を消したりします
+help-intro = 私はボットです。返事はAIが作るので、間違えることもあります。{ $channels } に書き込めば返事します。ほかのチャンネルでは、メンションするか私のメッセージに返信してください。ダイレクトメッセージは読みません。
+help-ambient = { $channels } では、呼ばれなくても会話に加わることがあります。
+help-abilities = できること
+help-commands = コマンド
+help-admin-commands = 管理者用のコマンド
+help-command = { $names }：{ $description }
+help-files = **画像・PDF・文書を読む**　添付して「これ、何て書いてある？」
+help-videos = **短い動画を見る**　添付して「何が起きてるの？」
+help-voice-messages = **ボイスメッセージを聞く**　そのまま送ってください。
+help-web = **ウェブで調べる**　「昨日の試合、どっちが勝った？」
+help-memory = **あなたのことを覚える**（/memoire でオンにした場合）　「木曜日に面接があるんだ」
+help-reminders = **リマインダーを設定する**　「平日の16時にストレッチするよう知らせて」
+help-history = **サーバー内を検索する**　「先月話してたお店、どこだっけ？」
+help-look-back = **チャンネルのファイルを見直す**　「さっきのPDFの3ページ目は何だった？」
+help-dice = **サイコロやくじ引き**　「2d6を振って」「皿洗いはユウとアキのどっち？」
+help-polls = **投票を始める**　「ピザかお寿司かで投票を作って」
+help-charts = **表やグラフを描く**　「スコアをグラフにして。12、18、9」
+help-images = **画像を作る**　「レインコートを着た猫を描いて」
+help-plans = **チェックリストで順に進める**　「週末の計画を順番に立てて」
+help-skills = **小さなプログラムを書いて覚える**　「割り勘の計算を覚えて」
+help-reactions = **絵文字でリアクションする**　「試験に受かった！」
+help-revise = **自分のメッセージを直す・消す**　「それ、ネタバレ防止で隠して」
+help-minecraft = **Minecraftサーバーの世話をする**　「いま誰か遊んでる？」
+help-x = **Xの投稿を下書きする**（公開は管理者が承認します）　「今夜のことを投稿にして」
+help-mcp = **ほかのツールを使う**　{ $names }。何ができるかは聞いてください。
+help-presence = 私にも一日の予定があります。ステータスが退席中・取り込み中・睡眠中のときは、あとで返事します。
+privacy-intro = 私が残す情報は、私が動いているマシンに保存され、オーナーが読めます。**私を忘れて** を押すと、確認のあとであなたに関する情報を消去します。
+privacy-kept = 残すもの
+privacy-recipients = 発言の送信先
+privacy-history = { $channels } の最近の会話と発言者の名前。削除したメッセージは、ここからも消えます。ほかのチャンネルの会話や、添付ファイルは残しません。
+privacy-memory = 私に話しかけた人やメンションされた人のDiscord上の名前。あなたのメモと思い出（/memoire でオンにした場合だけ）。グループについてのメモと思い出（あなたの名前が出ることがあります）。
+privacy-affinity = 記憶をオンにしている場合は、あなたへの好感度とその最新の理由。
+privacy-no-memory = このサーバーでは記憶がオフなので、誰のメモも取りません。以前オンだったときのメモは、消去されるまで残ります。
+privacy-reminders = あなたのリマインダーと名前（届けるか取り消すまで）。管理者も見られます。
+privacy-skills = 私が書いた小さなプログラムと、その使用例。
+privacy-records = あなたのDiscord ID。直近数日のメンバー別の利用額と、動作ログ（メッセージの内容は含みません）に残ります。
+privacy-to-model = **{ $name }**（私のAI、Claudeの提供元）：返事の対象のメッセージ、添付ファイル、発言者の名前、前後の会話。
+privacy-to-other-model = **{ $name }**（私のAIへの接続先。Anthropicなどの提供元に転送されることがあります）：返事の対象のメッセージ、添付ファイル、発言者の名前、前後の会話。
+privacy-also-notes = グループのメモと、会話に参加している人や話題になった人のメモも送られます。
+privacy-also-ambient = { $channels } の最近のメッセージは、私に話しかけていなくても送られます。
+privacy-also-looked-up = 私が読み返したり検索したりした過去のメッセージも送られます。
+privacy-also-web = ウェブ検索もここが行います。検索語にあなたの言葉が含まれることがあります。
+privacy-to-images = **{ $name }**（画像の生成）：あなたの依頼をもとに私が書いた説明文。
+privacy-to-transcription = **{ $name }**（文字起こし）：ボイスメッセージ、動画の音声、通話で同意した人の声。
+privacy-to-speech = **{ $name }**（音声合成）：通話で私が話す文章。
+privacy-to-mcp = **{ $name }**（オーナーが追加したツール）：使うときに私が書く内容。あなたの言葉が含まれることがあります。
+privacy-to-x = **{ $name }**：管理者が公開すると決めた下書き。誰でも読めるようになります。
+forget-confirm =
+    { "" }**あなたのことを完全に忘れますか？** あなたの名前、メモと思い出、あなたの名前が出るグループの思い出、リマインダー、私が残している会話のうちあなたの部分を消去します。返事待ちのメッセージには返事しません。
+    元には戻せません。Discord上のメッセージはそのまま残ります。
+forget-done =
+    { "" }**あなたのことを忘れました。**
+    • あなたのメッセージと私の返事はDiscordに残っていて、私もほかのメンバーと同じように読めます。あなたが話しかけたり、私との会話でメンションされたりすると、また名前を知ることになります。
+    • 今日の利用額だけは、明日まであなたのIDで残ります。
+    • ログ、バックアップ、外部サービスに送信済みの情報については、オーナーに問い合わせてください。
+forget-lines-left = ほかの人やサーバーのメモに、あなたの名前を含む行が{ $lines }行あります。普通の単語かもしれないため残しました。管理者が編集できます。
+forget-unfinished = **一部を消去できませんでした。** 読み書きできないファイルがあるか、Discordが応答していません。もう一度試し、それでも続く場合は管理者に /etat を確認してもらってください。
+
 ## Subcommands
 
 health-well = ボットは動作中で、接続しています。
 health-unwell = ボットは起動していますが、未接続か、停止しているか、{ $path } に書き込めません。`maisonnette doctor` を実行してください。
 health-not-running = フォルダー { $path } で動作中のボットはありません。
-chat-welcome = メッセージを入力してEnterを押してください。Ctrl-Cで終了します。何も保存されません。
+chat-welcome = メッセージを入力してEnterを押してください。/quit で終了します。何も保存されません。
+chat-picture = 画像（終了すると消えます）：{ $path }
 chat-cost = (${ $cost })
 doctor-settings = 設定は有効です。
 doctor-token = Discordが { $name } のトークンを受け付けました。
@@ -253,6 +358,9 @@ doctor-lacks-permission = 「{ $name }」の権限がないため、{ $loss }。
 doctor-unknown-owner = ボットのオーナーがサーバーのメンバーではないため、通知が届きません。自分の名前を右クリックしてユーザーIDをコピーし、OWNER_ID に設定してください。
 doctor-invite = 招待リンク：{ $link }
 doctor-model = キーとモデル { $model } は使えます。
+doctor-budget-day = 今日の予算を使い切ったため、{ $end } まで返事をしません。早く再開するには DAILY_BUDGET_USD を増やしてください。
+doctor-budget-month = 今月の予算を使い切ったため、{ $end } まで返事をしません。早く再開するには MONTHLY_BUDGET_USD を増やしてください。
+doctor-budget-unknown = 支出の記録を読めなかったため、今日の予算は使い切ったものとして扱い、{ $end } まで返事をしません。早く再開するには、ボットを停止し、spending.json をバックアップから戻すか削除してから起動してください。
 doctor-data = { $path } のデータは読み書きできます。
 doctor-damaged = { $path } が読めません（{ $cause }）。修復してUTF-8で保存するか、バックアップから戻してください。
 doctor-personality = 性格は { $path } から読み込みます。
@@ -299,6 +407,28 @@ setup-done = 完了しました。設定は .env、性格は { $path } にあり
 ## Tools
 
 reminder-plain = ⏰ { $name }さんへのリマインダー：{ $text }
+reminder-private = ⏰ リマインダーが届いています：{ $link }
+reminders-name = リマインダー
+reminders-description = 自分のリマインダーを確認したり取り消したりします
+reminders-none = 予定されているリマインダーはありません。「明日の18時にパンを買うよう知らせて」のように話しかけると設定できます。
+reminders-own = あなたのリマインダーです（近い順）。
+reminders-all = 全員のリマインダーです（近い順）。管理者にはすべて表示されます。
+reminders-title = リマインダー（{ $page }/{ $pages }ページ）
+reminders-cancel = 取り消すリマインダーを選ぶ…
+reminders-cancelled = リマインダー{ $id }を取り消しました。
+reminders-gone = そのリマインダーはもう存在しないか、あなたのものではありません。
+reminders-hidden = （内容は、設定されたチャンネルでこのコマンドを使ったときだけ表示されます。）
+reminders-sooner = 前へ
+reminders-later = 次へ
+repeat-weekdays = 月曜から金曜
+repeat-hourly = 毎時
+repeat-daily = 毎日
+repeat-weekly = 毎週
+repeat-monthly = 毎月
+repeat-yearly = 毎年
+repeat-hours = { $count }時間ごと
+repeat-days = { $count }日ごと
+repeat-months = { $count }か月ごと
 skills-name = スキル
 skills-description = ボットが自分で書いたスキルを一覧・表示・削除します
 skills-none = スキルはまだありません。

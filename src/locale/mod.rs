@@ -1,8 +1,11 @@
 //! All that members and the owner read, in each language. The texts are the `.ftl` files here.
 
+mod incidents;
+
 use std::sync::OnceLock;
 
 use fluent_bundle::{FluentArgs, FluentResource, concurrent::FluentBundle};
+pub use incidents::explain_incident;
 
 /// Looks a text up: `text!(language, "key", name = value)`.
 macro_rules! text {

@@ -135,6 +135,15 @@ impl MemoryFiles {
     /// A date that cannot be saved still counts until the bot stops.
     pub fn set_edit_date(&mut self, subject: Subject, date: String) {
         self.edit_dates.insert(File::from(subject).name(), date.into());
+        self.save_edit_dates();
+    }
+
+    pub fn remove_edit_date(&mut self, subject: Subject) {
+        self.edit_dates.remove(&File::from(subject).name());
+        self.save_edit_dates();
+    }
+
+    fn save_edit_dates(&mut self) {
         let path = self.folder.join(EDIT_DATES);
         let save = || -> anyhow::Result<()> {
             if self.damaged.contains(&path) {

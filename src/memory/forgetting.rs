@@ -146,7 +146,7 @@ impl State {
     }
 
     /// Says whether the file has been changed.
-    fn write_cleaned(
+    pub(super) fn write_cleaned(
         &mut self,
         file: File,
         before: &FileContent,

@@ -22,6 +22,8 @@ mod participants;
 mod private_mark;
 mod prompt;
 mod registry;
+mod removal;
+mod shared;
 
 #[cfg(test)]
 mod tests;
@@ -49,6 +51,8 @@ use parking_lot::Mutex;
 pub use participants::Participants;
 pub use prompt::MemoryPrompt;
 use registry::Registry;
+pub use removal::Remains;
+pub use shared::SharedMemory;
 use tokio::{task, time};
 use tracing::error;
 

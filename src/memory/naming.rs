@@ -111,6 +111,26 @@ impl Names {
         self.replace_sources(&without_id, ANONYMOUS)
     }
 
+    /// Replaces the member's names wherever they are written as names, and not in lower case.
+    pub fn anonymise_everywhere(&self, line: &str) -> String {
+        let mut written = String::new();
+        let mut rest = line;
+        for (_, from_word) in word_starts(line) {
+            let is_replaced = from_word.len() > rest.len();
+            if is_replaced || from_word.starts_with(char::is_lowercase) {
+                continue;
+            }
+            if let Some(after) =
+                self.strip_from(from_word).filter(|after| !starts_with_surname(after))
+            {
+                written += rest.strip_suffix(from_word).unwrap_or_default();
+                written += ANONYMOUS;
+                rest = after;
+            }
+        }
+        written + rest
+    }
+
     pub fn replace_sources(&self, line: &str, replacement: &str) -> String {
         let mut written = String::new();
         let mut rest = line;
@@ -119,10 +139,7 @@ impl Names {
             else {
                 continue;
             };
-            // "Bob Marley" is not Bob.
-            let has_surname =
-                after.strip_prefix(' ').is_some_and(|next| next.starts_with(char::is_uppercase));
-            if !has_surname
+            if !starts_with_surname(after)
                 && (BEFORE_SOURCE.is_match(before.trim_end_matches('@'))
                     || AFTER_SOURCE.is_match(after))
             {
@@ -142,6 +159,11 @@ impl Names {
             .find_map(|(name, is_own)| Some((after(name, text)?, *is_own)))?;
         is_own.then_some(rest)
     }
+}
+
+/// "Bob Marley" is not Bob.
+fn starts_with_surname(after_name: &str) -> bool {
+    after_name.strip_prefix(' ').is_some_and(|next| next.starts_with(char::is_uppercase))
 }
 
 /// The line, split at each place where a name could start.

@@ -88,6 +88,14 @@ impl Registry {
         self.members.entry(id).and_modify(|entry| entry.memory = consents);
     }
 
+    pub fn remove(&mut self, id: UserId) {
+        self.members.remove(&id);
+        self.holders.retain(|_, holders| {
+            holders.remove(&id);
+            !holders.is_empty()
+        });
+    }
+
     /// `Display name (username)`.
     pub fn label(&self, id: UserId) -> Option<String> {
         self.get(id).map(Entry::label)

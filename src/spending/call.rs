@@ -2,10 +2,10 @@
 
 use std::ops::AddAssign;
 
-use chrono::{Datelike, NaiveDate};
+use chrono::{DateTime, Datelike, Days, Months, NaiveDate};
 use serde::{Deserialize, Serialize};
 
-use crate::util::UserId;
+use crate::util::{Tz, UserId};
 
 /// What a call is for, and who asked: its cost is shared equally among them.
 #[derive(Debug, Clone, PartialEq)]
@@ -63,6 +63,15 @@ impl Ceiling {
     pub fn period_start(self, today: NaiveDate) -> NaiveDate {
         if self == Self::Month { today.with_day(1).unwrap_or(today) } else { today }
     }
+
+    /// The first moment of the next day or month.
+    pub fn period_end(self, now: DateTime<Tz>) -> DateTime<Tz> {
+        let start = self.period_start(now.date_naive());
+        let next = if self == Self::Month { start + Months::new(1) } else { start + Days::new(1) };
+        // Where the clocks go forward at midnight, the day starts later.
+        let mut hours = (0..24).filter_map(|hour| next.and_hms_opt(hour, 0, 0));
+        hours.find_map(|time| time.and_local_timezone(now.timezone()).earliest()).unwrap_or(now)
+    }
 }
 
 impl Tokens {
@@ -78,5 +87,32 @@ impl AddAssign for Tokens {
         self.cache_write = self.cache_write.saturating_add(other.cache_write);
         self.output = self.output.saturating_add(other.output);
         self.searches = self.searches.saturating_add(other.searches);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_period_ends_when_the_next_local_day_or_month_starts() {
+        for (ceiling, timezone, now, expected) in [
+            (Ceiling::Day, Tz::Asia__Tokyo, "2026-03-02T20:00:00Z", "2026-03-04T00:00:00+09:00"),
+            (
+                Ceiling::Month,
+                Tz::Europe__Paris,
+                "2026-12-31T12:00:00Z",
+                "2027-01-01T00:00:00+01:00",
+            ),
+            (
+                Ceiling::Day,
+                Tz::America__Havana,
+                "2026-03-07T17:00:00Z",
+                "2026-03-08T01:00:00-04:00",
+            ),
+        ] {
+            let now = now.parse::<DateTime<chrono::Utc>>().unwrap().with_timezone(&timezone);
+            assert_eq!(ceiling.period_end(now).to_rfc3339(), expected);
+        }
     }
 }

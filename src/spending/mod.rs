@@ -21,7 +21,7 @@ use tracing::{error, warn};
 use crate::{
     config::Budget,
     storage::{self, DataFolder, Document, FileError, Store},
-    util::{Current, Incident, Tz, Usd, clock},
+    util::{Current, Incident, Tz, Usd, UserId, clock},
 };
 
 /// The count of what is spent, which lets a call start or stops it. Copies share everything.
@@ -133,6 +133,20 @@ impl Ledger {
         let limits = self.limits.get();
         let settled = self.settled_totals(&self.under_way.borrow());
         Report::of(&settled, limits.budget, limits.now())
+    }
+
+    /// Whether today counts as spent only because the file could not be read.
+    pub fn is_today_unknown(&self) -> bool {
+        let today = self.today();
+        self.daily_totals.read(|totals| totals.is_incomplete(today))
+    }
+
+    /// Drops the member's shares, today's once the day is over. Says whether that is on disk.
+    pub async fn forget(&self, member: UserId) -> bool {
+        let today = self.today();
+        let budget = self.limits.get().budget;
+        self.daily_totals.update(|totals| totals.forget(member, budget, today));
+        self.daily_totals.save().await
     }
 
     /// Counts `estimate` as spent, unless a ceiling has been reached. If only the estimates of

@@ -4,6 +4,8 @@ use std::{collections::BTreeSet, path::PathBuf, sync::LazyLock};
 
 use tokio::sync::watch;
 
+use super::Fault;
+
 const MOST_OPEN: usize = 200;
 
 static OPEN: LazyLock<watch::Sender<BTreeSet<Incident>>> = LazyLock::new(watch::Sender::default);
@@ -34,14 +36,18 @@ pub enum Incident {
 impl Incident {
     /// Says whether it is new.
     pub fn open(self) -> bool {
-        OPEN.send_if_modified(|open| {
-            let is_new = open.insert(self);
+        let is_new = OPEN.send_if_modified(|open| {
+            let is_new = open.insert(self.clone());
             // Old budgets come first in the order, and failing disks last.
             if open.len() > MOST_OPEN {
                 open.pop_first();
             }
             is_new
-        })
+        });
+        if is_new {
+            Fault::Incident(self).report();
+        }
+        is_new
     }
 
     pub fn close(&self) {

@@ -4,6 +4,7 @@ mod backoff;
 pub mod child;
 pub mod clock;
 mod current;
+mod fault;
 #[cfg(test)]
 pub mod fuzz;
 pub mod http;
@@ -20,6 +21,7 @@ pub mod wav;
 pub use backoff::Backoff;
 pub use chrono_tz::Tz;
 pub use current::Current;
+pub use fault::Fault;
 pub use id::{AttachmentId, ChannelId, EmojiId, GuildId, Id, MessageId, RoleId, StickerId, UserId};
 pub use incident::Incident;
 pub use instances::Instances;

@@ -148,6 +148,11 @@ impl Line {
         self.content.as_deref().unwrap_or_default()
     }
 
+    /// `None` for a note.
+    pub fn author(&self) -> Option<&str> {
+        self.author.as_deref()
+    }
+
     pub fn is_blank(&self) -> bool {
         self.author.is_none() && self.text().trim().is_empty()
     }

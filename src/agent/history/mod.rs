@@ -1,5 +1,6 @@
 //! The recent conversation of the dedicated channel.
 
+mod forgetting;
 mod format;
 mod line;
 

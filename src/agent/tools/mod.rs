@@ -39,6 +39,10 @@ pub trait Tool: Send + Sync {
 /// Tools that come and go while the bot runs, such as those of an MCP server.
 #[async_trait]
 pub trait ToolSource: Send + Sync {
+    fn name(&self) -> &str;
+
+    fn is_connected(&self) -> bool;
+
     fn tools(&self) -> Vec<Arc<dyn Tool>>;
 
     /// Returns once it has first listed its tools or failed, and a few seconds after its start at most.

@@ -30,6 +30,9 @@ pub struct State {
     pub nonces: HashMap<String, MessageId>,
     /// Each fails one post, which is delivered all the same if its flag is set.
     pub post_failures: VecDeque<(ChatError, bool)>,
+    pub private_posts: Vec<(UserId, String)>,
+    /// What every private message fails with.
+    pub private_failure: Option<ChatError>,
     pub reads_fail: bool,
     /// By how much the chat's clock is ahead of the bot's.
     pub clock_difference: TimeDelta,
@@ -49,6 +52,8 @@ impl Default for State {
             posts: Vec::new(),
             nonces: HashMap::new(),
             post_failures: VecDeque::new(),
+            private_posts: Vec::new(),
+            private_failure: None,
             reads_fail: false,
             clock_difference: TimeDelta::zero(),
             uploads_fail: false,
@@ -212,6 +217,15 @@ impl ChatWriter for FakeChat {
             state.posts.push((message, post.clone()));
         }
         failure.map_or_else(|| Ok(self.0.lock().nonces[nonce]), |(error, _)| Err(error))
+    }
+
+    async fn post_privately(&self, member: UserId, post: &Post, _: &str) -> Result<(), ChatError> {
+        let mut state = self.0.lock();
+        if let Some(error) = &state.private_failure {
+            return Err(error.clone());
+        }
+        state.private_posts.push((member, post.text.clone()));
+        Ok(())
     }
 
     async fn edit(&self, _: ChannelId, id: MessageId, text: &str) -> Result<(), ChatError> {

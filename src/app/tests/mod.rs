@@ -3,9 +3,12 @@
 mod config;
 mod delivery;
 mod fake_chat;
+mod forgetting;
 mod left_out;
 mod presence;
 mod reconfigure;
+mod reminders;
+mod screens;
 mod stored;
 mod talk;
 mod tools;

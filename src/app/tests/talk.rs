@@ -275,16 +275,19 @@ async fn a_member_who_floods_is_told_once_and_ignored_until_the_minute_ends() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_spent_budget_is_told_once_a_day_per_channel_with_no_typing_and_nothing_answered_later() {
+async fn a_spent_budget_is_told_once_a_day_per_member_with_no_typing_and_nothing_answered_later() {
     clock::set("2026-03-02T12:00:00Z");
-    let mut bot = Bot::start("").await;
+    let mut bot = Bot::start("TIMEZONE=UTC").await;
     *bot.model.ceiling.lock() = Some(crate::spending::Ceiling::Day);
     for _ in 0..2 {
         bot.say("DECLINED").await;
+        bot.mention(HOME, alice(), "DECLINED").await;
         bot.mention(GENERAL, bob(), "DECLINED").await;
         bot.restart().await;
     }
     assert_eq!(bot.chat.said().len(), 2);
+    let midnight = "<t:1772496000:f>";
+    assert!(bot.chat.said()[1].contains(midnight));
     assert_eq!(bot.chat.0.lock().typing.len(), 0);
     pass(86_400).await;
     bot.say("DECLINED").await;

@@ -41,6 +41,11 @@ impl CurrentTurn {
         self.is_cancelled = true;
     }
 
+    /// What it was given has changed, so it starts again or ends.
+    pub fn cancel(&mut self) {
+        self.is_cancelled = true;
+    }
+
     /// Whether it must send nothing more and run no more tools.
     pub fn is_outdated(&self) -> bool {
         self.is_cancelled || !self.read.is_disjoint(&self.changed)

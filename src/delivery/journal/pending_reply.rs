@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 use crate::{
     agent::history::Line,
     chat::Post,
-    util::{MessageId, clock},
+    util::{MessageId, UserId, clock},
 };
 
 /// Discord takes 25 characters at most.
@@ -29,6 +29,12 @@ pub struct PendingReply {
     pub exchange: Option<Exchange>,
     /// All the messages that it answers were deleted before it went out.
     pub withdrawn: bool,
+    /// Who is sent a link to it in private once it is out, since a post pings nobody.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub link_for: Option<UserId>,
+    /// The subject of the notification that it delivers, whose next repeat waits for it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub subject: Option<String>,
     /// False when it was read from disk: the last run may have posted more than it recorded.
     #[serde(skip)]
     pub is_untried: bool,
@@ -56,6 +62,8 @@ impl PendingReply {
             answers: Vec::new(),
             exchange: None,
             withdrawn: false,
+            link_for: None,
+            subject: None,
             is_untried: true,
             is_stuck: false,
         }

@@ -130,6 +130,13 @@ impl Queue {
             || !self.notifications.is_empty()
     }
 
+    /// With its number of tries. One whose last repeat is not out yet waits, so that they do not pile up.
+    pub fn next_notification(&self) -> Option<(Notification, u8)> {
+        let is_stuck =
+            |subject| self.outbox.iter().any(|reply| reply.subject.as_ref() == Some(subject));
+        self.notifications.iter().find(|(next, _)| !is_stuck(&next.subject)).cloned()
+    }
+
     /// The messages that waiting ones reply to, and that are known by their id only.
     pub fn unloaded_quotes(&self) -> Vec<MessageId> {
         let mut ids = Vec::new();

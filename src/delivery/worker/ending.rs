@@ -15,12 +15,15 @@ use crate::{
     },
     locale::text,
     spending::{Ceiling, Payer, Purpose},
-    util::{MessageId, UserId, clock},
+    util::{Fault, MessageId, UserId, clock},
 };
 
 impl Worker {
     pub(super) async fn fail(&self, batch: &Batch, notice: Notice) -> WaitFor {
         let ids = batch.ids();
+        if let Some(fault) = fault_behind(&notice) {
+            fault.report();
+        }
         if batch.is_unaddressed {
             self.end(&ids, Vec::new(), None);
             return WaitFor::Nothing;
@@ -32,24 +35,34 @@ impl Worker {
                 return WaitFor::Claude { may_be_billed, retry_after };
             }
             Cause::Budget(ceiling) => {
-                let is_first_notice = self.mark_budget_notice_given(ceiling, batch);
-                if !is_first_notice {
-                    self.end(&ids, Vec::new(), None);
-                    self.save_journal().await;
-                    return WaitFor::Nothing;
-                }
+                self.end(&ids, self.budget_notice(notice.key, ceiling, batch), None);
+                self.save_journal().await;
+                return WaitFor::Nothing;
             }
         }
         self.decline(&ids, notice.key).await;
         WaitFor::Nothing
     }
 
-    fn mark_budget_notice_given(&self, ceiling: Ceiling, batch: &Batch) -> bool {
-        let today = clock::now().with_timezone(&self.delivery.settings().timezone).date_naive();
-        let journal = &self.records().journal;
-        journal.update(|journal| {
-            journal.budget_notices.mark_given(self.channel, ceiling, batch.last.author.id, today)
-        })
+    /// Says when the budget starts again. Empty if all the authors have already been told.
+    fn budget_notice(&self, key: &str, ceiling: Ceiling, batch: &Batch) -> Vec<Post> {
+        let settings = self.delivery.settings();
+        let now = clock::now().with_timezone(&settings.timezone);
+        let is_news = self.records().journal.update(|journal| {
+            let authors = batch.author_ids();
+            journal.budget_notices.mark_given(self.channel, ceiling, &authors, now.date_naive())
+        });
+        if !is_news {
+            return Vec::new();
+        }
+        let mut posts = self.notice(key, &batch.ids());
+        if let Some(first) = posts.first_mut() {
+            // Discord shows it in each reader's own time zone.
+            let time = format!("<t:{0}:f> (<t:{0}:R>)", ceiling.period_end(now).timestamp());
+            first.text +=
+                &format!("\n-# {}", text!(settings.language, "notice-budget-end", time = time));
+        }
+        posts
     }
 
     /// Keeps messages for the end of an outage, of which the channel is told once.
@@ -206,6 +219,7 @@ impl Worker {
 
     pub(super) fn drop_messages(&self, ids: &[MessageId], cause: &str) {
         error!("messages {ids:?} in channel {} are undeliverable: {cause}", self.channel);
+        Fault::Undeliverable.report();
         self.update(|queue| queue.remove(ids));
     }
 
@@ -217,5 +231,16 @@ impl Worker {
         if !unaddressed.is_empty() && (is_addressed || !self.delivery.is_available()) {
             self.update(|queue| queue.remove(&unaddressed));
         }
+    }
+}
+
+/// `None` if the owner can do nothing about it, or hears of it as an incident.
+fn fault_behind(notice: &Notice) -> Option<Fault> {
+    match notice.key {
+        "notice-outage" => Some(Fault::ModelUnreachable),
+        "notice-rejected" => Some(Fault::RequestRejected),
+        "notice-too-slow" => Some(Fault::AnswerTooSlow),
+        "notice-out-of-tokens" => Some(Fault::OutOfTokens),
+        _ => None,
     }
 }

@@ -14,7 +14,7 @@ use crate::{
         typing,
     },
     spending::{Payer, Purpose},
-    util::MessageId,
+    util::{Fault, MessageId},
 };
 
 impl Worker {
@@ -24,6 +24,7 @@ impl Worker {
         }
         let ids = batch.ids();
         error!("the turn for {ids:?} panicked");
+        Fault::Internal.report();
         self.end(&ids, self.notice(Notice::INTERNAL.key, &ids), None);
         WaitFor::Nothing
     }

@@ -8,7 +8,7 @@ use tracing::warn;
 use super::Worker;
 use crate::{
     agent::history::Line,
-    chat::{Post, SpeakReason, SpeakRequest},
+    chat::{Notification, Post, SpeakReason, SpeakRequest},
     delivery::{
         journal::{CurrentTurn, Exchange, PendingReply, Progress, Queue},
         layout,
@@ -31,7 +31,8 @@ impl Worker {
         };
         if !done.is_closed() {
             let posts = self.speak(&speak_request).await.filter(|_| !done.is_closed());
-            self.enqueue_posts(posts, |_| ()).await;
+            self.update_outbox(posts, None);
+            self.save_journal().await;
         }
         if let Some(posted) = self.empty_outbox().await {
             let _ = done.send(posted);
@@ -41,13 +42,14 @@ impl Worker {
 
     /// Says whether there was one. It is run even at night, and whatever becomes of the model.
     pub(super) async fn run_notification(&self) -> bool {
-        let Some((notification, tries)) = self.queue(|queue| queue.notifications.front().cloned())
-        else {
+        let Some((notification, tries)) = self.queue(Queue::next_notification) else {
             return false;
         };
         self.update(|queue| {
-            if let Some((_, tries)) = queue.notifications.front_mut() {
-                *tries = tries.saturating_add(1);
+            for (other, tries) in &mut queue.notifications {
+                if other.key == notification.key {
+                    *tries = tries.saturating_add(1);
+                }
             }
         });
         self.save_journal().await;
@@ -57,7 +59,7 @@ impl Worker {
         let speak_request = SpeakRequest {
             channel: self.channel,
             reason: SpeakReason::Notification(notification.member),
-            situation: notification.situation,
+            situation: notification.situation.clone(),
             source: notification.source,
         };
         let posts = if tries < TRIES_WITH_THE_MODEL && is_usable {
@@ -66,10 +68,13 @@ impl Worker {
             None
         };
         let posts = posts.unwrap_or_else(|| layout::without_files(&notification.fallback_text));
-        self.enqueue_posts(Some(posts), |queue| {
-            queue.notifications.pop_front();
-        })
-        .await;
+        // It is gone if its member has been forgotten in the meantime.
+        let is_still_due = self.queue(|queue| {
+            queue.notifications.iter().any(|(other, _)| other.key == notification.key)
+        });
+        let posts = is_still_due.then_some(posts);
+        self.update_outbox(posts, Some(&notification));
+        self.save_journal().await;
         true
     }
 
@@ -98,22 +103,25 @@ impl Worker {
         (!posts.is_empty()).then_some(posts)
     }
 
-    /// One write puts the posts in the outbox and runs `close`.
-    async fn enqueue_posts(&self, posts: Option<Vec<Post>>, close: impl FnOnce(&mut Queue)) {
-        let journal = &self.records().journal;
-        let newest = journal.read(|journal| journal.seen.newest());
+    /// One change puts the posts in the outbox, and ends the notification that they are for.
+    fn update_outbox(&self, posts: Option<Vec<Post>>, notification: Option<&Notification>) {
+        let newest = self.records().journal.read(|journal| journal.seen.newest());
         self.update(|queue| {
             let current_turn =
                 queue.current_turn.take().filter(|current_turn| current_turn.joins_history);
             if let Some(posts) = posts {
-                let mut pending_reply = PendingReply::new(posts, newest);
-                pending_reply.exchange = current_turn
-                    .map(|current_turn| Exchange { lines: current_turn.lines, web: false });
-                queue.outbox.push_back(pending_reply);
+                queue.outbox.push_back(PendingReply {
+                    exchange: current_turn
+                        .map(|current_turn| Exchange { lines: current_turn.lines, web: false }),
+                    link_for: notification.and_then(|notification| notification.member),
+                    subject: notification.map(|notification| notification.subject.clone()),
+                    ..PendingReply::new(posts, newest)
+                });
             }
             queue.unprompted_progress = Progress::default();
-            close(queue);
+            if let Some(ended) = notification {
+                queue.notifications.retain(|(other, _)| other.key != ended.key);
+            }
         });
-        journal.save().await;
     }
 }

@@ -33,6 +33,10 @@ impl Feature for Charts {
     fn summary(&self) -> Option<String> {
         Some("draws tables and charts".to_owned())
     }
+
+    fn works_in_terminal(&self) -> bool {
+        true
+    }
 }
 
 struct DrawTable;

@@ -19,7 +19,7 @@ use secrets::Secrets;
 use server::{ChatMessage, RunningServer, ServerTools};
 use settings::ServerSettings;
 
-use super::{BuildContext, CheckContext, Feature, Finding, Parts};
+use super::{BuildContext, CheckContext, Feature, Finding, Parts, Recipient};
 use crate::{
     config::{Reader, Settings},
     storage::FileError,
@@ -71,7 +71,28 @@ impl Feature for Mcp {
         Some(format!("uses the MCP servers {}", names.join(", ")))
     }
 
+    fn recipients(&self) -> Vec<Recipient> {
+        let mut recipients = Vec::new();
+        for (name, settings) in &self.servers {
+            let url = settings.url.as_ref().and_then(|url| reqwest::Url::parse(url.expose()).ok());
+            let name = match url.as_ref().and_then(|url| url.host_str()) {
+                Some(host) => format!("{name} ({host})"),
+                None => name.clone(),
+            };
+            recipients.push(Recipient { name, gets: "privacy-to-mcp" });
+        }
+        recipients
+    }
+
+    fn works_in_terminal(&self) -> bool {
+        true
+    }
+
     async fn check(&self, context: &CheckContext) -> Vec<Finding> {
+        // A second copy could disturb the one that runs, which `/etat` asks instead.
+        if context.is_for_discord {
+            return Vec::new();
+        }
         let checks = self.servers.iter().map(|(name, settings)| async move {
             context.service(name, "MCP_CONFIG", check::check(name, settings).await)
         });

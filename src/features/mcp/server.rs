@@ -97,6 +97,14 @@ impl RunningServer {
 
 #[async_trait]
 impl ToolSource for ServerTools {
+    fn name(&self) -> &str {
+        &self.running.server.name
+    }
+
+    fn is_connected(&self) -> bool {
+        self.running.server.caller.lock().is_some()
+    }
+
     fn tools(&self) -> Vec<Arc<dyn Tool>> {
         let server = &self.running.server;
         let mut tools: Vec<Arc<dyn Tool>> = Vec::new();

@@ -38,6 +38,10 @@ impl Feature for Minecraft {
         Some("starts and stops the group's Minecraft server".to_owned())
     }
 
+    fn works_in_terminal(&self) -> bool {
+        true
+    }
+
     async fn check(&self, context: &CheckContext) -> Vec<Finding> {
         vec![context.service("Minecraft", "MINECRAFT_*", server::check(&self.server).await)]
     }

@@ -1,12 +1,15 @@
-//! `TOOLS=reminders`: the `remind` tool, and the task that delivers each reminder when it is due.
+//! `TOOLS=reminders`: the `remind` tool, `/rappels`, and the task that delivers each reminder when it is due.
 
+mod command;
 mod store;
 mod task;
 mod timing;
 mod tool;
 
 use async_trait::async_trait;
-use store::{Reminders, RemindersFile};
+use command::RemindersCommand;
+pub use store::Reminders;
+use store::RemindersFile;
 use task::ReminderTask;
 use tokio::sync::Notify;
 use tool::Remind;
@@ -14,13 +17,21 @@ use tool::Remind;
 use super::{BuildContext, CheckContext, Feature, Finding, Parts};
 use crate::{
     config::{Reader, Settings},
-    storage::{Document, FileError},
+    storage::{self, Document, FileError},
 };
 
 struct Reminding;
 
 pub fn read(reader: &mut Reader, _: &Settings) -> Option<Box<dyn Feature>> {
     reader.has_tool("reminders").then_some(Box::new(Reminding))
+}
+
+/// What is stored, even while reminders are off. `None` if the file cannot be read.
+pub fn stored(context: &BuildContext) -> Option<Reminders> {
+    if storage::inspect_at::<RemindersFile>(&context.folder.file(RemindersFile::FILE)).is_some() {
+        return None;
+    }
+    Reminders::open(context.folder, Default::default()).ok()
 }
 
 #[async_trait]
@@ -38,6 +49,7 @@ impl Feature for Reminding {
             language: settings.language,
         };
         Ok(Parts::default()
+            .command(RemindersCommand { reminders: reminders.clone() })
             .tool(Remind { reminders, timezone: settings.timezone })
             .task(task.run()))
     }

@@ -57,6 +57,20 @@ impl Reminders {
         self.file.read(|file| file.reminders.iter().min_by_key(|reminder| reminder.due).cloned())
     }
 
+    /// Those that match, soonest first.
+    pub fn list(&self, matches: impl Fn(&Reminder) -> bool) -> Vec<Reminder> {
+        let mut listed = self.file.read(|file| file.reminders.clone());
+        listed.retain(matches);
+        listed.sort_by_key(|reminder| reminder.due);
+        listed
+    }
+
+    /// Removes all of a member's, and says whether that is on disk.
+    pub async fn forget(&self, member: UserId) -> bool {
+        self.remove(|reminder| reminder.member == member).await;
+        self.file.save().await
+    }
+
     pub fn of_member(&self, member: UserId) -> Vec<Reminder> {
         self.file.read(|file| file.of_member(member).cloned().collect())
     }

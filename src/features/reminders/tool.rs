@@ -29,7 +29,7 @@ pub struct Remind {
 #[async_trait]
 impl Tool for Remind {
     fn spec(&self) -> ToolSpec {
-        let description = "A member's own reminders. at: local time, as 2030-12-31T18:30. every: optional, such as day, 2 weeks or month. \
+        let description = "A member's own reminders. at: local time, as 2030-12-31T18:30. every: optional, such as day, weekday, 2 weeks or month. \
             id: to cancel. member: the username of who asks, if several wrote.";
         let properties = json!({
             "action": {"enum": ["add", "list", "cancel"]}, "at": input::string_schema(), "text": input::string_schema(), "every": input::string_schema(), "id": input::string_schema(), "member": input::string_schema(),
@@ -71,10 +71,11 @@ impl Remind {
         let every = match input::as_text(&input["every"]) {
             Some(written) => Some(
                 Every::parse(&written)
-                    .ok_or("`every` must be like: hour, day, 2 weeks, month, year.")?,
+                    .ok_or("`every` must be like: hour, day, weekday, 2 weeks, month, year.")?,
             ),
             None => None,
         };
+        let due = every.and_then(|every| every.first_from(due, self.timezone)).unwrap_or(due);
         let asking = context.messages.iter().rfind(|message| message.author.id == owner.id);
         let source = asking.map(|message| message.id);
         let Some(id) = self.reminders.add(owner, context.channel, source, text, due, every).await
@@ -84,7 +85,8 @@ impl Remind {
             ));
         };
         let time = timing::format_time(due, self.timezone);
-        Ok(format!("Reminder {id} is set for {time}. It will be posted here, with no ping.").into())
+        let delivery = "It will be posted here with no ping, and linked in a private message if they are away.";
+        Ok(format!("Reminder {id} is set for {time}. {delivery}").into())
     }
 
     /// The text of one that was set in a more private channel stays there.

@@ -5,7 +5,7 @@ mod sandbox;
 mod store;
 mod tools;
 
-use std::sync::Arc;
+use std::{io, path::Path, sync::Arc};
 
 use async_trait::async_trait;
 pub use sandbox::serve;
@@ -15,13 +15,21 @@ use tools::{CreateSkill, RunSkill};
 use super::{BuildContext, CheckContext, Feature, Finding, Parts};
 use crate::{
     config::{Reader, Settings},
-    storage::FileError,
+    storage::{self, Document, FileError},
 };
 
 struct SkillWriting;
 
 pub fn read(reader: &mut Reader, _: &Settings) -> Option<Box<dyn Feature>> {
     reader.has_tool("skills").then_some(Box::new(SkillWriting))
+}
+
+/// Copies the saved skills, if there are any, from one data folder to another.
+pub fn copy(from: &Path, to: &Path) -> io::Result<()> {
+    match storage::read_if_present(&from.join(SkillsFile::FILE))? {
+        Some(bytes) => storage::write_atomically(&to.join(SkillsFile::FILE), &bytes),
+        None => Ok(()),
+    }
 }
 
 #[async_trait]
@@ -36,6 +44,10 @@ impl Feature for SkillWriting {
 
     fn summary(&self) -> Option<String> {
         Some("writes and runs skills of its own".to_owned())
+    }
+
+    fn works_in_terminal(&self) -> bool {
+        true
     }
 
     async fn check(&self, context: &CheckContext) -> Vec<Finding> {

@@ -12,7 +12,7 @@ use async_trait::async_trait;
 use speech::{SynthesisSettings, Synthesiser, TranscriptionApi};
 
 use super::{
-    BuildContext, CheckContext, Feature, Finding, Parts,
+    BuildContext, CheckContext, Feature, Finding, Parts, Recipient,
     openai::{Api, ApiNames, ApiSettings},
 };
 use crate::{
@@ -110,6 +110,17 @@ impl Feature for Voice {
         self.transcription.as_ref()?;
         let calls = if self.joins_calls() { ", and joins voice channels with /vocal" } else { "" };
         Some(format!("hears voice messages{calls}"))
+    }
+
+    fn recipients(&self) -> Vec<Recipient> {
+        let Some(transcription) = &self.transcription else { return Vec::new() };
+        let mut recipients = vec![Recipient::at(&transcription.url, "privacy-to-transcription")];
+        if let Some(SynthesisSettings::Api { api, .. }) = &self.synthesis
+            && self.joins_calls()
+        {
+            recipients.push(Recipient::at(&api.url, "privacy-to-speech"));
+        }
+        recipients
     }
 
     fn permissions(&self) -> Vec<OptionalPermission> {

@@ -12,7 +12,7 @@ use client::XClient;
 use drafts::{Drafts, DraftsFile};
 use settings::XSettings;
 
-use super::{BuildContext, CheckContext, Feature, Finding, Parts};
+use super::{BuildContext, CheckContext, Feature, Finding, Parts, Recipient};
 use crate::{
     config::{Reader, Settings},
     spending::Ledger,
@@ -40,6 +40,10 @@ impl Feature for PostingOnX {
 
     fn summary(&self) -> Option<String> {
         Some("drafts posts for X".to_owned())
+    }
+
+    fn recipients(&self) -> Vec<Recipient> {
+        vec![Recipient { name: "X".to_owned(), gets: "privacy-to-x" }]
     }
 
     async fn check(&self, context: &CheckContext) -> Vec<Finding> {

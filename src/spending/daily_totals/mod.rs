@@ -1,6 +1,10 @@
 //! What was spent, by day and purpose, and whether more may be.
 
-use std::{collections::BTreeMap, sync::LazyLock};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    mem,
+    sync::LazyLock,
+};
 
 use chrono::{Datelike, NaiveDate};
 use regex_lite::Regex;
@@ -44,6 +48,9 @@ struct Day {
     purposes: BTreeMap<StoredPurpose, Totals>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     members: BTreeMap<UserId, Usd>,
+    /// The members whose share is kept only until this day is over.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    forgotten: BTreeSet<UserId>,
     /// The file was found damaged on this day, which then counts as spent.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     is_incomplete: bool,
@@ -112,7 +119,24 @@ impl DailyTotals {
         if previous > today {
             self.day(today).clock_came_from = Some(previous);
         }
+        for (_, day) in self.days.range_mut(..today) {
+            for member in mem::take(&mut day.forgotten) {
+                day.members.remove(&member);
+            }
+        }
         previous != today
+    }
+
+    /// A share that still counts stays until its day is over, or being forgotten would renew it.
+    pub fn forget(&mut self, member: UserId, budget: Budget, today: NaiveDate) {
+        for (date, day) in &mut self.days {
+            let still_counts = budget.daily.is_some() && *date >= today;
+            if !still_counts {
+                day.members.remove(&member);
+            } else if day.members.contains_key(&member) {
+                day.forgotten.insert(member);
+            }
+        }
     }
 
     pub fn ceiling_reached(

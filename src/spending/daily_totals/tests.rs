@@ -118,3 +118,18 @@ fn a_damaged_file_closes_today_and_keeps_the_months_amounts() {
     spend(&mut daily_totals, "2026-01-21", &[], 10);
     assert_eq!(ceiling_on(&mut daily_totals, "2026-01-21"), Some(Ceiling::Month));
 }
+
+#[test]
+fn a_forgotten_members_share_counts_until_the_day_is_over_and_then_goes() {
+    let member = UserId::new(987_654);
+    let payer = Payer { purpose: Purpose::Conversation, members: vec![member] };
+    let budget = Budget { daily: Some(Usd::cents(100)), monthly: None };
+    let today: NaiveDate = "2026-03-02".parse().unwrap();
+    let mut totals = DailyTotals::default();
+    totals.correct(today.pred_opt().unwrap(), &payer, Usd::ZERO, Usd::cents(10));
+    totals.correct(today, &payer, Usd::ZERO, Usd::cents(60));
+    totals.forget(member, budget, today);
+    assert_eq!(totals.ceiling_reached(budget, today, &payer), Some(Ceiling::MemberShare));
+    totals.observe_date(today.succ_opt().unwrap());
+    assert!(!serde_json::to_string(&totals).unwrap().contains("987654"));
+}

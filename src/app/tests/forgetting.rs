@@ -1,0 +1,95 @@
+//! The button of `/aide` that forgets a member.
+
+use super::{screens::click, *};
+use crate::claude::fake::says;
+
+fn zelie() -> Member {
+    member(987_654_321_987, "zelie_k", "Zélie")
+}
+
+impl Bot {
+    async fn forget(&self, member: Member) -> String {
+        self.show(member, click("help:forget")).await.text
+    }
+
+    fn write_sheet(&self, member: &Member, text: &str) -> std::path::PathBuf {
+        let path = self.folder.path().join(format!("membres/{}.md", member.id));
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(&path, text).unwrap();
+        path
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn no_file_holds_a_forgotten_member_even_if_memory_and_reminders_are_now_off() {
+    for later_settings in ["", "\nMEMORY=off\nTOOLS=off"] {
+        let mut bot = Bot::start("MEMORY=on\nTOOLS=reminders").await;
+        bot.model.then(Ok(says("what a fine OBOE")));
+        let hers = bot.mention(HOME, zelie(), "I play the OBOE").await;
+        bot.publish(replying(bot.chat.write(HOME, alice(), "nice"), &hers)).await;
+        bot.model.then(Ok(says("Zélie would know")));
+        bot.say("a KEPT question").await;
+        bot.set_reminder(HOME, zelie(), "the OBOE lesson").await;
+        let sheet = bot.write_sheet(&zelie(), "plays the OBOE");
+        let other_sheet = bot.write_sheet(&alice(), "lives with Zélie");
+        pass(1).await;
+        bot.settings += later_settings;
+        bot.restart().await;
+
+        assert!(bot.forget(zelie()).await.contains("I have forgotten you"));
+        let stored = bot.stored().await;
+        for gone in ["OBOE", "Zélie", "zelie_k", "987654321987"] {
+            assert!(!stored.contains(gone), "{gone} in {stored}");
+        }
+        assert!(stored.contains("KEPT"), "{stored}");
+        assert!(!sheet.exists());
+        assert_eq!(fs::read_to_string(other_sheet).unwrap(), "lives with un membre\n");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_namesakes_lines_stay_in_the_history() {
+    let bot = Bot::start("").await;
+    bot.publish(bot.chat.write(HOME, member(33, "other", "Zélie"), "KEPT")).await;
+    bot.forget(zelie()).await;
+    assert!(bot.stored().await.contains("KEPT"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_common_word_taken_as_a_nickname_spoils_nobodys_sheet() {
+    let bot = Bot::start("MEMORY=on").await;
+    let text = "Likes tea\nLikes cats\nLikes rain\nLikes maps\n";
+    let sheet = bot.write_sheet(&alice(), text);
+    let told = bot.forget(member(33, "joker", "Likes")).await;
+    assert_eq!(fs::read_to_string(sheet).unwrap(), text);
+    assert!(told.contains("on the server: 4."), "{told}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_message_that_is_being_answered_is_withdrawn_and_leaves_nothing() {
+    let bot = Bot::start("MEMORY=on").await;
+    bot.think_for(30);
+    bot.mention(HOME, zelie(), "I play the OBOE").await;
+    bot.forget(zelie()).await;
+    pass(120).await;
+    assert_eq!(bot.chat.said(), Vec::<String>::new());
+    assert!(!bot.stored().await.contains("Zélie"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn another_members_message_that_is_being_answered_is_answered_once() {
+    let bot = Bot::start("").await;
+    bot.think_for(30);
+    bot.say("hello").await;
+    bot.forget(zelie()).await;
+    pass(120).await;
+    assert_eq!(bot.chat.said().len(), 1);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_member_is_told_when_a_damaged_file_may_still_hold_them() {
+    let mut bot = Bot::stopped("");
+    fs::write(bot.folder.path().join("registre.json"), "{").unwrap();
+    bot.restart().await;
+    assert!(bot.forget(zelie()).await.contains("could not erase everything"));
+}

@@ -1,0 +1,28 @@
+//! How much is waiting, for `/etat`.
+
+use std::sync::Arc;
+
+use super::journal::Journal;
+use crate::storage::{DataFolder, FileError, Store};
+
+/// A view of the queues of the running bot.
+pub struct Backlog(Arc<Store<Journal>>);
+
+impl Backlog {
+    pub fn open(folder: &DataFolder) -> Result<Self, FileError> {
+        Ok(Self(folder.store()?))
+    }
+
+    /// The messages that are owed an answer.
+    pub fn waiting_messages(&self) -> usize {
+        self.0.read(|journal| {
+            let waiting = journal.queues.values().flat_map(|queue| &queue.waiting);
+            waiting.filter(|waiting| !waiting.is_unaddressed).count()
+        })
+    }
+
+    /// The answers that are written, and that Discord has not taken yet.
+    pub fn unposted_answers(&self) -> usize {
+        self.0.read(|journal| journal.queues.values().map(|queue| queue.outbox.len()).sum())
+    }
+}
