@@ -30,11 +30,25 @@ pub struct Dialogue {
     situation: &'static str,
     history: History,
     heard: Vec<Message>,
+    /// Takes what tools post or attach. Without it, they can do neither.
+    effects: Option<UnboundedSender<Effect>>,
 }
 
 impl Dialogue {
     pub fn new(channel: ChannelId, purpose: Purpose, situation: &'static str) -> Self {
-        Self { channel, purpose, situation, history: History::default(), heard: Vec::new() }
+        Self {
+            channel,
+            purpose,
+            situation,
+            history: History::default(),
+            heard: Vec::new(),
+            effects: None,
+        }
+    }
+
+    /// For a place that can show more than words.
+    pub fn with_effects(self, effects: UnboundedSender<Effect>) -> Self {
+        Self { effects: Some(effects), ..self }
     }
 
     /// Adds to what the next reply is about.
@@ -86,7 +100,10 @@ impl Dialogue {
             server,
             self.channel,
             cause,
-            Arc::new(DialogueHost::default()),
+            Arc::new(DialogueHost {
+                recorded_calls: Mutex::default(),
+                effects: self.effects.clone(),
+            }),
         );
         let answer = agent.answer(&context, input).await.map_err(|failure| {
             warn!("no answer: {failure}");
@@ -107,19 +124,24 @@ impl Dialogue {
 }
 
 /// Has no channel, but remembers its calls, so that a turn which is asked again repeats none.
-#[derive(Default)]
 struct DialogueHost {
+    effects: Option<UnboundedSender<Effect>>,
     recorded_calls: Mutex<Vec<RecordedCall>>,
 }
 
 #[async_trait]
 impl ToolHost for DialogueHost {
     fn takes_posts(&self) -> bool {
-        false
+        self.effects.is_some()
     }
 
     async fn apply(&self, effect: Effect) -> Result<(), String> {
-        NoChannel.apply(effect).await
+        match &self.effects {
+            Some(effects) => {
+                effects.send(effect).map_err(|_| "Nobody is there to see it.".to_owned())
+            }
+            None => NoChannel.apply(effect).await,
+        }
     }
 
     fn recorded_calls(&self) -> Vec<RecordedCall> {

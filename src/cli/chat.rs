@@ -1,87 +1,161 @@
-//! `chat`: the bot's personality in the terminal, with no Discord and nothing stored.
+//! `chat`: the bot in the terminal, with the tools that need no Discord, and nothing stored.
 
 use std::{
+    fs,
     io::{self, IsTerminal},
+    path::Path,
     sync::Arc,
 };
 
-use tracing::{Level, error};
+use rand::{SeedableRng, rngs::StdRng};
+use tokio::{sync::mpsc, task};
+use tokio_util::sync::CancellationToken;
+use tracing::{Level, error, warn};
 
 use super::{
     block_on, detached_claude,
     explain::{self, Problems},
     logging,
+    offline_chat::OfflineChat,
+    signals::Signals,
     terminal::{ask, say},
 };
 use crate::{
-    agent::{Agent, Dialogue, tools::ToolSet},
-    app::Config,
-    attachments::FileReader,
-    chat::{Member, Server},
-    config::{Personality, Settings},
-    locale::text,
-    spending::Purpose,
-    util::{UserId, http},
+    agent::{Agent, Dialogue, tools::Effect},
+    app::{App, Config, Services},
+    chat::{ChatReader, Picture, VoiceLink},
+    claude::Model,
+    features::skills,
+    locale::{Language, text},
+    spending::{Ledger, Purpose},
+    storage::DataFolder,
+    util::http,
 };
 
-const SETTING: &str = "Your owner is talking to you from a terminal.";
+const SITUATION: &str = "Your owner is talking to you from a terminal.";
+const QUIT: &str = "/quit";
+
+/// One conversation at the keyboard.
+struct Terminal<'a> {
+    agent: Arc<Agent>,
+    chat: Arc<OfflineChat>,
+    ledger: Ledger,
+    /// It takes the tools' files, and goes when the conversation ends.
+    scratch: &'a Path,
+    language: Language,
+}
 
 pub fn main(mut config: Config) -> bool {
     config.findings.excuse(&["DISCORD_TOKEN", "CHANNEL_ID"]);
     config.settings.log.level = config.settings.log.level.min(Level::WARN);
     let _log = logging::start(&config, None);
-    let Config { settings, findings, .. } = config;
-    let outcome = if findings.problems.is_empty() {
-        block_on(talk(&settings))
+    let language = config.settings.owner_language;
+    let outcome = if config.findings.problems.is_empty() {
+        block_on(start_and_talk(config))
     } else {
-        Err(findings.problems)
+        Err(config.findings.problems)
     };
-    outcome
-        .inspect_err(|problems| error!("{}", explain::all(problems, settings.owner_language)))
-        .unwrap_or(false)
+    outcome.inspect_err(|problems| error!("{}", explain::all(problems, language))).unwrap_or(false)
 }
 
 /// Says whether every line got its answer.
-async fn talk(settings: &Settings) -> Result<bool, Problems> {
-    let (claude, ledger) = detached_claude(&http::client().map_err(explain::other)?, settings);
-    claude.check().await.map_err(|error| vec![explain::claude(&error, settings)])?;
-    let agent = Agent {
-        settings: Arc::new(settings.conversation.clone()),
-        personality: Arc::new(Personality::new(settings.personality_file.clone())),
-        model: Arc::new(claude),
-        files: FileReader::new(settings.files, None),
-        tools: ToolSet::default(),
-        memory: None,
-        presence: None,
-        mood: None,
-    };
-    let mut dialogue = Dialogue::new(settings.conversation.home, Purpose::Conversation, SETTING);
-    let named = |id, name: &str| Member {
-        id: UserId::new(id),
-        username: name.to_owned(),
-        ..Member::default()
-    };
-    let server = Arc::new(Server { bot: named(1, "a member"), ..Server::default() });
+async fn start_and_talk(mut config: Config) -> Result<bool, Problems> {
+    let language = config.settings.owner_language;
+    let mut signals = Signals::listen().map_err(explain::other)?;
+    let http = http::client().map_err(explain::other)?;
+    let (claude, ledger) = detached_claude(&http, &config.settings);
+    claude.check().await.map_err(|error| vec![explain::claude(&error, &config.settings)])?;
+    let model: Arc<dyn Model> = Arc::new(claude);
 
-    let language = settings.owner_language;
-    let is_typed = io::stdin().is_terminal();
-    if is_typed {
-        say(&text!(language, "chat-welcome"));
+    let scratch = tempfile::tempdir().map_err(explain::other)?;
+    if let Err(cause) = skills::copy(config.settings.data_folder(), scratch.path()) {
+        warn!("the bot's skills cannot be read: {cause}");
     }
-    let mut all_answered = true;
-    while let Ok(Some(line)) =
-        tokio::task::spawn_blocking(move || ask(if is_typed { "> " } else { "" })).await
-    {
-        if line.is_empty() {
-            continue;
+    leave_out_discord(&mut config, scratch.path());
+    let chat = Arc::new(OfflineChat::new());
+    let services = Services {
+        folder: DataFolder::open(scratch.path()).map_err(explain::other)?,
+        http,
+        ledger: ledger.clone(),
+        reader: chat.clone(),
+        writer: chat.clone(),
+        voice_link: VoiceLink::default(),
+        make_model: Box::new(move |_| Arc::clone(&model)),
+        random: StdRng::from_os_rng,
+    };
+    let started = App::start(&config, services, CancellationToken::new()).await;
+    let (mut app, _) = started.map_err(|error| vec![explain::file(&error, language)])?;
+    app.stop_tasks();
+
+    let terminal = Terminal { agent: app.agent(), chat, ledger, scratch: scratch.path(), language };
+    // On Ctrl-C too, the scratch folder and the processes of MCP servers must go.
+    tokio::select! {
+        all_answered = terminal.talk() => Ok(all_answered),
+        () = signals.next() => Ok(true),
+    }
+}
+
+fn leave_out_discord(config: &mut Config, scratch: &Path) {
+    config.features.retain(|feature| feature.works_in_terminal());
+    let settings = &mut config.settings;
+    settings.history_file = scratch.join("history.json");
+    settings.memory = None;
+    settings.emotions = false;
+    settings.conversation.look_back = false;
+    settings.files.can_reopen = false;
+}
+
+impl Terminal<'_> {
+    async fn talk(&self) -> bool {
+        let (sender, mut effects) = mpsc::unbounded_channel();
+        let mut dialogue =
+            Dialogue::new(self.agent.settings.home, Purpose::Conversation, SITUATION)
+                .with_effects(sender);
+        let is_typed = io::stdin().is_terminal();
+        if is_typed {
+            say(&text!(self.language, "chat-welcome"));
         }
-        let before = ledger.report().last_30_days.total;
-        dialogue.hear(named(2, "owner"), line);
-        let outcome = dialogue.reply(&agent, Arc::clone(&server), None, None).await;
-        all_answered &= outcome.is_ok();
-        let (Ok(words) | Err(words)) = outcome;
-        let cost = format!("{:.5}", ledger.report().last_30_days.total - before);
-        say(&format!("{words}\n{}", text!(language, "chat-cost", cost = cost)));
+        let prompt = if is_typed { "> " } else { "" };
+        let mut all_answered = true;
+        while let Ok(Some(line)) = task::spawn_blocking(move || ask(prompt)).await {
+            if line.eq_ignore_ascii_case(QUIT) {
+                break;
+            }
+            if line.is_empty() {
+                continue;
+            }
+            let before = self.ledger.report().last_30_days.total;
+            dialogue.hear(self.chat.owner.clone(), line);
+            let outcome = dialogue.reply(&self.agent, self.chat.server(), None, None).await;
+            all_answered &= outcome.is_ok();
+            let (Ok(words) | Err(words)) = outcome;
+            say(&words);
+            while let Ok(effect) = effects.try_recv() {
+                self.show(effect);
+            }
+            let cost = format!("{:.5}", self.ledger.report().last_30_days.total - before);
+            say(&text!(self.language, "chat-cost", cost = cost));
+        }
+        all_answered || is_typed
     }
-    Ok(all_answered || is_typed)
+
+    fn show(&self, effect: Effect) {
+        match effect {
+            Effect::Checklist(text) | Effect::Append(text) => say(&text),
+            Effect::FollowUp(post) => say(&post.text),
+            Effect::Attach(picture) => match self.save(&picture) {
+                Ok(path) => say(&text!(self.language, "chat-picture", path = path)),
+                Err(cause) => warn!("a picture could not be saved: {cause}"),
+            },
+            // The others act on Discord's messages, and their tools are not offered here.
+            _ => {}
+        }
+    }
+
+    /// Gives its path. Each has a folder of its own, since their names repeat.
+    fn save(&self, picture: &Picture) -> io::Result<String> {
+        let path = tempfile::tempdir_in(self.scratch)?.keep().join(&picture.name);
+        fs::write(&path, picture.bytes())?;
+        Ok(path.display().to_string())
+    }
 }

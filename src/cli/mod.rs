@@ -9,6 +9,7 @@ mod setup;
 mod explain;
 mod log_file;
 mod logging;
+mod offline_chat;
 mod signals;
 mod terminal;
 

@@ -155,3 +155,24 @@ async fn without_a_terminal_setup_names_what_is_missing_and_writes_nothing() {
             && !world.folder.path().join(".env").exists()
     );
 }
+
+#[tokio::test]
+async fn chat_offers_the_tools_that_need_no_discord_and_ends_on_quit() {
+    let mut world = World::new().await;
+    world.set(&[("TOOLS", "plans,reminders")]);
+    let (passed, said) = world.run("chat", "hello\n/quit\nagain\n").await;
+    assert!(passed, "{said}");
+    assert_eq!(world.claude.calls(), 1);
+    let tools = world.claude.state().requests[0].body["tools"].to_string();
+    assert!(tools.contains("\"plan\""), "{tools}");
+    assert!(!tools.contains("\"remind\""), "{tools}");
+}
+
+#[tokio::test]
+async fn doctor_does_not_call_a_bot_ready_whose_budget_is_spent() {
+    let mut world = World::started(&[("MONTHLY_BUDGET_USD", "0.01")]).await;
+    world.ask("hello").await;
+    let (passed, said) = world.run("doctor", "").await;
+    assert!(!passed);
+    assert!(said.contains("raise MONTHLY_BUDGET_USD"), "{said}");
+}

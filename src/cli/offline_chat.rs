@@ -1,0 +1,109 @@
+//! The chat that `maisonnette chat` gives to the tools: the owner and the bot, and no messages.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use chrono::{DateTime, Utc};
+
+use crate::{
+    chat::{
+        ChatError, ChatReader, ChatWriter, DownloadError, Member, Message, Post, Search, Server,
+        StatusLine,
+    },
+    util::{ChannelId, MessageId, UserId, clock},
+};
+
+/// A chat with no Discord behind it.
+pub struct OfflineChat {
+    pub owner: Member,
+    server: Arc<Server>,
+}
+
+impl OfflineChat {
+    pub fn new() -> Self {
+        let named = |id, name: &str| Member {
+            id: UserId::new(id),
+            username: name.to_owned(),
+            ..Member::default()
+        };
+        let server = Server { bot: named(1, "a member"), ..Server::default() };
+        Self { owner: named(2, "owner"), server: Arc::new(server) }
+    }
+}
+
+fn refuse<T>() -> Result<T, ChatError> {
+    Err(ChatError::Refused("there is no Discord in the terminal".to_owned()))
+}
+
+#[async_trait]
+impl ChatReader for OfflineChat {
+    fn server(&self) -> Arc<Server> {
+        Arc::clone(&self.server)
+    }
+
+    async fn now(&self) -> Option<DateTime<Utc>> {
+        Some(clock::now())
+    }
+
+    async fn message(&self, _: ChannelId, _: MessageId) -> Result<Message, ChatError> {
+        refuse()
+    }
+
+    async fn messages(
+        &self,
+        _: ChannelId,
+        _: Option<MessageId>,
+        _: usize,
+    ) -> Result<Vec<Message>, ChatError> {
+        refuse()
+    }
+
+    async fn member(&self, id: UserId) -> Result<Option<Member>, ChatError> {
+        Ok((id == self.owner.id).then(|| self.owner.clone()))
+    }
+
+    async fn is_administrator(&self, member: UserId) -> bool {
+        member == self.owner.id
+    }
+
+    fn owner(&self) -> Option<UserId> {
+        Some(self.owner.id)
+    }
+
+    async fn search(&self, _: &Search) -> Result<Vec<Message>, ChatError> {
+        refuse()
+    }
+
+    async fn download(&self, _: &str, _: usize) -> Result<Vec<u8>, DownloadError> {
+        Err(DownloadError::Foreign)
+    }
+}
+
+#[async_trait]
+impl ChatWriter for OfflineChat {
+    async fn post(&self, _: ChannelId, _: &Post, _: &str) -> Result<MessageId, ChatError> {
+        refuse()
+    }
+
+    async fn post_privately(&self, _: UserId, _: &Post, _: &str) -> Result<(), ChatError> {
+        refuse()
+    }
+
+    async fn edit(&self, _: ChannelId, _: MessageId, _: &str) -> Result<(), ChatError> {
+        refuse()
+    }
+
+    async fn delete(&self, _: ChannelId, _: MessageId) -> Result<(), ChatError> {
+        refuse()
+    }
+
+    async fn react(&self, _: ChannelId, _: MessageId, _: &str) -> Result<(), ChatError> {
+        refuse()
+    }
+
+    async fn show_typing(&self, _: ChannelId) -> Result<(), ChatError> {
+        refuse()
+    }
+
+    fn show_status(&self, _: StatusLine) {}
+}
