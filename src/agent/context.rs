@@ -32,9 +32,11 @@ pub struct TurnContext {
 pub enum TurnCause {
     Messages {
         messages: Vec<Arc<Message>>,
-        purpose: Purpose,
+        payer: Payer,
         /// Whether nobody but their one author is around to read the answer.
         is_alone: bool,
+        /// False when the model may keep quiet.
+        is_addressed: bool,
     },
     Unprompted(SpeakReason),
 }
@@ -122,13 +124,10 @@ impl TurnContext {
 }
 
 impl TurnCause {
-    /// The authors pay, or the member for whom a notification is posted.
+    /// A notification is paid for by the member for whom it is posted.
     fn payer(&self) -> Payer {
         match self {
-            Self::Messages { messages, purpose, .. } => {
-                let members = authors_of(messages).iter().map(|author| author.id).collect();
-                Payer { purpose: *purpose, members }
-            }
+            Self::Messages { payer, .. } => payer.clone(),
             Self::Unprompted(SpeakReason::Notification(Some(member))) => {
                 Payer { purpose: Purpose::Initiative, members: vec![*member] }
             }
@@ -138,7 +137,7 @@ impl TurnCause {
 
     fn expects_words(&self) -> bool {
         match self {
-            Self::Messages { purpose, .. } => *purpose != Purpose::Ambient,
+            Self::Messages { is_addressed, .. } => *is_addressed,
             Self::Unprompted(reason) => *reason != SpeakReason::Opening,
         }
     }

@@ -1,5 +1,6 @@
 //! A conversation that is held in memory only, outside any text channel.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use async_trait::async_trait;
@@ -13,6 +14,8 @@ use super::{
     prompt::Past,
     tools::{Effect, NoChannel, RecordedCall, ToolHost},
 };
+use crate::agent::Room;
+use crate::spending::Payer;
 use crate::{
     chat::{Body, Kind, Member, Message, Server},
     locale::text,
@@ -55,6 +58,7 @@ impl Dialogue {
     pub fn hear(&mut self, author: Member, said: String) {
         let body = Body { text: said, ..Body::default() };
         self.heard.push(Message {
+            channel: self.channel,
             author,
             sent_at: clock::now(),
             kind: Kind::Talk,
@@ -85,6 +89,7 @@ impl Dialogue {
         let mut notes = vec![self.situation.to_owned()];
         notes.extend(remark.map(str::to_owned));
         let input = TurnInput {
+            room: Room::default(),
             past: Past::History(self.history.entries(self.channel).to_vec()),
             new: lines.clone(),
             files: Vec::new(),
@@ -93,8 +98,10 @@ impl Dialogue {
         };
         let listeners =
             server.in_voice.values().filter(|channel| **channel == self.channel).count();
+        let authors: BTreeSet<_> = messages.iter().map(|message| message.author.id).collect();
+        let payer = Payer { purpose: self.purpose, members: authors.into_iter().collect() };
         let cause =
-            TurnCause::Messages { messages, purpose: self.purpose, is_alone: listeners <= 1 };
+            TurnCause::Messages { messages, payer, is_alone: listeners <= 1, is_addressed: true };
         let context = TurnContext::new(
             Arc::clone(settings),
             server,

@@ -18,7 +18,7 @@ pub use context::{TurnCause, TurnContext};
 pub use dialogue::Dialogue;
 pub use notice::{Cause, Notice};
 use prompt::Prompt;
-pub use prompt::{Past, TurnInput};
+pub use prompt::{Past, Room, TurnInput};
 use tools::{Tool, ToolSet};
 use tracing::warn;
 use turn::Turn;
@@ -32,6 +32,7 @@ use crate::{
     presence::{Mood, Presence},
     util::clock,
 };
+use std::sync::atomic::{AtomicBool, Ordering};
 
 const MOST_RESTARTS: usize = 3;
 
@@ -46,6 +47,8 @@ pub struct Agent {
     pub memory: Option<Memory>,
     pub presence: Option<Presence>,
     pub mood: Option<Mood>,
+    /// Set once the model has refused a request because it had tools.
+    pub refuses_tools: AtomicBool,
 }
 
 impl Agent {
@@ -79,10 +82,18 @@ impl Agent {
         context: &TurnContext,
         input: &mut TurnInput,
     ) -> Result<Answer, NoAnswer> {
-        let tools = self.tools.all();
+        let tools = if self.takes_tools() { self.tools.all() } else { Vec::new() };
         let prompt = self.prompt(context, &tools).await;
         let outcome = self.run_until_it_fits(&prompt, input, &tools).await;
         let Err(NoAnswer::Call(cause)) = &outcome else { return outcome };
+        if cause.refuses_tools() && !prompt.tool_names.is_empty() {
+            warn!(
+                "this model does not take tools, so the bot answers without them. Choose a model that does to have them back: {cause}"
+            );
+            self.refuses_tools.store(true, Ordering::Relaxed);
+            let prompt = self.prompt(context, &[]).await;
+            return self.run_until_it_fits(&prompt, input, &[]).await;
+        }
         if cause.may_come_from_media() && input.files.iter().any(ReadFile::is_media) {
             warn!("answering without the images and PDFs: {cause}");
             for file in &mut input.files {
@@ -105,16 +116,24 @@ impl Agent {
         let mut notes = Vec::new();
         notes.extend(self.presence.as_ref().and_then(|presence| presence.note(now)));
         notes.extend(self.mood.as_ref().and_then(Mood::note));
+        let mut tool_names: Vec<String> = tools.iter().map(|tool| tool.spec().name).collect();
+        if self.takes_tools() && self.settings.web_uses.is_some() {
+            tool_names.push("web_search".to_owned());
+        }
         Prompt {
             context,
             personality: self.personality.current(),
-            tools: self.tools.prompt_text(),
-            has_tools: !tools.is_empty() || self.settings.web_uses.is_some(),
+            tools: if self.takes_tools() { self.tools.prompt_text() } else { String::new() },
+            tool_names,
             memory,
             now,
             notes,
             is_outdated,
         }
+    }
+
+    fn takes_tools(&self) -> bool {
+        !self.refuses_tools.load(Ordering::Relaxed)
     }
 
     fn outdated_check(&self, context: &TurnContext) -> OutdatedCheck {
@@ -146,7 +165,10 @@ impl Agent {
         let whole_past = input.past.clone();
         let mut is_shortened = false;
         loop {
-            let turn = Turn::new(&*self.model, prompt.context, tools, prompt.request(input));
+            let mut turn = Turn::new(&*self.model, prompt.context, tools, prompt.request(input));
+            if !self.takes_tools() {
+                turn.remove_web_tools();
+            }
             match turn.run().await {
                 Ok(mut answer) => {
                     // Files are read once, so the next turn may well have room for the whole history.

@@ -28,6 +28,7 @@ use crate::{
     storage::FileError,
     util::{Current, Instances},
 };
+use std::sync::atomic::AtomicBool;
 
 const TRIGGERS_BUFFERED: usize = 256;
 
@@ -175,6 +176,7 @@ impl Builder {
             memory: context.memory.get().cloned(),
             presence: parts.presence,
             mood: context.mood,
+            refuses_tools: AtomicBool::new(false),
         };
         Ok(Build { agent, commands: parts.commands, tasks: parts.tasks })
     }

@@ -52,6 +52,8 @@ pub fn server() -> Server {
         ],
         stickers: [71, 72].map(StickerId::new).into(),
         id: GuildId::new(EVERYONE.get()),
+        name: "La Maison".to_owned(),
+        events: [].into(),
         owner: alice().id,
         in_voice: [].into(),
         bot: bot(),
@@ -87,4 +89,8 @@ pub fn message(id: u64, author: Member, text: &str) -> Message {
 
 pub fn replying(message: Message, quoted: &Message) -> Message {
     Message { quote: Some(Quote::Loaded(Box::new(quoted.clone()))), ..message }
+}
+
+pub fn edited(message: Message) -> Message {
+    Message { edited_at: Some(message.sent_at), ..message }
 }

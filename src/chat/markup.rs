@@ -6,6 +6,7 @@ use chrono::DateTime;
 use regex_lite::{Captures, Regex, Replacer};
 
 use super::{Body, Server};
+use crate::util::ChannelId;
 use crate::util::{
     Tz,
     text::{one_line, regex},
@@ -17,21 +18,16 @@ static MENTION: LazyLock<Regex> =
     LazyLock::new(|| regex(r"<(@&|@!?|#|t:)(-?\d{1,20})(?::[a-zA-Z])?>"));
 static EMOJI: LazyLock<Regex> = LazyLock::new(|| regex(r"<a?(:\w{2,32}:)\d{1,20}>"));
 
-/// A link in angle brackets gets no preview, so there is nothing to wait for.
-static PICTURE_LINK: LazyLock<Regex> = LazyLock::new(|| {
-    regex(
-        r"(?i)(^|\s)https?://(([\w-]+\.)*(tenor\.com|klipy\.com|giphy\.com|discordapp\.(com|net))/|\S+\.(gif|png|jpe?g|webp)\b)",
-    )
-});
-
 /// The text and its cards, with names for mentions, dates for timestamps, and `:name:` emojis.
-pub fn readable(body: &Body, server: &Server, timezone: Tz) -> String {
+/// A channel is named only if all who read `room` can see it.
+pub fn readable(body: &Body, server: &Server, room: ChannelId, timezone: Tz) -> String {
     let whole = body.cards.iter().fold(body.text.clone(), |text, card| format!("{text}\n{card}"));
     let named = replace_codes(&MENTION, whole.trim(), |code: &Captures| {
         let number = &code[2];
         match &code[1] {
             "#" => {
-                let channel = number.parse().ok().and_then(|id| server.channels.get(&id));
+                let id = number.parse().ok().filter(|id| server.is_open_to_readers_of(*id, room));
+                let channel = id.and_then(|id| server.channels.get(&id));
                 format!("#{}", channel.map_or("unknown-channel", |channel| &channel.name))
             }
             "@&" => {
@@ -89,10 +85,6 @@ pub fn is_emoji_code(text: &str) -> bool {
     text.starts_with('<') && EMOJI.find(text).is_some_and(|code| code.as_str() == text)
 }
 
-pub fn links_to_picture(text: &str) -> bool {
-    text.contains("://") && PICTURE_LINK.is_match(text)
-}
-
 pub fn without_bot_mentions(text: &str, server: &Server) -> String {
     let others = replace_codes(&MENTION, text, |code: &Captures| {
         let is_bot = match &code[1] {
@@ -127,7 +119,7 @@ mod tests {
             ("<t:1772366400:R> <t:8210266876799>", "01/03/2026 13:00 <t:8210266876799>"),
         ] {
             let body = Body { text: text.to_owned(), mentions: vec![alice()], ..Body::default() };
-            assert_eq!(readable(&body, &server(), Tz::Europe__Paris), expected);
+            assert_eq!(readable(&body, &server(), HOME, Tz::Europe__Paris), expected);
         }
     }
 

@@ -2,6 +2,7 @@
 
 use chrono::{DateTime, Utc};
 
+use crate::chat::{Poll, Reaction};
 use crate::util::{AttachmentId, ChannelId, MessageId, RoleId, UserId, text};
 
 /// A message of the server, with what it quotes or forwards.
@@ -12,22 +13,27 @@ pub struct Message {
     pub author: Member,
     pub sent_at: DateTime<Utc>,
     /// A link preview that appears later is not an edit.
-    pub edited: bool,
+    pub edited_at: Option<DateTime<Utc>>,
     pub kind: Kind,
     pub has_buttons: bool,
     pub body: Body,
     pub quote: Option<Quote>,
     pub forward: Option<Forward>,
+    /// Its author has turned its links' previews off.
+    pub hides_previews: bool,
+    /// As they were when the message was read.
+    pub reactions: Vec<Reaction>,
+    pub poll: Option<Poll>,
 }
 
 /// What a message is to the bot.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub enum Kind {
-    /// Written by a member or a bot.
+    /// Written by a member, a bot or a webhook.
     Talk,
-    /// Worth reading, never answered: a webhook, a command's output, the start of a thread.
+    /// Worth reading, never answered: a command's output, an arrival, the start of a thread.
     Context,
-    /// From Discord itself, such as a pin or a join.
+    /// From Discord itself, such as a pin or a boost.
     #[default]
     Notice,
 }
@@ -45,6 +51,8 @@ pub struct Body {
     pub stickers: Vec<String>,
     /// The text of the cards that bots post, and of polls.
     pub cards: Vec<String>,
+    /// What Discord shows under each link. They can come seconds late.
+    pub previews: Vec<String>,
 }
 
 /// The message that another one replies to.
@@ -121,10 +129,18 @@ impl Message {
         }
     }
 
-    /// This message as the new form of `earlier`. An update comes without the forward.
+    /// This message as the new form of `earlier`. An update comes without the forward or the reactions.
     pub fn replacing(&self, earlier: Option<&Message>) -> Self {
-        let forward = self.forward.clone().or_else(|| earlier?.forward.clone());
-        Self { forward, ..self.clone() }
+        let mut latest = self.clone();
+        if let Some(earlier) = earlier {
+            if latest.forward.is_none() {
+                latest.forward.clone_from(&earlier.forward);
+            }
+            if latest.reactions.is_empty() {
+                latest.reactions.clone_from(&earlier.reactions);
+            }
+        }
+        latest
     }
 
     /// All that comes with the message: its own body, then what it forwards, then what it quotes.
@@ -141,9 +157,10 @@ impl Message {
         self.bodies().any(|body| body.files().next().is_some())
     }
 
-    /// Whether it links to a picture for which Discord has yet to send its copy.
-    pub fn awaits_picture(&self) -> bool {
-        self.body.pictures.is_empty() && super::markup::links_to_picture(&self.body.text)
+    /// Whether it has a link for which Discord has yet to send a preview or a picture.
+    pub fn awaits_preview(&self) -> bool {
+        let has_one = !self.body.pictures.is_empty() || !self.body.previews.is_empty();
+        !has_one && !self.hides_previews && super::links::may_get_preview(&self.body.text)
     }
 
     fn own_bodies(&self) -> impl Iterator<Item = &Body> {

@@ -4,9 +4,12 @@ mod audience;
 mod command;
 pub mod editor;
 mod emojis;
+mod event;
+mod feedback;
 #[cfg(test)]
 pub mod fixtures;
 mod identity;
+pub mod links;
 pub mod markup;
 mod message;
 mod permissions;
@@ -23,8 +26,11 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use chrono::{DateTime, Utc};
+
 pub use command::{CommandOption, Input, Invocation, Label, SlashCommand};
 pub use emojis::Emoji;
+pub use event::Event;
+pub use feedback::{Poll, PollAnswer, Reaction};
 pub use identity::Identity;
 pub use message::{Attachment, Body, Forward, Kind, Member, Message, Nickname, Quote};
 pub use permissions::{OptionalPermission, Overwrite, Permissions, Target};
@@ -32,7 +38,7 @@ pub use picture::Picture;
 pub use post::{CodeFile, Post};
 pub use server::{Channel, Role, Server};
 pub use status::{Activity, Dot, StatusLine};
-pub use trigger::{Notification, SpeakReason, SpeakRequest, Trigger};
+pub use trigger::{FeedbackChange, Notification, SpeakReason, SpeakRequest, Trigger};
 #[cfg(feature = "voice")]
 pub use voice::VoiceCredentials;
 pub use voice::VoiceLink;
@@ -97,6 +103,12 @@ pub trait ChatReader: Send + Sync {
         before: Option<MessageId>,
         limit: usize,
     ) -> Result<Vec<Message>, ChatError>;
+
+    /// The oldest message of a channel or a thread, if it has any.
+    async fn first_message(&self, channel: ChannelId) -> Result<Option<Message>, ChatError>;
+
+    /// The latest pinned first.
+    async fn pins(&self, channel: ChannelId) -> Result<Vec<Message>, ChatError>;
 
     /// `None` for someone who is not on the server.
     async fn member(&self, id: UserId) -> Result<Option<Member>, ChatError>;

@@ -8,12 +8,16 @@ use unicode_normalization::UnicodeNormalization;
 use crate::util::text::{is_invisible, one_line};
 
 /// Our own tags, and those that a model may take for its operator's.
-const RESERVED: [&str; 22] = [
+const RESERVED: &[&str] = &[
     "msg",
     "quote",
     "forward",
+    "preview",
     "note",
     "context",
+    "here",
+    "lately",
+    "did",
     "file",
     "emojis",
     "members",
@@ -25,15 +29,15 @@ const RESERVED: [&str; 22] = [
     "skills",
     "system",
     "instructions",
-    "human",
-    "user",
-    "assistant",
-    "function",
     "invoke",
-    "tool",
+    "function_calls",
+    "function_results",
+    "tool_call",
+    "tool_result",
+    "tool_response",
 ];
 /// The longest reserved name, and one character to see where it ends.
-const LOOK_AHEAD: usize = 13;
+const LOOK_AHEAD: usize = 17;
 
 /// `<name a="…">inner</name>`. `inner` must be ours, or have been through [`escape`].
 pub fn element(name: &str, attributes: &[(&str, &str)], inner: &str) -> String {
@@ -82,14 +86,22 @@ fn is_closer(c: char) -> bool {
 }
 
 fn starts_reserved_tag(after_opener: &str) -> bool {
-    let name: String = (after_opener.chars().filter(|c| !is_invisible(*c)).nfkc())
+    let start: String = (after_opener.chars().filter(|c| !is_invisible(*c)).nfkc())
         .skip_while(|c| c.is_whitespace() || matches!(c, '/' | '\\' | '|'))
-        .take_while(|c| c.is_alphabetic())
-        .take(LOOK_AHEAD)
+        .take(LOOK_AHEAD + 1)
         .flat_map(char::to_lowercase)
         .collect();
+    let rest = start.trim_start_matches(|c: char| c.is_alphabetic() || c == '_');
+    let name = start.strip_suffix(rest).unwrap_or_default();
+    // As in `i < members.len()`, which no reader takes for a tag.
+    let mut following = rest.chars();
+    let is_expression = match following.next() {
+        Some('.') => following.next().is_some_and(char::is_alphabetic),
+        next => matches!(next, Some('(' | '[' | ')' | ';')),
+    };
     // Greek and Cyrillic letters can spell a look-alike of any name.
-    RESERVED.contains(&name.as_str()) || name.contains(|c| matches!(c, '\u{370}'..='\u{52f}'))
+    let is_look_alike = name.contains(|c| matches!(c, '\u{370}'..='\u{52f}'));
+    !is_expression && (RESERVED.contains(&name) || is_look_alike)
 }
 
 #[cfg(test)]
@@ -113,8 +125,13 @@ mod tests {
 
     #[test]
     fn code_is_left_as_it_was_written() {
-        let code = "<div>a < b && Vec<String> <3</div> <notebook>";
-        assert_eq!(escape(code), code);
+        for code in [
+            "<div>a < b && Vec<String> <3</div> <notebook>",
+            "fn f(a: Vec<User>, b: Option<Tool>) { if i < n {} }",
+            "while (i < members.length && n < file_count)",
+        ] {
+            assert_eq!(escape(code), code);
+        }
     }
 
     #[test]

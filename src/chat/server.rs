@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 
 use chrono::{DateTime, Utc};
 
-use super::{Emoji, Member, Overwrite, Permissions, Target};
-use crate::util::{ChannelId, GuildId, MessageId, RoleId, StickerId, UserId};
+use super::{Emoji, Event, Member, Overwrite, Permissions, Target};
+use crate::util::{ChannelId, EventId, GuildId, MessageId, RoleId, StickerId, UserId};
 
 /// The server as the bot last saw it.
 #[derive(Debug, Clone, Default)]
 pub struct Server {
     pub id: GuildId,
+    pub name: String,
     pub owner: UserId,
     /// The people who are in a voice channel.
     pub in_voice: BTreeMap<UserId, ChannelId>,
@@ -24,6 +25,7 @@ pub struct Server {
     pub emojis: Vec<Emoji>,
     /// The available ones.
     pub stickers: Vec<StickerId>,
+    pub events: BTreeMap<EventId, Event>,
 }
 
 /// A role of the server.
@@ -39,6 +41,7 @@ pub struct Role {
 #[derive(Debug, Clone, Default)]
 pub struct Channel {
     pub name: String,
+    pub topic: Option<String>,
     /// Set for a thread, which takes its permissions from that channel.
     pub thread_of: Option<ChannelId>,
     pub overwrites: Vec<Overwrite>,
@@ -46,6 +49,7 @@ pub struct Channel {
     pub has_own_gate: bool,
     /// A category, or a forum, whose messages are in its threads.
     pub holds_no_messages: bool,
+    pub is_voice: bool,
     /// As it was when the connection was made.
     pub last_message: Option<MessageId>,
 }
@@ -61,13 +65,23 @@ impl Server {
         granted.is_none_or(|granted| granted.contains(wanted | Permissions::VIEW_CHANNEL))
     }
 
+    /// Whether the bot can read `source`, and may repeat it in `room`.
+    pub fn may_repeat(&self, source: ChannelId, room: ChannelId) -> bool {
+        self.is_open_to_readers_of(source, room) && self.bot_may(source, Permissions::READ_HISTORY)
+    }
+
+    /// The channel that a thread belongs to.
+    pub fn parent_of(&self, thread: ChannelId) -> Option<ChannelId> {
+        self.channels.get(&thread)?.thread_of
+    }
+
     pub fn is_bot_timed_out(&self, now: DateTime<Utc>) -> bool {
         self.bot_timed_out_until.is_some_and(|end| end > now)
     }
 
     /// Threads have a permission of their own for posting.
     pub fn permission_to_post(&self, channel: ChannelId) -> Permissions {
-        match self.channels.get(&channel).and_then(|channel| channel.thread_of) {
+        match self.parent_of(channel) {
             Some(_) => Permissions::SEND_IN_THREADS,
             None => Permissions::SEND_MESSAGES,
         }

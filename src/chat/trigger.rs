@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tokio::sync::oneshot;
 
-use super::{Identity, Message};
+use super::{Identity, Member, Message};
 use crate::util::{ChannelId, MessageId, UserId};
 
 /// Something that the conversation reacts to.
@@ -20,6 +20,16 @@ pub enum Trigger {
         channel: ChannelId,
         ids: Vec<MessageId>,
     },
+    /// The reactions or the votes of a message have changed.
+    Feedback {
+        channel: ChannelId,
+        message: MessageId,
+        change: FeedbackChange,
+    },
+    Typing {
+        channel: ChannelId,
+        member: UserId,
+    },
     /// A reason to speak that is not a message. The sender gets the id of the last post, if there
     /// is one. Dropping the receiver calls it off.
     SpeakRequest(SpeakRequest, oneshot::Sender<MessageId>),
@@ -27,8 +37,17 @@ pub enum Trigger {
     Notification(ChannelId, Notification, oneshot::Sender<()>),
     /// Forget a member's words and names. The sender is told whether that is all done and on disk.
     Forget(Identity, oneshot::Sender<bool>),
-    /// Forget the dedicated channel's history, then confirm.
-    Reset(oneshot::Sender<()>),
+    /// Forget a dedicated channel's history, then confirm.
+    Reset(ChannelId, oneshot::Sender<()>),
+}
+
+/// What happened to a message's reactions or votes.
+#[derive(Debug)]
+pub enum FeedbackChange {
+    ReactionAdded { emoji: String, member: Member },
+    ReactionRemoved { emoji: String, member: UserId },
+    ReactionsCleared,
+    Vote,
 }
 
 /// A request that the bot say something unasked. It is not stored, so a crash drops it.

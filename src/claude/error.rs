@@ -29,6 +29,14 @@ const PROMPT_TOO_LONG: &[&str] = &[
     "exceed_context_size",
 ];
 
+/// In the words of Ollama, llama.cpp, vLLM and OpenRouter.
+const NO_TOOLS: &[&str] = &[
+    "does not support tools",
+    "tools param requires",
+    "tool choice requires",
+    "that support tool use",
+];
+
 /// Why a call gave no response. The text is for the log. Members get a notice chosen by the variant.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 pub enum Error {
@@ -113,6 +121,12 @@ impl Error {
 
     pub fn blames_a_schema(&self) -> bool {
         matches!(self, Self::Rejected(detail) if detail.contains("input_schema"))
+    }
+
+    /// Whether the model takes no tools at all. Servers disagree on the status for it.
+    pub fn refuses_tools(&self) -> bool {
+        let detail = self.to_string().to_lowercase();
+        NO_TOOLS.iter().any(|words| detail.contains(words))
     }
 }
 

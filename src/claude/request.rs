@@ -80,6 +80,15 @@ impl Request {
         }
     }
 
+    /// Marks the conversation so far for the five-minute cache.
+    pub fn cache_up_to_here(&mut self) {
+        if let Some(turn) = self.messages.last_mut()
+            && let Some(last) = turn.content.pop()
+        {
+            turn.content.push(last.cached());
+        }
+    }
+
     /// Asks for words. The tools stay declared, which keeps the prefix and its cache intact.
     pub fn forbid_tools(&mut self) {
         self.tool_choice = (!self.tools.is_empty()).then(|| json!({"type": "none"}));

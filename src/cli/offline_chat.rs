@@ -58,6 +58,14 @@ impl ChatReader for OfflineChat {
         refuse()
     }
 
+    async fn first_message(&self, _: ChannelId) -> Result<Option<Message>, ChatError> {
+        Ok(None)
+    }
+
+    async fn pins(&self, _: ChannelId) -> Result<Vec<Message>, ChatError> {
+        Ok(Vec::new())
+    }
+
     async fn member(&self, id: UserId) -> Result<Option<Member>, ChatError> {
         Ok((id == self.owner.id).then(|| self.owner.clone()))
     }

@@ -74,6 +74,8 @@ pub struct ConversationSettings {
     pub home: ChannelId,
     /// Where it may join in unasked.
     pub ambient: Vec<ChannelId>,
+    /// The dedicated channels besides `home`.
+    pub more_channels: Vec<ChannelId>,
     pub language: Language,
     pub timezone: Tz,
     pub history_length: usize,
@@ -250,11 +252,17 @@ impl ClaudeSettings {
 impl ConversationSettings {
     /// The channels in which it answers everything, and keeps a history.
     pub fn dedicated(&self) -> Vec<ChannelId> {
-        vec![self.home]
+        let mut channels = vec![self.home];
+        for channel in &self.more_channels {
+            if !channels.contains(channel) {
+                channels.push(*channel);
+            }
+        }
+        channels
     }
 
     pub fn is_dedicated(&self, channel: ChannelId) -> bool {
-        self.dedicated().contains(&channel)
+        channel == self.home || self.more_channels.contains(&channel)
     }
 
     fn read(reader: &mut Reader) -> Self {
@@ -284,7 +292,8 @@ impl ConversationSettings {
             web_uses: reader.switch("WEB_SEARCH").unwrap_or(false).then_some(web_uses),
             look_back: reader.switch("LOOK_BACK").unwrap_or(true),
             messages_per_minute: pace.unwrap_or(Some(20)),
-            ambient: reader.list("AMBIENT_CHANNELS", "expected-numbers", |id| id.parse().ok()),
+            ambient: reader.list("AMBIENT_CHANNELS", "expected-numbers", channel_id),
+            more_channels: reader.list("MORE_CHANNELS", "expected-numbers", channel_id),
             home: reader.id("CHANNEL_ID").unwrap_or_default(),
             language: language.unwrap_or_default(),
             timezone: timezone.unwrap_or(Tz::Europe__Paris),
@@ -311,4 +320,9 @@ impl LogSettings {
             level: reader.choice("LOG_LEVEL", &levels).unwrap_or(Level::INFO),
         }
     }
+}
+
+/// An id, or a channel as Discord writes it when it is picked from the list.
+fn channel_id(text: &str) -> Option<ChannelId> {
+    text.trim_start_matches("<#").trim_end_matches('>').parse().ok()
 }

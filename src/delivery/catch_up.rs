@@ -25,6 +25,7 @@ const CHANNELS_AT_ONCE: usize = 4;
 /// Quoted messages that are older than what was read are fetched one by one. Any more
 /// than this are forgotten.
 const MOST_SINGLE_READS: usize = 100;
+const MOST_LINKS_CHECKED: usize = 20;
 
 /// One search of the server for what happened while the bot was not connected.
 pub struct CatchUp<'a> {
@@ -155,6 +156,7 @@ impl CatchUp<'_> {
         {
             self.find_deletions(server, channel, held, &range).await?;
         }
+        self.check_links(server, channel).await;
         Ok(())
     }
 
@@ -175,6 +177,21 @@ impl CatchUp<'_> {
             .filter_map(Message::quoted_id)
             .max()
             .unwrap_or_default()
+    }
+
+    /// The history's copy of a linked message goes unless that message is seen to be still there.
+    async fn check_links(&self, server: &Server, room: ChannelId) {
+        let links = self.records.history.read(|history| history.links(room));
+        for (index, link) in links.into_iter().rev().enumerate() {
+            if index < MOST_LINKS_CHECKED
+                && server.may_repeat(link.channel, room)
+                && let Ok(message) = self.reader.message(link.channel, link.id).await
+            {
+                self.records.refresh(&message, server);
+            } else {
+                self.records.history.update(|history| history.drop_links_to(link.id));
+            }
+        }
     }
 
     async fn find_deletions(

@@ -7,6 +7,7 @@ use std::{
     time::Duration,
 };
 
+use chrono::{DateTime, TimeDelta, Utc};
 use tokio::{
     sync::{Notify, mpsc, oneshot},
     task::{self, JoinError, JoinSet},
@@ -24,6 +25,8 @@ use super::{
     route,
     worker::Worker,
 };
+use crate::chat::Server;
+use crate::delivery::ambient::Readiness;
 use crate::{
     chat::{Message, Notification, SpeakReason, SpeakRequest, Trigger},
     util::{ChannelId, MessageId},
@@ -44,6 +47,7 @@ pub struct Dispatcher {
     /// When a message was last accepted in the dedicated channel.
     last_heard: Option<Instant>,
     gates: HashMap<ChannelId, AmbientGate>,
+    started: Instant,
 }
 
 struct RunningWorker {
@@ -61,6 +65,7 @@ impl Dispatcher {
             catch_up_progressed: Arc::default(),
             last_heard: None,
             gates: HashMap::new(),
+            started: Instant::now(),
         }
     }
 
@@ -106,7 +111,12 @@ impl Dispatcher {
             Trigger::Notification(channel, notification, done) => {
                 self.on_notification(channel, notification, done);
             }
-            Trigger::Reset(done) => self.on_reset(done),
+            Trigger::Reset(channel, done) => self.on_reset(channel, done),
+            Trigger::Feedback { channel, message, change } => {
+                self.records().reactors.apply(message, change);
+                self.records().recent.note_feedback(channel, message);
+            }
+            Trigger::Typing { channel, member } => self.records().note_typing(channel, member),
         }
     }
 
@@ -134,13 +144,17 @@ impl Dispatcher {
         }
     }
 
-    fn on_edit(&self, message: &Message) {
-        self.records().refresh(message, &self.delivery.server());
-        // It may bring the picture that the channel is waiting for.
-        if message.has_files()
-            && let Some(worker) = self.running.get(&message.channel)
-        {
-            worker.wake.notify_one();
+    fn on_edit(&mut self, message: &Message) {
+        let server = self.delivery.server();
+        self.records().refresh(message, &server);
+        let is_accepted = route::is_mention_by_edit(message, &server)
+            && self.records().accept(message, &server, Arrival::Live);
+        // It may bring the preview that the channel is waiting for.
+        let is_waiting = self.records().queue(message.channel, |queue| {
+            queue.waiting.iter().any(|waiting| waiting.id == message.id && !waiting.held)
+        });
+        if is_accepted || is_waiting {
+            self.wake(message.channel);
         }
     }
 
@@ -172,8 +186,8 @@ impl Dispatcher {
         });
     }
 
-    fn on_reset(&mut self, done: oneshot::Sender<()>) {
-        self.records().reset(self.delivery.settings().home);
+    fn on_reset(&mut self, channel: ChannelId, done: oneshot::Sender<()>) {
+        self.records().reset(channel);
         let delivery = Arc::clone(&self.delivery);
         self.workers.spawn(async move {
             delivery.records.save().await;
@@ -185,19 +199,41 @@ impl Dispatcher {
     fn accept_unaddressed(&mut self, message: &Message) -> bool {
         let settings = self.delivery.settings();
         let server = self.delivery.server();
-        if !settings.ambient.contains(&message.channel) || settings.is_dedicated(message.channel) {
+        let channel = message.channel;
+        let is_listed = |channel| settings.ambient.contains(&channel);
+        let is_open = is_listed(channel) || server.parent_of(channel).is_some_and(is_listed);
+        if !is_open || settings.is_dedicated(channel) {
             return false;
         }
-        let may_join = self.delivery.is_available() && !route::is_for_bot(message, &server, false);
-        let is_idle = !self.records().queue(message.channel, Queue::has_work);
-        let gate = self.gates.entry(message.channel).or_default();
-        let passes = gate.passes(message, &server.bot, may_join && is_idle);
-        passes && may_join && self.records().accept_unaddressed(message)
+        let readiness =
+            if !self.delivery.is_available() || route::is_for_bot(message, &server, false) {
+                Readiness::Closed
+            } else if self.records().queue(channel, Queue::has_work) {
+                Readiness::Busy
+            } else {
+                Readiness::Idle
+            };
+        self.gates.retain(|id, gate| *id == channel || !gate.is_stale(message.sent_at));
+        let quiet_since = self.quiet_since(message, &server);
+        let gate = self.gates.entry(channel).or_insert_with(|| AmbientGate::new(quiet_since));
+        gate.passes(message, &server.bot, readiness) && self.records().accept_unaddressed(message)
+    }
+
+    /// For a channel that has no gate yet.
+    fn quiet_since(&self, message: &Message, server: &Server) -> DateTime<Utc> {
+        let last = server.channels.get(&message.channel).and_then(|channel| channel.last_message);
+        match last.filter(|last| *last < message.id) {
+            Some(last) => last.created_at(),
+            None => {
+                message.sent_at - TimeDelta::from_std(self.started.elapsed()).unwrap_or_default()
+            }
+        }
     }
 
     fn interrupt(&mut self) {
         self.catching_up = None;
         self.records().recent.clear();
+        self.records().reactors.clear();
         self.records().unchecked.lock().extend(self.delivery.settings().dedicated());
         self.delivery.caught_up.send_replace(false);
         self.delivery.records.journal.update(|journal| {

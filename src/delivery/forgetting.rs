@@ -27,6 +27,8 @@ impl Delivery {
         records.history.update(|history| history.forget(member, &theirs));
         records.journal.update(|journal| journal.budget_notices.forget(member.id));
         records.recent.clear();
+        records.reactors.clear();
+        records.mention_traces.clear();
         let (history, journal) = tokio::join!(records.history.save(), records.journal.save());
         knows_every_author && history && journal
     }

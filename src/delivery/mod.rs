@@ -5,11 +5,12 @@
 //! 1. `dispatch` takes it from the chat, and wakes its channel's worker.
 //! 2. `records` asks `route` whether it calls for an answer, and queues it in the `journal`.
 //! 3. `worker` waits until it is due, then takes it in a `batch` with the others that wait.
-//! 4. `responder` gathers what the model needs, and hands it to the agent.
+//! 4. `responder` gathers what the model needs, with what is `around` it, and hands it to the agent.
 //! 5. `layout` turns the answer into posts, which `worker` puts in the journal's outbox.
 //! 6. `outbox` posts them, and adds the exchange to the history.
 
 mod ambient;
+mod around;
 mod backlog;
 mod batch;
 mod catch_up;
@@ -43,6 +44,7 @@ pub use records::Records;
 use tokio::sync::{Semaphore, SemaphorePermit, mpsc, watch};
 use tokio_util::sync::CancellationToken;
 
+use crate::delivery::batch::Batch;
 use crate::{
     agent::Agent,
     chat::{Body, ChatReader, ChatWriter, Message, Server, Trigger},
@@ -113,6 +115,18 @@ impl Delivery {
     /// Whether it could answer at once.
     fn is_available(&self) -> bool {
         self.agent().is_available() && !self.server().is_bot_timed_out(clock::now())
+    }
+
+    /// False when the model may keep quiet: it only overheard, or its own channel is open too and
+    /// nobody spoke to it.
+    fn is_addressed(&self, batch: &Batch) -> bool {
+        let settings = self.settings();
+        let channel = batch.last.channel;
+        if settings.is_dedicated(channel) && settings.ambient.contains(&channel) {
+            let server = self.server();
+            return batch.messages.iter().any(|message| route::addresses_bot(message, &server));
+        }
+        !batch.is_unaddressed
     }
 
     fn server(&self) -> Arc<Server> {

@@ -182,6 +182,9 @@ impl OutboxSender<'_> {
     fn note_posted(&self, reply: &PendingReply, id: MessageId) {
         self.records.journal.update(|journal| {
             journal.seen.note_post(id);
+            if reply.is_from_model {
+                journal.marks.note_answer(self.channel, id);
+            }
             if reply.answers.iter().any(|answered| journal.refused.contains(*answered)) {
                 journal.refused.add(&[id]);
             }

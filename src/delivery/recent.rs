@@ -1,5 +1,6 @@
 //! The last messages of a channel, as a member who looks at it sees them.
 
+use std::mem;
 use std::{
     collections::{BTreeMap, HashMap},
     sync::Arc,
@@ -63,37 +64,62 @@ impl RecentMessages {
         messages.filter(|message| message.author.id == member).map(|message| message.id).collect()
     }
 
+    /// Events do not give the counts of reactions and votes, so the channel is read again for them.
+    pub fn note_feedback(&self, channel: ChannelId, id: MessageId) {
+        if let Some(end) = self.0.lock().get_mut(&channel)
+            && end.messages.contains_key(&id)
+        {
+            end.is_loaded = false;
+        }
+    }
+
     /// After a gap in the events, or a change of the dedicated channels.
     pub fn clear(&self) {
         self.0.lock().clear();
     }
 
-    /// Reads the channel the first time only. `is_deleted` covers what went during that read.
+    /// Reads the channel only if the copy is not whole. `is_deleted` covers what went during that read.
     pub async fn of_dedicated(
         &self,
         channel: ChannelId,
         reader: &dyn ChatReader,
         is_deleted: impl Fn(MessageId) -> bool,
     ) -> Result<Recent, ChatError> {
-        let is_loaded = self.0.lock().entry(channel).or_default().is_loaded;
-        let read = if is_loaded {
-            Vec::new()
+        // Set before the read, so that a change during the read calls for another.
+        let was_loaded =
+            mem::replace(&mut self.0.lock().entry(channel).or_default().is_loaded, true);
+        let read = if was_loaded {
+            Ok(Vec::new())
         } else {
-            reader.messages(channel, None, MESSAGES_KEPT).await?
+            reader.messages(channel, None, MESSAGES_KEPT).await
         };
         let mut ends = self.0.lock();
         // The connection was lost during the read.
         let Some(end) = ends.get_mut(&channel) else { return Ok(Recent::default()) };
-        for message in read.into_iter().filter(|message| !is_deleted(message.id)) {
-            end.messages.entry(message.id).or_insert(Arc::new(message));
+        end.is_loaded &= read.is_ok();
+        for message in read?.into_iter().filter(|message| !is_deleted(message.id)) {
+            end.take_in(message);
         }
         end.trim();
-        end.is_loaded = true;
         Ok(Recent::latest(end.messages.values().cloned().collect(), MESSAGES_KEPT))
     }
 }
 
 impl ChannelEnd {
+    /// An event may be newer than the read, so only the counts of a known message are taken.
+    fn take_in(&mut self, read: Message) {
+        match self.messages.get_mut(&read.id) {
+            Some(known) => {
+                let known = Arc::make_mut(known);
+                known.reactions = read.reactions;
+                known.poll = read.poll;
+            }
+            None => {
+                self.messages.insert(read.id, Arc::new(read));
+            }
+        }
+    }
+
     fn trim(&mut self) {
         while self.messages.len() > MESSAGES_KEPT {
             self.messages.pop_first();

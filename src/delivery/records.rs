@@ -18,6 +18,9 @@ use super::{
     route,
     route::ANSWERS_TO_BOTS_IN_A_ROW,
 };
+use crate::agent::history::Line;
+use crate::delivery::around::{MentionTraces, Reactors};
+use crate::util::UserId;
 use crate::{
     agent::{
         Agent,
@@ -41,6 +44,8 @@ pub struct Records {
     pub journal: Arc<Store<Journal>>,
     waiting_list: Arc<Store<WaitingList>>,
     pub recent: RecentMessages,
+    pub reactors: Reactors,
+    pub mention_traces: MentionTraces,
     /// The channels whose history may hold something that was deleted while the bot was away.
     pub unchecked: Mutex<BTreeSet<ChannelId>>,
     deleted: Mutex<VecDeque<MessageId>>,
@@ -66,6 +71,8 @@ impl Records {
             journal: folder.store()?,
             waiting_list: folder.store()?,
             recent: RecentMessages::default(),
+            reactors: Reactors::default(),
+            mention_traces: MentionTraces::default(),
             unchecked: Mutex::default(),
             deleted: Mutex::default(),
             rate_limiter: Mutex::default(),
@@ -145,6 +152,16 @@ impl Records {
         result
     }
 
+    pub fn note_typing(&self, channel: ChannelId, member: UserId) {
+        self.journal.update_if(|journal| {
+            if let Some(queue) = journal.queues.get_mut(&channel) {
+                queue.note_typing(member, Instant::now());
+            }
+            // It is not stored.
+            false
+        });
+    }
+
     /// Changes the turn in progress, if there is one. It is not stored, so nothing is written.
     pub fn update_turn(&self, channel: ChannelId, change: impl FnOnce(&mut CurrentTurn)) {
         self.journal.update_if(|journal| {
@@ -178,7 +195,8 @@ impl Records {
         taken && self.update_queue(channel, |queue| self.enqueue(queue, message, arrival))
     }
 
-    /// Queues a message that the bot may or may not answer, and says whether it did.
+    /// Queues a message that the bot may or may not answer, and says whether it did. It is not marked
+    /// as taken, so that a mention which an edit adds to it is still answered.
     pub fn accept_unaddressed(&self, message: &Message) -> bool {
         if self.queue(message.channel, |queue| queue.waiting.len()) >= WAITING_PER_CHANNEL {
             return false;
@@ -188,9 +206,7 @@ impl Records {
         {
             return false;
         }
-        if !self.journal.update(|journal| journal.seen.take(message.id)) {
-            return false;
-        }
+
         let waiting = Waiting {
             message: Some(Arc::new(message.clone())),
             arrived: Some(Instant::now()),
@@ -209,12 +225,14 @@ impl Records {
         if !self.is_deleted(message.id) {
             self.recent.keep(message);
         }
-        if message.edited {
-            self.apply(&self.line_writer(server).edit(message));
-            // Only a turn's own tools edit what the bot wrote.
-            if message.author.id != server.bot.id {
-                self.tell_turns_of_change(message.id);
-            }
+        let may_have_a_preview = message.body.text.contains("://");
+        if message.edited_at.is_some() || may_have_a_preview {
+            self.apply(&self.line_writer(server).update(message));
+        }
+        // Some bots edit a post every few seconds, and no turn would ever end.
+        let is_from_a_person = !message.author.is_bot || message.author.is_webhook;
+        if message.edited_at.is_some() && is_from_a_person {
+            self.tell_turns_of_change(message.id);
         }
     }
 
@@ -226,6 +244,7 @@ impl Records {
         deleted.push_back(id);
         drop(deleted);
         self.recent.remove(channel, id);
+        self.mention_traces.forget(id);
         self.apply(&Change::Deleted(id));
         self.tell_turns_of_change(id);
     }
@@ -234,12 +253,19 @@ impl Records {
         self.deleted.lock().contains(&id)
     }
 
-    /// Those that the model may be given: none that is deleted, or that it has refused.
+    /// Whether the model may be given a message that a member points at: not if it is deleted, or
+    /// if the model has refused it.
+    pub fn is_quotable(&self, message: &Message) -> bool {
+        let is_refused = self.journal.read(|journal| journal.refused.contains(message.id));
+        message.is_worth_reading() && !self.is_deleted(message.id) && !is_refused
+    }
+
+    /// Those that the model may be given unasked, or find by itself: none from before a `/reset` either.
     pub fn readable(&self, messages: &[Arc<Message>]) -> Vec<Arc<Message>> {
         let mut readable = messages.to_vec();
-        readable.retain(|message| message.is_worth_reading() && !self.is_deleted(message.id));
+        readable.retain(|message| self.is_quotable(message));
         self.journal.read(|journal| {
-            readable.retain(|message| !journal.refused.contains(message.id));
+            readable.retain(|message| !journal.marks.is_before_reset(message));
             for message in &mut readable {
                 journal.refused.hide_quote_in(message);
             }
@@ -249,23 +275,30 @@ impl Records {
 
     pub fn reset(&self, channel: ChannelId) {
         self.history.update(|history| history.clear(channel));
+        self.journal.update(|journal| journal.marks.note_reset(channel, journal.seen.newest()));
         self.update_queue(channel, Queue::keep_out_of_history);
     }
 
     /// Adds what was posted of a pending reply to the history. After a crash, doing it again is harmless.
     pub fn record(&self, channel: ChannelId, pending_reply: PendingReply) {
-        if !self.settings().is_dedicated(channel) {
+        let Some(exchange) = pending_reply.exchange else { return };
+        let has_kept_quiet = pending_reply.posts.is_empty() && !pending_reply.withdrawn;
+        if pending_reply.posted.is_empty() && !has_kept_quiet {
             return;
         }
-        let Some(exchange) = pending_reply.exchange else { return };
-        let Some(first) = pending_reply.posted.first() else { return };
+        if !self.settings().is_dedicated(channel) {
+            return self.mention_traces.keep(&pending_reply.posted, exchange.lines);
+        }
         let mut parts = Vec::new();
         for (id, post) in pending_reply.posted.iter().zip(&pending_reply.posts) {
             parts.push(Part { ids: vec![*id], text: history_text(post, exchange.web) });
         }
         self.history.update(|history| {
-            let mut answered = exchange.lines.iter().filter_map(|line| line.id);
-            if history.ids(channel).contains(first)
+            let mut answered = exchange.lines.iter().filter_map(Line::answered_id);
+            if pending_reply
+                .posted
+                .first()
+                .is_some_and(|first| history.ids(channel).contains(first))
                 || answered.any(|id| history.has_answered(channel, id))
             {
                 return;

@@ -5,6 +5,8 @@ use std::sync::Arc;
 use tracing::warn;
 
 use super::{Delivery, batch::Batch, recent::Recent, tool_host::ChannelToolHost};
+use crate::delivery::around::Around;
+use crate::spending::Payer;
 use crate::{
     agent::{
         Agent, Answer, NoAnswer, Past, TurnCause, TurnContext, TurnInput, history::Line,
@@ -35,19 +37,34 @@ pub struct Responder<'a> {
 
 impl Responder<'_> {
     pub async fn answer(&self, batch: &Batch, purpose: Purpose) -> Result<Answer, NoAnswer> {
-        let recent = self.recent(batch).await;
-        let _room_for_files = self.delivery.reserve_files(&batch.messages).await;
-        let files = self.agent.files.read(&*self.delivery.reader, &batch.messages).await;
+        let recent = self.recent(Some(batch)).await;
+        let around = Around::new(self.delivery, self.host.channel, &recent);
+        let context_messages = self.agent.settings.context_messages;
 
-        let is_alone = recent.is_alone(&batch.last);
-        let mut context = self.context(TurnCause::Messages {
+        let mut file_holders = batch.messages.clone();
+        file_holders.extend(around.add_links_to_turn(batch).await);
+        if !self.is_dedicated() && !batch.is_unaddressed && context_messages > 0 {
+            file_holders.extend(around.files_before(batch));
+        }
+        let _room_for_files = self.delivery.reserve_files(&file_holders).await;
+        let files = self.agent.files.read(&*self.delivery.reader, &file_holders).await;
+        let room = around.room().await;
+
+        let past = if self.is_dedicated() {
+            around.add_context_to_turn();
+            self.history()
+        } else {
+            Past::Context(around.lines_before_mention(context_messages))
+        };
+        let context = self.context(TurnCause::Messages {
             messages: batch.messages.clone(),
-            purpose,
-            is_alone,
+            payer: Payer { purpose, members: batch.payers(self.agent.files.settings()) },
+            is_alone: recent.is_alone(&batch.last),
+            is_addressed: self.delivery.is_addressed(batch),
         });
-        context.payer.members = batch.payers(self.agent.files.settings());
-        let past = if self.is_dedicated() { self.history() } else { self.surroundings(&recent) };
+
         let input = TurnInput {
+            room,
             past,
             new: self.new_lines(),
             files,
@@ -64,7 +81,9 @@ impl Responder<'_> {
             SpeakReason::Opening => OPENING,
             SpeakReason::Notification(_) => NOTIFICATION,
         };
+        let recent = self.recent(None).await;
         let input = TurnInput {
+            room: Around::new(self.delivery, self.host.channel, &recent).room().await,
             past: self.history(),
             new: self.new_lines(),
             files: Vec::new(),
@@ -124,7 +143,7 @@ impl Responder<'_> {
         if self.is_history_unchecked() {
             notes.push(NO_HISTORY.to_owned());
         }
-        if batch.is_unaddressed {
+        if !self.delivery.is_addressed(batch) {
             notes.push(NOT_ADDRESSED.to_owned());
         }
         notes
@@ -136,9 +155,14 @@ impl Responder<'_> {
         if !self.is_dedicated() || self.is_history_unchecked() {
             return Past::History(Vec::new());
         }
-        Past::History(
-            self.delivery.records.history.read(|history| history.entries(channel).to_vec()),
-        )
+        let mut entries =
+            self.delivery.records.history.read(|history| history.entries(channel).to_vec());
+        // A linked channel may have been closed since.
+        let server = self.delivery.server();
+        for entry in &mut entries {
+            entry.retain_links(|link| server.may_repeat(link.channel, channel));
+        }
+        Past::History(entries)
     }
 
     fn new_lines(&self) -> Vec<Line> {
@@ -147,24 +171,8 @@ impl Responder<'_> {
         })
     }
 
-    /// The messages around a mention.
-    fn surroundings(&self, recent: &Recent) -> Past {
-        let records = &self.delivery.records;
-        let server = self.delivery.server();
-        let mut messages = records.readable(&recent.messages);
-        // Waiting messages are either in the batch, or will get an answer of their own.
-        records.queue(self.host.channel, |queue| {
-            messages.retain(|message| queue.waiting.iter().all(|waiting| waiting.id != message.id));
-        });
-        let excess = messages.len().saturating_sub(self.agent.settings.context_messages);
-        let line_writer = records.line_writer(&server);
-        let lines = messages.iter().skip(excess).map(|message| line_writer.line(message)).collect();
-        let name = server.channels.get(&self.host.channel).map(|channel| channel.name.clone());
-        Past::Context { channel: name.unwrap_or_default(), lines }
-    }
-
     /// Empty if the channel cannot be read, or need not be.
-    async fn recent(&self, batch: &Batch) -> Recent {
+    async fn recent(&self, batch: Option<&Batch>) -> Recent {
         let records = &self.delivery.records;
         let reader = &*self.delivery.reader;
         let limit = self.agent.settings.context_messages;
@@ -173,7 +181,9 @@ impl Responder<'_> {
                 .recent
                 .of_dedicated(self.host.channel, reader, |id| records.is_deleted(id))
                 .await
-        } else if limit > 0 || self.agent.memory.is_some() {
+        } else if let Some(batch) = batch
+            && (limit > 0 || self.agent.memory.is_some())
+        {
             Recent::around(&batch.last, limit + batch.messages.len(), reader).await
         } else {
             Ok(Recent::default())

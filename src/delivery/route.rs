@@ -1,9 +1,13 @@
 //! Which messages get an answer.
 
+use chrono::TimeDelta;
+
 use crate::chat::{Kind, Message, Server};
 
 /// Two bots that answer each other would otherwise never stop.
 pub const ANSWERS_TO_BOTS_IN_A_ROW: usize = 5;
+/// A typo that is fixed in an old message asks for nothing.
+const EDITS_COUNT_FOR: TimeDelta = TimeDelta::minutes(15);
 
 /// Whether a message of the bot's own server calls for an answer.
 pub fn is_for_bot(message: &Message, server: &Server, is_dedicated: bool) -> bool {
@@ -14,6 +18,17 @@ pub fn is_for_bot(message: &Message, server: &Server, is_dedicated: bool) -> boo
         || message.body.mentioned_roles.iter().any(|role| server.is_bots_role(*role));
     let replies = message.quoted().is_some_and(|quoted| quoted.author.id == server.bot.id);
     mentions || replies || (is_dedicated && !message.author.is_bot && !message.is_empty())
+}
+
+/// By a mention, a reply or its name.
+pub fn addresses_bot(message: &Message, server: &Server) -> bool {
+    is_for_bot(message, server, false) || super::ambient::names(&message.body.text, &server.bot)
+}
+
+/// Whether an edit has just been made to a recent message that now mentions the bot.
+pub fn is_mention_by_edit(message: &Message, server: &Server) -> bool {
+    let is_recent = message.edited_at.is_some_and(|edit| edit - message.sent_at <= EDITS_COUNT_FOR);
+    is_recent && is_for_bot(message, server, false)
 }
 
 #[cfg(test)]
@@ -34,7 +49,7 @@ mod tests {
             ("in its channel", message(2, bob(), "hi"), true),
             ("a poll", message(2, bob(), ""), false),
             (
-                "a pin or a webhook",
+                "a command's output",
                 Message {
                     kind: Kind::Context,
                     ..mentioning(message(2, bob(), "x"), &[bot()], &[])

@@ -9,6 +9,7 @@ use super::{
     journal::{CurrentTurn, Progress, Queue},
     layout,
 };
+use crate::chat::Message;
 use crate::{
     agent::{
         Answer,
@@ -63,6 +64,20 @@ impl ToolHost for ChannelToolHost {
 
     fn note_read(&self, messages: &[MessageId]) {
         self.delivery.records.update_turn(self.channel, |turn| turn.read.extend(messages));
+    }
+
+    fn retain_readable(&self, messages: &mut Vec<Message>) {
+        let all: Vec<Arc<Message>> = messages.drain(..).map(Arc::new).collect();
+        let readable = self.delivery.records.readable(&all);
+        messages.extend(readable.into_iter().map(Arc::unwrap_or_clone));
+    }
+
+    fn keep_trace(&self, trace: String) {
+        self.update(|progress| {
+            if !progress.traces.contains(&trace) {
+                progress.traces.push(trace);
+            }
+        });
     }
 
     fn last_picture(&self) -> Option<Picture> {

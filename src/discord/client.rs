@@ -151,6 +151,22 @@ impl ChatReader for Discord {
         Ok(self.complete_nicknames(messages.collect()).await)
     }
 
+    async fn first_message(&self, channel: ChannelId) -> Result<Option<Message>, ChatError> {
+        // The first post of a forum's thread has the thread's own id.
+        let after = channel.get().saturating_sub(1);
+        let page =
+            self.rest.get(&format!("/channels/{channel}/messages?limit=1&after={after}")).await?;
+        let messages = read::list(&page).iter().filter_map(|json| read::message(json).ok());
+        Ok(self.complete_nicknames(messages.collect()).await.pop())
+    }
+
+    async fn pins(&self, channel: ChannelId) -> Result<Vec<Message>, ChatError> {
+        let page = self.rest.get(&format!("/channels/{channel}/messages/pins")).await?;
+        let messages =
+            read::list(&page["items"]).iter().filter_map(|pin| read::message(&pin["message"]).ok());
+        Ok(self.complete_nicknames(messages.collect()).await)
+    }
+
     async fn member(&self, id: UserId) -> Result<Option<Member>, ChatError> {
         match self.member_json(id).await {
             Ok(json) => Ok(Some(read::member(&json)?)),

@@ -13,6 +13,7 @@ use super::{
     read::{self, BadField},
     server_updates,
 };
+use crate::chat::FeedbackChange;
 use crate::{
     chat::{ChatError, ChatReader, ChatWriter, Member, Message, Post, Trigger},
     locale::text,
@@ -124,6 +125,19 @@ impl Listener {
                 channel: read::required_id(data, "channel_id")?,
                 ids: read::ids(&data["ids"]),
             },
+            "TYPING_START" => Trigger::Typing {
+                channel: read::required_id(data, "channel_id")?,
+                member: read::required_id(data, "user_id")?,
+            },
+            name if name.starts_with("MESSAGE_REACTION_")
+                || name.starts_with("MESSAGE_POLL_VOTE_") =>
+            {
+                Trigger::Feedback {
+                    channel: read::required_id(data, "channel_id")?,
+                    message: read::required_id(data, "message_id")?,
+                    change: feedback_change(event)?,
+                }
+            }
             _ => {
                 self.follow_own_voice(event);
                 self.discord.update_server(|server| server_updates::apply(server, event));
@@ -207,4 +221,21 @@ impl Listener {
             warn!("the bot's arrival could not be announced in channel {channel}");
         }
     }
+}
+
+fn feedback_change(event: &Event) -> Result<FeedbackChange, BadField> {
+    let data = &event.data;
+    let emoji = read::reaction_emoji(&data["emoji"]);
+    Ok(match event.name.as_str() {
+        "MESSAGE_REACTION_ADD" => {
+            FeedbackChange::ReactionAdded { emoji, member: read::member(&data["member"])? }
+        }
+        "MESSAGE_REACTION_REMOVE" => {
+            FeedbackChange::ReactionRemoved { emoji, member: read::required_id(data, "user_id")? }
+        }
+        "MESSAGE_REACTION_REMOVE_ALL" | "MESSAGE_REACTION_REMOVE_EMOJI" => {
+            FeedbackChange::ReactionsCleared
+        }
+        _ => FeedbackChange::Vote,
+    })
 }

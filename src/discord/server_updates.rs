@@ -1,4 +1,4 @@
-//! Keeps the snapshot of the server in step with its channels, roles, emojis and voice states.
+//! Keeps the snapshot of the server in step with its channels, roles, emojis, events and voice states.
 
 use serde_json::Value;
 
@@ -28,7 +28,17 @@ pub fn apply(server: &mut Server, event: &Event) {
         "GUILD_ROLE_DELETE" => server.roles.retain(|id, _| Some(*id) != read::id(&data["role_id"])),
         "GUILD_EMOJIS_UPDATE" => server.emojis = read::emojis(&data["emojis"]),
         "GUILD_STICKERS_UPDATE" => server.stickers = read::stickers(&data["stickers"]),
-        "GUILD_UPDATE" => server.owner = read::id(&data["owner_id"]).unwrap_or(server.owner),
+        "GUILD_UPDATE" => {
+            server.owner = read::id(&data["owner_id"]).unwrap_or(server.owner);
+            if let Some(name) = read::optional_text(&data["name"]) {
+                server.name = name;
+            }
+        }
+        "GUILD_SCHEDULED_EVENT_CREATE" | "GUILD_SCHEDULED_EVENT_UPDATE" => {
+            remove_event(server, data);
+            server.events.extend(read::event(data));
+        }
+        "GUILD_SCHEDULED_EVENT_DELETE" => remove_event(server, data),
         "GUILD_MEMBER_UPDATE" if read::id(&data["user"]["id"]) == Some(server.bot.id) => {
             read::own_member(server, data)
         }
@@ -43,6 +53,12 @@ fn set_channel(server: &mut Server, json: &Value) {
         server.channels.remove(&id);
     } else {
         server.channels.insert(id, channel);
+    }
+}
+
+fn remove_event(server: &mut Server, json: &Value) {
+    if let Some(id) = read::id(&json["id"]) {
+        server.events.remove(&id);
     }
 }
 

@@ -107,6 +107,7 @@ impl Tool for GenerateImage {
             image::guess_format(&bytes).ok().and_then(|format| format.extensions_str().first());
         let name = format!("image.{}", extension.ok_or("The service did not return a picture.")?);
         Ok(ToolOutput::from("The picture will be attached to your reply. You cannot see it.")
+            .traced(format!("Made {name}: {prompt}"))
             .with(Effect::Attach(Picture::new(name, &bytes))))
     }
 }

@@ -8,6 +8,7 @@ mod emotions;
 mod help;
 mod history;
 mod images;
+mod look_around;
 mod mcp;
 mod memory;
 mod minecraft;
@@ -34,6 +35,7 @@ use crate::{
 mod check;
 mod command;
 mod feature;
+mod listing;
 mod openai;
 
 pub use check::{CheckContext, Finding};
@@ -52,6 +54,7 @@ const FEATURES: &[Read] = &[
     revise::read,
     history::read,
     open_file::read,
+    look_around::read,
     charts::read,
     reminders::read,
     plans::read,

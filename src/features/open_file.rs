@@ -17,7 +17,7 @@ use crate::{
     chat::{Attachment, ChatReader, Message, PAGE},
     config::{Reader, Settings},
     storage::FileError,
-    util::{ChannelId, text::caseless},
+    util::text::caseless,
 };
 
 const MESSAGES_SEARCHED: usize = 10 * PAGE;
@@ -65,7 +65,7 @@ impl Tool for OpenFileTool {
         let pages =
             pages.transpose().map_err(|advice| format!("`pages` is not valid. {advice}"))?;
 
-        let searched = self.messages_back_to(&name, context.channel).await;
+        let searched = self.messages_back_to(&name, context).await;
         // A member may reply to a message that is older than the search goes.
         let quoted = context.messages.iter().rev().filter_map(|message| message.quoted());
         let candidates: Vec<&Message> = searched.iter().flatten().chain(quoted).collect();
@@ -84,14 +84,15 @@ impl Tool for OpenFileTool {
 impl OpenFileTool {
     /// The messages that have files, newest first, back to the first page that has this one.
     /// `None` if the channel cannot be read.
-    async fn messages_back_to(&self, name: &str, channel: ChannelId) -> Option<Vec<Message>> {
+    async fn messages_back_to(&self, name: &str, context: &TurnContext) -> Option<Vec<Message>> {
         let mut holders = Vec::new();
         let mut before = None;
         for _ in 0..MESSAGES_SEARCHED / PAGE {
-            let page = self.reader.messages(channel, before, PAGE).await.ok()?;
+            let mut page = self.reader.messages(context.channel, before, PAGE).await.ok()?;
             let is_last = page.len() < PAGE;
-            let has_file = page.iter().any(|message| file_named(message, name).is_some());
             before = page.first().map(|oldest| oldest.id);
+            context.host.retain_readable(&mut page);
+            let has_file = page.iter().any(|message| file_named(message, name).is_some());
             holders.extend(page.into_iter().rev().filter(Message::has_files));
             if is_last || has_file {
                 break;

@@ -55,7 +55,9 @@ impl Tool for React {
             .map(|id| id.rsplit('/').next().unwrap_or_default().parse());
         let message = message.transpose().map_err(|_| "`message` must be a message's id.")?;
         let emoji = input::required_text(input, "emoji", 100)?;
-        Ok(ToolOutput::from("Done.").with(reaction(&emoji, message, context)?))
+        Ok(ToolOutput::from("Done.")
+            .traced(format!("Reacted with {emoji}"))
+            .with(reaction(&emoji, message, context)?))
     }
 }
 

@@ -1,4 +1,4 @@
-//! `/reset`: forgets the dedicated channel's history, from whichever channel it is run.
+//! `/reset`: forgets the history of the dedicated channel that it is run in, or else of the main one.
 
 use async_trait::async_trait;
 use tokio::sync::oneshot;
@@ -41,10 +41,16 @@ impl Command for ResetCommand {
         invocation: &Invocation,
         context: &CommandContext,
     ) -> anyhow::Result<Reply> {
+        let settings = &context.agent.get().settings;
+        let channel = if settings.is_dedicated(invocation.channel) {
+            invocation.channel
+        } else {
+            settings.home
+        };
         let (done, confirmation) = oneshot::channel();
-        context.triggers.send(Trigger::Reset(done)).await?;
+        context.triggers.send(Trigger::Reset(channel, done)).await?;
         confirmation.await?;
-        info!("member {} reset the history", invocation.member.id);
+        info!("member {} reset the history of channel {channel}", invocation.member.id);
         Ok(Screen::public(text!(context.language, "reset-done")).into())
     }
 }

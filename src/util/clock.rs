@@ -36,3 +36,11 @@ pub fn with_offset<S: Serializer>(time: &DateTime<Utc>, serializer: S) -> Result
 pub fn set(time: &str) {
     ORIGIN.set(Some((time.parse().unwrap(), tokio::time::Instant::now())));
 }
+
+/// Leaves a time that the test has already chosen.
+#[cfg(test)]
+pub fn set_by_default(time: &str) {
+    if ORIGIN.get().is_none() {
+        set(time);
+    }
+}

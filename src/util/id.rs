@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 pub type AttachmentId = Id<kind::Attachment>;
 pub type ChannelId = Id<kind::Channel>;
 pub type EmojiId = Id<kind::Emoji>;
+pub type EventId = Id<kind::Event>;
 pub type GuildId = Id<kind::Guild>;
 pub type MessageId = Id<kind::Message>;
 pub type RoleId = Id<kind::Role>;
@@ -70,7 +71,7 @@ pub mod kind {
             pub struct $name;
         )*};
     }
-    kinds!(Attachment, Channel, Emoji, Guild, Message, Role, Sticker, User);
+    kinds!(Attachment, Channel, Emoji, Event, Guild, Message, Role, Sticker, User);
 }
 
 #[cfg(test)]

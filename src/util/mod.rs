@@ -22,13 +22,15 @@ pub use backoff::Backoff;
 pub use chrono_tz::Tz;
 pub use current::Current;
 pub use fault::Fault;
-pub use id::{AttachmentId, ChannelId, EmojiId, GuildId, Id, MessageId, RoleId, StickerId, UserId};
+pub use id::{
+    AttachmentId, ChannelId, EmojiId, EventId, GuildId, Id, MessageId, RoleId, StickerId, UserId,
+};
 pub use incident::Incident;
 pub use instances::Instances;
 pub use money::Usd;
 pub use secret::Secret;
 pub use service_error::{ServiceError, ServiceFault};
-pub use timezone::timezone_named;
+pub use timezone::{in_zone, parse_time, timezone_named};
 
 /// An error with all its causes on one line: reqwest keeps the useful part in the last one.
 pub fn error_chain(error: &dyn std::error::Error) -> String {

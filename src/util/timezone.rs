@@ -1,10 +1,32 @@
-//! The IANA time zones.
+//! The IANA time zones, and times that are written in one.
 
+use chrono::{DateTime, NaiveDateTime, TimeDelta, TimeZone, Utc};
 use chrono_tz::{TZ_VARIANTS, Tz};
 
 /// The zone of this name, in any letter case.
 pub fn timezone_named(name: &str) -> Option<Tz> {
     TZ_VARIANTS.iter().copied().find(|zone| zone.name().eq_ignore_ascii_case(name))
+}
+
+/// RFC 3339, or a local time with no offset: year first, or day first as the model is shown them.
+pub fn parse_time(text: &str, timezone: Tz) -> Option<DateTime<Utc>> {
+    let text = text.trim().replacen(' ', "T", 1);
+    let exact = DateTime::parse_from_rfc3339(&text)
+        .or_else(|_| DateTime::parse_from_str(&text, "%Y-%m-%dT%H:%M%#z"));
+    if let Ok(time) = exact {
+        return Some(time.to_utc());
+    }
+    let formats = ["%Y-%m-%dT%H:%M:%S", "%Y-%m-%dT%H:%M", "%d/%m/%YT%H:%M"];
+    let local =
+        formats.iter().find_map(|format| NaiveDateTime::parse_from_str(&text, format).ok())?;
+    in_zone(local, timezone)
+}
+
+/// A time that comes twice is the first of the two, and one that is skipped comes an hour later.
+pub fn in_zone(local: NaiveDateTime, timezone: Tz) -> Option<DateTime<Utc>> {
+    let at = |local| timezone.from_local_datetime(&local).earliest();
+    let time = at(local).or_else(|| at(local.checked_add_signed(TimeDelta::hours(1))?))?;
+    Some(time.to_utc())
 }
 
 #[cfg(test)]

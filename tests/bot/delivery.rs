@@ -73,7 +73,7 @@ async fn a_gateway_that_never_answers_is_given_up_for_a_new_one() {
     let mut world = World::new().await;
     world.discord.state().gateway.handshakes_to_ignore = 1;
     world.start().await;
-    world.logs("has stalled").await;
+    world.logs("opening another").await;
 }
 
 #[cfg(unix)]

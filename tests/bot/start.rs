@@ -59,7 +59,7 @@ async fn an_outage_of_discord_or_of_the_server_is_waited_out() {
     world.discord.state().gateway.home_is_unavailable = true;
     world.spawn();
     world.logs("Discord cannot be reached").await;
-    world.logs("may be unavailable").await;
+    world.logs("the server is unavailable").await;
     let guild = world.discord.state().guild(GUILD);
     world.discord.state().gateway.dispatch("GUILD_CREATE", guild);
     world.until("the announcement", || world.announcements() == 1).await;

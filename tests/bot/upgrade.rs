@@ -43,9 +43,7 @@ async fn the_folder_of_6_0_0_opens_whole_even_as_windows_editors_save_it() {
         let (passed, said) = world.run("doctor", "").await;
         assert!(passed, "{said}");
         // The stand-in's channel is empty, which would read as every message having been deleted.
-        for _ in 0..2 {
-            world.discord.fail("GET /channels/201/messages", Failure::Status(403));
-        }
+        world.discord.fail("GET /channels/201/messages", Failure::Status(403));
         world.start().await;
         let prompt = world.ask("et ma tortue ?").await.text();
         for kept in [

@@ -1,21 +1,16 @@
 //! One message, as the model reads it and as the history stores it.
 
-use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::{
-    chat::{
-        Body, Message, Quote, Server,
-        markup::{self, DATE_FORMAT},
-        quoting::{element, escape, note},
-    },
-    util::{MessageId, Tz},
+    chat::quoting::{element, escape, note},
+    util::{ChannelId, MessageId},
 };
 
-const DELETED_QUOTE: &str = "reply to a deleted message";
+pub(super) const DELETED_QUOTE: &str = "reply to a deleted message";
+pub(super) const REPLY_TO: &str = "reply to ";
 const DELETED_NOTE: &str = "[deleted]";
-const UNREADABLE_QUOTE: &str = "reply to a message that could not be read";
 
 /// One message of the history, in the Python bot's shape. A line without an author is a note,
 /// or text from an older format.
@@ -25,105 +20,58 @@ pub struct Line {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub id: Option<MessageId>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    date: Option<String>,
+    pub(super) date: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    author: Option<String>,
+    pub(super) author: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    forward: Option<String>,
+    pub(super) forward: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    reply_to: Option<MessageId>,
+    pub(super) reply_to: Option<MessageId>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    reply: Option<String>,
+    pub(super) reply: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    content: Option<String>,
+    pub(super) content: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    attachments: Vec<String>,
+    pub(super) attachments: Vec<String>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
-    edited: bool,
+    pub(super) edited: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub deleted: bool,
-    /// For a note: the message that it holds text of, such as the one that asked for a reminder.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    source: Option<MessageId>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) previews: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub links: Vec<LinkedMessage>,
+    /// The bot saw it, and was not asked to answer it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_context: bool,
+    /// A note on what the bot's tools did for the answer that follows.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_trace: bool,
+    /// For a note: the messages that it holds text of, such as the one that asked for a reminder.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) sources: Vec<MessageId>,
     #[serde(flatten)]
-    unknown: Map<String, Value>,
+    pub(super) unknown: Map<String, Value>,
 }
 
-/// Writes messages down, with names for mentions and dates in the bot's time zone.
-#[derive(Clone, Copy)]
-pub struct LineWriter<'a> {
-    pub server: &'a Server,
-    pub timezone: Tz,
+/// A message that a line links to, which may be in another channel.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct LinkedMessage {
+    pub channel: ChannelId,
+    pub id: MessageId,
+    pub(super) text: String,
 }
 
 /// What happened to a message after it was written down.
 pub enum Change {
-    Edited { id: MessageId, line: Box<Line>, as_quoted: String },
+    /// Its text was edited, or else only its previews have changed.
+    Updated {
+        id: MessageId,
+        line: Box<Line>,
+        as_quoted: String,
+        is_edit: bool,
+    },
     Deleted(MessageId),
-}
-
-impl LineWriter<'_> {
-    pub fn line(self, message: &Message) -> Line {
-        let (reply_to, reply) = match &message.quote {
-            Some(Quote::Loaded(quoted)) => (Some(quoted.id), Some(self.quote(quoted))),
-            Some(Quote::NotLoaded(_)) => (None, Some(UNREADABLE_QUOTE.to_owned())),
-            Some(Quote::Deleted) => (None, Some(DELETED_QUOTE.to_owned())),
-            None => (None, None),
-        };
-        Line {
-            id: Some(message.id),
-            date: Some(self.date(message.sent_at)),
-            author: Some(self.author(message)),
-            forward: self.forward(message),
-            reply_to,
-            reply,
-            content: message.forward.is_none().then(|| self.text(&message.body)),
-            attachments: attachment_labels(&message.body),
-            ..Line::default()
-        }
-    }
-
-    pub fn edit(self, message: &Message) -> Change {
-        Change::Edited {
-            id: message.id,
-            line: Box::new(self.line(message)),
-            as_quoted: self.quote(message),
-        }
-    }
-
-    fn quote(self, quoted: &Message) -> String {
-        let said = self.forward(quoted).unwrap_or_else(|| self.description(&quoted.body));
-        format!("reply to {}, {}: {said}", self.author(quoted), self.date(quoted.sent_at))
-    }
-
-    fn forward(self, message: &Message) -> Option<String> {
-        let forward = message.forward.as_ref()?;
-        Some(format!(
-            "forwarded, author unknown, {}: {}",
-            self.date(forward.sent_at),
-            self.description(&forward.body)
-        ))
-    }
-
-    fn description(self, body: &Body) -> String {
-        [vec![self.text(body)], attachment_labels(body)].concat().join(" ").trim().to_owned()
-    }
-
-    fn text(self, body: &Body) -> String {
-        markup::readable(body, self.server, self.timezone)
-    }
-
-    fn author(self, message: &Message) -> String {
-        if message.author.id == self.server.bot.id {
-            "you".to_owned()
-        } else {
-            message.author.label()
-        }
-    }
-
-    fn date(self, time: DateTime<Utc>) -> String {
-        time.with_timezone(&self.timezone).format(DATE_FORMAT).to_string()
-    }
 }
 
 impl Line {
@@ -132,7 +80,17 @@ impl Line {
     }
 
     pub fn note_from(text: impl Into<String>, source: Option<MessageId>) -> Self {
-        Self { source, ..Self::note(text) }
+        Self { sources: source.into_iter().collect(), ..Self::note(text) }
+    }
+
+    /// It goes when any of the messages that were being answered does.
+    pub fn trace(text: String, answered: Vec<MessageId>) -> Self {
+        Self { is_trace: true, sources: answered, ..Self::note(text) }
+    }
+
+    /// The id of a message that the bot had to answer.
+    pub fn answered_id(&self) -> Option<MessageId> {
+        self.id.filter(|_| !self.is_context)
     }
 
     /// Erases a note. Says whether this line is one, and still had its text.
@@ -157,43 +115,82 @@ impl Line {
         self.author.is_none() && self.text().trim().is_empty()
     }
 
-    /// The messages whose text this line holds.
+    /// The messages of its own channel whose text this line holds.
     pub fn ids(&self) -> impl Iterator<Item = MessageId> {
-        self.id.filter(|_| !self.deleted).into_iter().chain(self.reply_to).chain(self.source)
+        let own = self.id.filter(|_| !self.deleted);
+        own.into_iter().chain(self.reply_to).chain(self.sources.iter().copied())
     }
 
-    /// Follows a change to this message or to the one that it quotes. Says whether it mattered.
+    /// The same, with those that it links to.
+    pub fn all_ids(&self) -> impl Iterator<Item = MessageId> {
+        self.ids().chain(self.links.iter().map(|link| link.id))
+    }
+
+    /// Follows a change to this message, or to one whose text it holds. Says whether it mattered.
     pub fn apply(&mut self, change: &Change) -> bool {
-        match change {
-            Change::Deleted(id) if self.id == Some(*id) && !self.deleted => {
-                let date = self.date.take();
-                let author = self.author.take();
-                *self = Self { id: self.id, date, author, deleted: true, ..Self::default() };
-            }
-            Change::Deleted(id) if self.source == Some(*id) => return self.erase_note(),
-            Change::Deleted(id) if self.reply_to == Some(*id) => {
-                self.reply_to = None;
-                self.reply = Some(DELETED_QUOTE.to_owned());
-            }
-            Change::Edited { id, line, .. } if self.id == Some(*id) && !self.deleted => {
-                if self.content == line.content && self.attachments == line.attachments {
-                    return false;
-                }
-                self.content.clone_from(&line.content);
-                self.attachments.clone_from(&line.attachments);
-                self.edited = true;
-            }
-            Change::Edited { id, as_quoted, .. } if self.reply_to == Some(*id) => {
-                self.reply = Some(as_quoted.clone());
-            }
-            _ => return false,
+        let (Change::Deleted(id) | Change::Updated { id, .. }) = change;
+        if !self.all_ids().any(|held| held == *id) {
+            return false;
         }
-        true
+        let before = self.clone();
+        match change {
+            Change::Deleted(_) => self.forget(*id),
+            Change::Updated { line, is_edit, .. } if self.id == Some(*id) => {
+                self.update(line, *is_edit)
+            }
+            Change::Updated { as_quoted, .. } => self.update_quotes(*id, as_quoted),
+        }
+        *self != before
+    }
+
+    fn forget(&mut self, id: MessageId) {
+        self.links.retain(|link| link.id != id);
+        if self.reply_to == Some(id) {
+            self.reply_to = None;
+            self.reply = Some(DELETED_QUOTE.to_owned());
+        }
+        if self.sources.contains(&id) {
+            self.erase_note();
+        }
+        if self.id == Some(id) {
+            let date = self.date.take();
+            let author = self.author.take();
+            *self = Self {
+                id: self.id,
+                date,
+                author,
+                deleted: true,
+                is_context: self.is_context,
+                ..Self::default()
+            };
+        }
+    }
+
+    fn update(&mut self, latest: &Line, is_edit: bool) {
+        self.previews.clone_from(&latest.previews);
+        if is_edit && (self.content != latest.content || self.attachments != latest.attachments) {
+            self.content.clone_from(&latest.content);
+            self.attachments.clone_from(&latest.attachments);
+            self.links.retain(|link| latest.text().contains(&link.id.to_string()));
+            self.edited = true;
+        }
+    }
+
+    fn update_quotes(&mut self, id: MessageId, as_quoted: &str) {
+        if self.reply_to == Some(id) {
+            self.reply = Some(format!("{REPLY_TO}{as_quoted}"));
+        }
+        for link in self.links.iter_mut().filter(|link| link.id == id) {
+            as_quoted.clone_into(&mut link.text);
+        }
     }
 
     /// The same bytes every time, so that a line which was new is later read from the cache.
     pub fn render(&self) -> String {
         let content = escape(self.text());
+        if self.is_trace {
+            return element("did", &[], &content);
+        }
         let Some(author) = &self.author else { return content };
         let mut inside = String::new();
         if let Some(reply) = &self.reply {
@@ -203,6 +200,13 @@ impl Line {
             inside += &element("forward", &[], &escape(forward));
         }
         inside += &content;
+        for link in &self.links {
+            inside +=
+                &element("quote", &[], &escape(&format!("linked message from {}", link.text)));
+        }
+        for preview in &self.previews {
+            inside += &element("preview", &[], &escape(preview));
+        }
         let mut remarks: Vec<&str> = self.attachments.iter().map(String::as_str).collect();
         if self.edited {
             remarks.push("edited");
@@ -219,14 +223,15 @@ impl Line {
     }
 }
 
-fn attachment_labels(body: &Body) -> Vec<String> {
-    let files = body.attachments.iter().map(|file| format!("[file: {}]", file.name));
-    files.chain(body.stickers.iter().map(|name| format!("[sticker: {name}]"))).collect()
-}
-
 #[cfg(test)]
 mod tests {
+    use chrono::DateTime;
+    use chrono_tz::Tz;
+
     use super::*;
+    use crate::agent::history::LineWriter;
+    use crate::chat::Body;
+    use crate::chat::Message;
     use crate::chat::{Forward, fixtures::*};
 
     fn with_line_writer<R>(write: impl FnOnce(LineWriter) -> R) -> R {
@@ -282,12 +287,12 @@ mod tests {
                 assert!(lines.iter_mut().all(|line| line.apply(&change)));
                 serde_json::to_string(&lines).unwrap()
             };
-            let edited = after(line_writer.edit(&message(1, alice(), "FINAL")));
-            assert_eq!(edited.matches("FINAL").count(), 2);
-            assert!(!edited.contains("DRAFT"));
+            let stored = after(line_writer.update(&edited(message(1, alice(), "FINAL"))));
+            assert_eq!(stored.matches("FINAL").count(), 2);
+            assert!(!stored.contains("DRAFT"));
             assert!(!after(Change::Deleted(original.id)).contains("FINAL"));
             assert!(
-                !lines[0].apply(&line_writer.edit(&original)),
+                !lines[0].apply(&line_writer.update(&original)),
                 "a late edit brings nothing back"
             );
         });

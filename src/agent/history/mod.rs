@@ -1,18 +1,21 @@
-//! The recent conversation of the dedicated channel.
+//! The recent conversation of each dedicated channel.
 
 mod forgetting;
 mod format;
 mod line;
+mod line_writer;
 
 use std::collections::BTreeMap;
 
-pub use line::{Change, Line, LineWriter};
+pub use line::{Change, Line, LinkedMessage};
+pub use line_writer::LineWriter;
 
 use crate::util::{ChannelId, MessageId};
 
 /// The history holds this many bytes for each turn of its length, and never under [`FEWEST_BYTES`].
 const BYTES_PER_TURN: usize = 1500;
 const FEWEST_BYTES: usize = 40_000;
+const FEWEST_UNANSWERED_LINES: usize = 20;
 const DELETED_ANSWER: &str = "[message deleted]";
 const EDITED_ANSWER: &str = " [edited]";
 
@@ -60,7 +63,11 @@ impl History {
         let size_before = size_of(entries);
         let is_too_long = entries.len() > length.saturating_add(length / 2);
         keep_last(entries, if is_too_long { length } else { entries.len() });
+        drop_old_unanswered(entries, length);
         let most_bytes = length.saturating_mul(BYTES_PER_TURN).max(FEWEST_BYTES);
+        if size_of(entries) > most_bytes {
+            drop_old_context(entries);
+        }
         if size_of(entries) > most_bytes {
             shrink_to(entries, most_bytes / 3 * 2);
         }
@@ -101,20 +108,48 @@ impl History {
         ids_in(self.entries(channel))
     }
 
+    pub fn links(&self, channel: ChannelId) -> Vec<LinkedMessage> {
+        self.lines(channel).flat_map(|line| line.links.clone()).collect()
+    }
+
+    /// Forgets the text of a message that may still exist, wherever it was linked.
+    pub fn drop_links_to(&mut self, id: MessageId) {
+        for entry in self.channels.values_mut().flatten() {
+            entry.retain_links(|link| link.id != id);
+        }
+    }
+
     pub fn oldest(&self, channel: ChannelId) -> Option<MessageId> {
-        self.answered(channel).min()
+        self.lines(channel).filter_map(|line| line.id).min()
+    }
+
+    pub fn newest_answered(&self, channel: ChannelId) -> Option<MessageId> {
+        self.lines(channel).filter_map(Line::answered_id).max()
     }
 
     pub fn has_answered(&self, channel: ChannelId, id: MessageId) -> bool {
-        self.answered(channel).any(|answered| answered == id)
+        self.lines(channel).any(|line| line.answered_id() == Some(id))
     }
 
-    fn answered(&self, channel: ChannelId) -> impl Iterator<Item = MessageId> {
-        let lines = self.entries(channel).iter().flat_map(|entry| match entry {
-            Entry::User { lines, .. } => lines.as_slice(),
-            Entry::Assistant(_) => &[],
-        });
-        lines.filter_map(|line| line.id)
+    fn lines(&self, channel: ChannelId) -> impl Iterator<Item = &Line> {
+        self.entries(channel).iter().flat_map(Entry::lines)
+    }
+}
+
+impl Entry {
+    pub fn lines(&self) -> &[Line] {
+        match self {
+            Self::User { lines, .. } => lines,
+            Self::Assistant(_) => &[],
+        }
+    }
+
+    pub fn retain_links(&mut self, is_kept: impl Fn(&LinkedMessage) -> bool) {
+        if let Self::User { lines, .. } = self {
+            for line in lines {
+                line.links.retain(&is_kept);
+            }
+        }
     }
 }
 
@@ -124,7 +159,7 @@ impl Part {
             Change::Deleted(id) if self.ids.contains(id) => {
                 *self = Self { ids: Vec::new(), text: DELETED_ANSWER.to_owned() };
             }
-            Change::Edited { id, line, .. }
+            Change::Updated { id, line, is_edit: true, .. }
                 if self.ids.contains(id) && line.text() != self.text =>
             {
                 self.text = format!("{}{EDITED_ANSWER}", line.text());
@@ -167,6 +202,27 @@ fn size_of(entries: &[Entry]) -> usize {
         Entry::Assistant(parts) => text_of(parts).len(),
     };
     entries.iter().map(size).sum()
+}
+
+/// What the bot lets pass piles up in the last entry, where the count of entries does not see it.
+fn drop_old_unanswered(entries: &mut [Entry], length: usize) {
+    let kept = length.max(FEWEST_UNANSWERED_LINES);
+    if let Some(Entry::User { lines, .. }) = entries.last_mut()
+        && lines.len() > kept.saturating_add(kept / 2)
+    {
+        lines.drain(..lines.len() - kept);
+    }
+}
+
+/// What bots posted goes before any member's turn does.
+fn drop_old_context(entries: &mut [Entry]) {
+    for entry in entries.iter_mut().rev().skip(2) {
+        if let Entry::User { lines, .. } = entry
+            && lines.iter().any(|line| !line.is_context)
+        {
+            lines.retain(|line| !line.is_context);
+        }
+    }
 }
 
 /// Drops the oldest exchanges, then the oldest lines of the last one. Its last line always stays.
@@ -255,10 +311,24 @@ mod tests {
             vec![part(&[1], "one"), part(&[2], "two"), part(&[3, 4], "old pair")],
         );
         let line_writer = LineWriter { server: &server(), timezone: crate::util::Tz::UTC };
-        history.apply(&line_writer.edit(&message(1, bot(), "||one||")));
+        history.apply(&line_writer.update(&edited(message(1, bot(), "||one||"))));
         history.apply(&Change::Deleted(MessageId::new(4)));
         let expected =
             vec![part(&[1], "||one|| [edited]"), part(&[2], "two"), part(&[], "[message deleted]")];
         assert_eq!(history.entries(HOME)[1], Entry::Assistant(expected));
+    }
+
+    #[test]
+    fn a_long_run_of_messages_that_it_let_pass_is_cut_back() {
+        let mut history = History::default();
+        for _ in 0..31 {
+            history.record(
+                HOME,
+                Entry::User { lines: vec![Line::note("chatter")], web: false },
+                Vec::new(),
+            );
+            history.trim(HOME, 10);
+        }
+        assert_eq!(history.lines(HOME).count(), 20);
     }
 }

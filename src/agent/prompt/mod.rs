@@ -1,6 +1,11 @@
 //! Lays the prompt out, most stable first, so that most of it is read from the cache.
 
+mod limits;
+mod room;
+
 use std::sync::Arc;
+
+pub use room::Room;
 
 use chrono::{DateTime, Utc};
 use tokio::sync::mpsc::UnboundedSender;
@@ -33,7 +38,7 @@ pub struct Prompt<'a> {
     pub personality: Arc<str>,
     /// What the model must know to use its tools.
     pub tools: String,
-    pub has_tools: bool,
+    pub tool_names: Vec<String>,
     /// `None` when memory is off.
     pub memory: Option<MemoryPrompt>,
     pub now: DateTime<Utc>,
@@ -44,6 +49,7 @@ pub struct Prompt<'a> {
 
 /// The conversation that one turn is to answer.
 pub struct TurnInput {
+    pub room: Room,
     pub past: Past,
     pub new: Vec<Line>,
     pub files: Vec<ReadFile>,
@@ -59,22 +65,25 @@ pub enum Past {
     /// The new messages will join it, so they are cached with it.
     History(Vec<Entry>),
     /// Read for one mention. The next one will read something else, so it is not cached.
-    Context { channel: String, lines: Vec<Line> },
+    Context(Vec<Line>),
 }
 
 impl Past {
     /// The messages whose text it holds.
     pub fn message_ids(&self) -> Vec<MessageId> {
         match self {
-            Self::History(entries) => history::ids_in(entries),
-            Self::Context { lines, .. } => lines.iter().flat_map(Line::ids).collect(),
+            Self::History(entries) => {
+                let links = entries.iter().flat_map(Entry::lines).flat_map(|line| &line.links);
+                history::ids_in(entries).into_iter().chain(links.map(|link| link.id)).collect()
+            }
+            Self::Context(lines) => lines.iter().flat_map(Line::all_ids).collect(),
         }
     }
 
     pub fn is_empty(&self) -> bool {
         match self {
             Self::History(entries) => entries.is_empty(),
-            Self::Context { lines, .. } => lines.is_empty(),
+            Self::Context(lines) => lines.is_empty(),
         }
     }
 
@@ -85,7 +94,7 @@ impl Past {
                 let half = entries.len() / 2;
                 history::keep_last(entries, half);
             }
-            Self::Context { lines, .. } => {
+            Self::Context(lines) => {
                 lines.drain(..lines.len().div_ceil(2));
             }
         }
@@ -98,18 +107,22 @@ impl Prompt<'_> {
         request.system = self.system();
         request.listener.clone_from(&input.listener);
         request.is_outdated = Some(self.is_outdated.clone());
-        let new = Block::text(render(&input.new));
+        request.push(Role::User, [Block::text(input.room.place(self.context))]);
         match &input.past {
             Past::History(entries) => {
                 for entry in entries {
                     push_entry(&mut request, entry);
                 }
-                request.push(Role::User, [new.cached()]);
+                request.push(Role::User, blocks(&input.new));
+                request.cache_up_to_here();
             }
-            Past::Context { channel, lines } => {
-                let context =
-                    element("context", &[("channel", channel)], &format!("\n{}", render(lines)));
-                request.push(Role::User, [Block::text(context + "\n"), new]);
+            Past::Context(lines) => {
+                let lines: String = lines.iter().map(|line| line.render() + "\n").collect();
+                request.push(
+                    Role::User,
+                    [Block::text(element("context", &[], &format!("\n{lines}")) + "\n")],
+                );
+                request.push(Role::User, blocks(&input.new));
             }
         }
 
@@ -118,6 +131,7 @@ impl Prompt<'_> {
             Role::User,
             self.memory.as_ref().map(|memory| Block::text(&memory.for_this_turn)),
         );
+        request.push(Role::User, [Block::text(input.room.lately(self.context, self.now))]);
         let now = self.now.with_timezone(&self.context.settings.timezone);
         let mut notes = vec![format!("Now: {} {}.", now.format("%A"), now.format(DATE_FORMAT))];
         notes.extend_from_slice(&self.notes);
@@ -129,9 +143,13 @@ impl Prompt<'_> {
     /// Three cache marks at most, each ending a part that changes more often than the one before.
     fn system(&self) -> Vec<Block> {
         let mut rules = RULES.replace("{language}", self.context.settings.language.english_name());
-        rules = rules
-            .replace("{name}", &escape(&text::one_line(self.context.server.bot.display_name())));
-        if self.has_tools {
+        let server = &self.context.server;
+        let quoted =
+            |name| format!("\"{}\"", escape(&text::one_line(name).replace(['"', '{'], "'")));
+        rules = rules.replace("{name}", &quoted(server.bot.display_name()));
+        rules = rules.replace("{server}", &quoted(&server.name));
+        rules += &limits::sentence(&self.tool_names);
+        if !self.tool_names.is_empty() {
             rules += TOOL_RULES;
         }
         if self.memory.is_some() {
@@ -158,9 +176,8 @@ impl Prompt<'_> {
 fn push_entry(request: &mut Request, entry: &Entry) {
     match entry {
         Entry::User { lines, web } => {
-            request.push(Role::User, [Block::text(render(lines))]);
+            request.push(Role::User, blocks(lines));
             if *web {
-                // A block of its own, so that the lines stay as they were cached.
                 request.push(Role::User, [Block::text(note(SEARCHED))]);
             }
         }
@@ -170,7 +187,8 @@ fn push_entry(request: &mut Request, entry: &Entry) {
     }
 }
 
-/// Each line ends with a line break, because some servers join blocks with nothing in between.
-fn render(lines: &[Line]) -> String {
-    lines.iter().map(|line| line.render() + "\n").collect()
+/// A block each, so that what was cached stays as it was when a line is added. Each ends with a line
+/// break, because some servers join blocks with nothing in between.
+fn blocks(lines: &[Line]) -> impl Iterator<Item = Block> {
+    lines.iter().map(|line| Block::text(line.render() + "\n"))
 }

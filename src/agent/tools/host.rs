@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    chat::{Picture, Post},
+    chat::{Message, Picture, Post},
     util::MessageId,
 };
 
@@ -56,6 +56,11 @@ pub trait ToolHost: Send + Sync {
 
     /// A tool that gives the model the text of messages names them here.
     fn note_read(&self, _messages: &[MessageId]) {}
+
+    /// Drops the messages that the model may not be given, such as those from before a `/reset`.
+    fn retain_readable(&self, _messages: &mut Vec<Message>) {}
+
+    fn keep_trace(&self, _trace: String) {}
 
     fn last_picture(&self) -> Option<Picture> {
         None

@@ -7,6 +7,7 @@ mod runner;
 use std::{sync::Arc, time::Duration};
 
 use async_trait::async_trait;
+
 pub use host::{Effect, NoChannel, RecordedCall, ToolHost};
 pub use runner::ToolRunner;
 use serde_json::{Value, json};
@@ -75,6 +76,9 @@ pub struct ToolOutput {
     pub text: String,
     pub images: Vec<Block>,
     pub effects: Vec<Effect>,
+    /// What members saw of the call, in a line that is kept with the answer. Never memory, feelings,
+    /// or text that was read elsewhere.
+    pub trace: Option<String>,
 }
 
 impl ToolSet {
@@ -119,6 +123,10 @@ impl ToolOutput {
     pub fn with(mut self, effect: Effect) -> Self {
         self.effects.push(effect);
         self
+    }
+
+    pub fn traced(self, trace: String) -> Self {
+        Self { trace: Some(trace), ..self }
     }
 }
 

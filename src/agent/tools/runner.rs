@@ -20,6 +20,7 @@ const ALREADY_DONE: &str =
 const MAY_HAVE_RUN: &str =
     "This call was cut short and may have gone through, so it is not made again.";
 const LONGEST_RESULT: usize = 30_000;
+const LONGEST_TRACE: usize = 1500;
 const LONGEST_SUMMARY: usize = 300;
 /// In one answer, unless `MEMORY_MAX_OPERATIONS` asks for more.
 const MOST_CALLS: usize = 8;
@@ -174,6 +175,9 @@ impl<'a> ToolRunner<'a> {
                 self.has_plan = true;
                 self.calls_left = MOST_CALLS_WITH_A_PLAN;
             }
+        }
+        if let Some(trace) = &output.trace {
+            self.context.host.keep_trace(shorten(trace, LONGEST_TRACE));
         }
         Ok(output)
     }

@@ -100,6 +100,11 @@ impl<'a> Turn<'a> {
         }
     }
 
+    /// For a model that takes no tools, and was given none of ours.
+    pub fn remove_web_tools(&mut self) {
+        self.request.tools.clear();
+    }
+
     pub async fn run(mut self) -> Result<Answer, NoAnswer> {
         loop {
             let response = self.model.respond(&self.request, &self.context.payer).await?;

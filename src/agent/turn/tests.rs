@@ -24,8 +24,9 @@ async fn check(
     }
     let settings = config::settings_from(b"WEB_SEARCH=on\nWEB_MAX_USES=2");
     let cause = TurnCause::Messages {
+        is_addressed: true,
         messages: Vec::new(),
-        purpose: Purpose::Conversation,
+        payer: crate::spending::Payer { purpose: Purpose::Conversation, members: Vec::new() },
         is_alone: false,
     };
     let context = TurnContext::new(

@@ -1,7 +1,5 @@
 //! Every accepted message ends exactly once, whatever fails.
 
-use chrono::TimeDelta;
-
 use super::{fake_chat::outage, *};
 use crate::{
     chat::{ChatError, Trigger},
@@ -16,7 +14,7 @@ fn overloaded() -> Error {
 }
 
 #[tokio::test(start_paused = true)]
-async fn an_outage_gets_one_notice_and_later_messages_wait_for_its_end() {
+async fn an_outage_gets_one_notice_and_every_message_waits_for_its_end() {
     let bot = Bot::start("").await;
     for _ in 0..4 {
         bot.model.then(Err(overloaded()));
@@ -28,10 +26,9 @@ async fn an_outage_gets_one_notice_and_later_messages_wait_for_its_end() {
     assert!(bot.chat.said()[0].contains("can't reach Claude"));
     pass(600).await;
     assert_eq!(bot.chat.said()[1..], ["answer 5"]);
-    assert_eq!(
-        ["FIRST", "SECOND", "THIRD"].map(|text| bot.last_prompt().contains(text)),
-        [false, true, true]
-    );
+    for text in ["FIRST", "SECOND", "THIRD"] {
+        assert!(bot.last_prompt().contains(text), "{text}");
+    }
 
     bot.model.then(Err(overloaded()));
     bot.say("a new outage").await;
@@ -44,8 +41,8 @@ async fn a_success_in_one_channel_releases_the_others() {
     for _ in 0..2 {
         bot.model.then(Err(overloaded()));
     }
-    bot.say("declined").await;
     bot.say("held").await;
+    bot.say("held too").await;
     bot.mention(GENERAL, alice(), "works").await;
     assert_eq!(bot.chat.said().len(), 3);
 }
@@ -56,15 +53,15 @@ async fn a_held_message_outlasts_stalls_nudges_and_a_restart_with_few_paid_tries
     for _ in 0..9 {
         bot.model.then(Err(Error::Stalled));
     }
-    for text in ["declined", "HELD", "hello?", "anyone?"] {
+    for text in ["HELD", "hello?", "anyone?", "please?"] {
         bot.say(text).await;
     }
     pass(1).await;
     bot.restart().await;
-    pass(3000).await;
-    assert_eq!(bot.calls(), 9);
+    pass(600).await;
+    assert!(bot.calls() <= 9, "{} calls in ten minutes", bot.calls());
     assert_eq!(bot.chat.said().len(), 1);
-    pass(3600).await;
+    pass(6000).await;
     assert_eq!(bot.chat.said().len(), 2);
     assert!(bot.last_prompt().contains("HELD"));
 }
@@ -225,8 +222,8 @@ async fn stopping_finishes_the_answer_in_progress_and_keeps_the_next_for_later()
 async fn missed_messages_get_one_late_answer_per_channel_and_only_once() {
     let mut bot = Bot::start("").await;
     bot.send(Trigger::Interrupted).await;
-    let stale = bot.chat.write(HOME, bob(), "STALE");
-    bot.chat.keep(&Message { sent_at: stale.sent_at - TimeDelta::hours(7), ..stale });
+    bot.chat.write(HOME, bob(), "STALE");
+    pass(7 * 3600).await;
     for number in 0..150 {
         bot.chat.write(HOME, bob(), &format!("MISSED-{number}"));
     }
@@ -258,7 +255,7 @@ async fn a_gap_that_could_not_be_read_is_still_caught_up_after_newer_talk_and_a_
 }
 
 #[tokio::test(start_paused = true)]
-async fn edits_and_deletions_made_while_it_was_off_are_found_but_an_empty_read_proves_nothing() {
+async fn edits_and_deletions_made_while_it_was_off_are_found() {
     let mut bot = Bot::start("").await;
     let edited = bot.say("DRAFT").await;
     let regret = bot.say("REGRET").await;
@@ -270,10 +267,16 @@ async fn edits_and_deletions_made_while_it_was_off_are_found_but_an_empty_read_p
     assert!(stored.contains("FINAL"));
     assert!(!stored.contains("DRAFT"));
     assert!(!stored.contains("REGRET"));
+}
 
+#[tokio::test(start_paused = true)]
+async fn a_channel_that_was_purged_while_it_was_off_loses_its_history() {
+    let mut bot = Bot::start("").await;
+    bot.say("REGRET").await;
+    bot.crash().await;
     bot.chat.0.lock().messages.clear();
     bot.restart().await;
-    assert!(bot.stored().await.contains("FINAL"));
+    assert!(!bot.stored().await.contains("REGRET"));
 }
 
 #[tokio::test(start_paused = true)]

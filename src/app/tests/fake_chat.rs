@@ -40,6 +40,7 @@ pub struct State {
     /// A post that holds this text always fails.
     pub poison: Option<&'static str>,
     pub typing: Vec<Instant>,
+    pub pinned: Vec<MessageId>,
     pub reactions: Vec<String>,
     last_id: MessageId,
 }
@@ -59,6 +60,7 @@ impl Default for State {
             uploads_fail: false,
             poison: None,
             typing: Vec::new(),
+            pinned: Vec::new(),
             reactions: Vec::new(),
             last_id: MessageId::default(),
         }
@@ -95,7 +97,7 @@ impl FakeChat {
     }
 
     pub fn edit(&self, message: &Message, text: &str) -> Message {
-        let mut edited = Message { edited: true, ..message.clone() };
+        let mut edited = Message { edited_at: Some(clock::now()), ..message.clone() };
         edited.body.text = text.to_owned();
         self.keep(&edited);
         edited
@@ -163,6 +165,16 @@ impl ChatReader for FakeChat {
         let mut page: Vec<_> = wanted.rev().take(limit).cloned().collect();
         page.reverse();
         Ok(page)
+    }
+
+    async fn first_message(&self, channel: ChannelId) -> Result<Option<Message>, ChatError> {
+        Ok(self.messages(channel, None, usize::MAX).await?.into_iter().next())
+    }
+
+    async fn pins(&self, channel: ChannelId) -> Result<Vec<Message>, ChatError> {
+        let mut messages = self.messages(channel, None, usize::MAX).await?;
+        messages.retain(|message| self.0.lock().pinned.contains(&message.id));
+        Ok(messages)
     }
 
     async fn member(&self, id: UserId) -> Result<Option<Member>, ChatError> {

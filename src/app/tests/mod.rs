@@ -8,9 +8,11 @@ mod left_out;
 mod presence;
 mod reconfigure;
 mod reminders;
+mod room;
 mod screens;
 mod stored;
 mod talk;
+mod timing;
 mod tools;
 
 use std::{fs, sync::Arc, time::Duration};
@@ -79,6 +81,7 @@ impl Bot {
     }
 
     fn stopped(settings: &str) -> Self {
+        clock::set_by_default("2026-03-04T14:00:00Z");
         let settings = format!(
             "CHANNEL_ID={HOME}\nREPLY_PAUSE=0\nBOT_LANGUAGE=en\nPRESENCE=off\nMEMBER_MESSAGES_PER_MINUTE=off\n{settings}"
         );
@@ -175,6 +178,11 @@ impl Bot {
     async fn delete(&self, message: &Message) {
         self.chat.remove(message);
         self.send(Trigger::Deleted { channel: message.channel, ids: vec![message.id] }).await;
+    }
+
+    /// Has the model call a tool when it is next asked.
+    fn will_call(&self, tool: &str, input: serde_json::Value) {
+        self.model.then(Ok(claude::fake::calls(tool, input)));
     }
 
     fn think_for(&self, seconds: u64) {

@@ -149,7 +149,7 @@ async fn an_exchange_under_way_during_a_reset_does_not_come_back() {
     bot.think_for(5);
     bot.say("UNDER-WAY").await;
     let (done, confirmation) = oneshot::channel();
-    bot.send(Trigger::Reset(done)).await;
+    bot.send(Trigger::Reset(HOME, done)).await;
     confirmation.await.unwrap();
     pass(10).await;
     let stored = bot.stored().await;

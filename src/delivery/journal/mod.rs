@@ -5,6 +5,7 @@
 
 mod budget_notices;
 mod current_turn;
+mod marks;
 mod pending_reply;
 mod queue;
 mod refused;
@@ -38,6 +39,8 @@ pub struct Journal {
     pub budget_notices: budget_notices::BudgetNotices,
     #[serde(default, skip_serializing_if = "RefusedMessages::is_empty")]
     pub refused: RefusedMessages,
+    #[serde(default)]
+    pub marks: marks::ChannelMarks,
     /// Only the channels that have something going on.
     pub queues: BTreeMap<ChannelId, Queue>,
 }

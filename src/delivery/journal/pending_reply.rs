@@ -25,7 +25,7 @@ pub struct PendingReply {
     pub after: MessageId,
     /// The messages that it ends, less those deleted since.
     pub answers: Vec<MessageId>,
-    /// What joins the history once the answer is out.
+    /// What joins the history once the answer is out. In a channel that has none, only the trace.
     pub exchange: Option<Exchange>,
     /// All the messages that it answers were deleted before it went out.
     pub withdrawn: bool,
@@ -35,6 +35,9 @@ pub struct PendingReply {
     /// The subject of the notification that it delivers, whose next repeat waits for it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub subject: Option<String>,
+    /// False for a notice, or an emoji in return for another.
+    #[serde(default)]
+    pub is_from_model: bool,
     /// False when it was read from disk: the last run may have posted more than it recorded.
     #[serde(skip)]
     pub is_untried: bool,
@@ -64,6 +67,7 @@ impl PendingReply {
             withdrawn: false,
             link_for: None,
             subject: None,
+            is_from_model: false,
             is_untried: true,
             is_stuck: false,
         }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use tokio::{sync::oneshot, time::Instant};
 
 use super::{CurrentTurn, PendingReply};
+use crate::util::UserId;
 use crate::{
     agent::{
         history::{Change, Line},
@@ -65,6 +66,9 @@ pub struct Waiting {
     /// `None` for a message that is being answered late.
     #[serde(skip)]
     pub arrived: Option<Instant>,
+    /// When its author was last seen typing, before any later message of theirs.
+    #[serde(skip)]
+    pub typing_at: Option<Instant>,
 }
 
 /// What tools have done for the answer in progress. If its turn is repeated, this still stands.
@@ -78,17 +82,29 @@ pub struct Progress {
     pub appendix: Vec<String>,
     pub follow_ups: Vec<Post>,
     pub checklist: Option<MessageId>,
+    /// What members will have seen of the calls, a line each.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub traces: Vec<String>,
 }
 
 impl Progress {
     /// After a message has changed, the calls still count as made, but their words are not kept.
     pub fn forget_words(&mut self) {
+        self.traces.clear();
         for recorded in &mut self.recorded_calls {
             recorded.summary.clear();
             if let Some(result) = &mut recorded.result {
                 "Done.".clone_into(result);
             }
         }
+    }
+
+    /// `answered` are the messages whose deletion takes it away.
+    pub fn trace(&self, answered: &[MessageId]) -> Option<Line> {
+        if self.traces.is_empty() {
+            return None;
+        }
+        Some(Line::trace(self.traces.join("\n"), answered.to_vec()))
     }
 
     fn is_blank(&self) -> bool {
@@ -106,6 +122,10 @@ pub struct Absence {
 }
 
 impl Waiting {
+    pub fn author(&self) -> Option<UserId> {
+        Some(self.message.as_ref()?.author.id)
+    }
+
     pub fn unloaded(id: MessageId) -> Self {
         Self {
             id,
@@ -114,6 +134,7 @@ impl Waiting {
             is_unaddressed: false,
             message: None,
             arrived: None,
+            typing_at: None,
         }
     }
 }
@@ -153,8 +174,10 @@ impl Queue {
     }
 
     pub fn insert(&mut self, waiting: Waiting) {
-        if let Err(place) = self.waiting.binary_search_by_key(&waiting.id, |other| other.id) {
-            self.waiting.insert(place, waiting);
+        match self.waiting.binary_search_by_key(&waiting.id, |other| other.id) {
+            // An edit has added a mention to it.
+            Ok(place) => self.waiting[place].is_unaddressed &= waiting.is_unaddressed,
+            Err(place) => self.waiting.insert(place, waiting),
         }
     }
 
@@ -164,6 +187,14 @@ impl Queue {
             .extract_if(.., |waiting| ids.contains(&waiting.id))
             .map(|waiting| waiting.id)
             .collect()
+    }
+
+    pub fn note_typing(&mut self, member: UserId, now: Instant) {
+        if let Some(last) =
+            self.waiting.iter_mut().rfind(|waiting| waiting.author() == Some(member))
+        {
+            last.typing_at = Some(now);
+        }
     }
 
     /// Ends the turn in progress with no result. The try does not count against its messages.

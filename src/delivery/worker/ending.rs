@@ -1,6 +1,6 @@
 //! The ways in which waiting messages end: answered, declined, held for later, or dropped.
 
-use std::{collections::BTreeSet, sync::atomic::Ordering};
+use std::{collections::BTreeSet, mem, sync::atomic::Ordering};
 
 use tracing::{error, info};
 
@@ -11,7 +11,7 @@ use crate::{
     delivery::{
         batch::Batch,
         catch_up::OLDEST_WORTH_ANSWERING,
-        journal::{Exchange, PendingReply, Progress},
+        journal::{PendingReply, Progress},
     },
     locale::text,
     spending::{Ceiling, Payer, Purpose},
@@ -164,7 +164,7 @@ impl Worker {
         self.update(|queue| {
             let answers = queue.remove(ids);
             let current_turn = queue.current_turn.take();
-            queue.progress = Progress::default();
+            let trace = mem::take(&mut queue.progress).trace(&answers);
             // What is left of a heavy queue has waited just as long.
             if !self.was_split.load(Ordering::Relaxed) {
                 queue.absence = None;
@@ -175,10 +175,9 @@ impl Worker {
             let mut pending_reply = PendingReply::new(posts, newest.max(*last));
             if let Some(answer) = answer
                 && let Some(turn) = current_turn
-                && turn.joins_history
             {
-                pending_reply.exchange =
-                    Some(Exchange { lines: turn.lines, web: answer.web.is_used() });
+                pending_reply.is_from_model = true;
+                pending_reply.exchange = turn.into_exchange(trace, answer.web.is_used());
             }
             pending_reply.answers = answers;
             queue.outbox.push_back(pending_reply);

@@ -240,7 +240,10 @@ impl Worker {
 
     /// Says whether the batch was a lone emoji or sticker, and got one back.
     async fn reply_with_emoji(&self, batch: &Batch) -> bool {
-        if batch.is_unaddressed {
+        // After one of the model's answers, an emoji means something.
+        let is_mid_conversation =
+            self.records().journal.read(|journal| journal.marks.is_mid_conversation(&batch.last));
+        if is_mid_conversation || !self.delivery.is_addressed(batch) {
             return false;
         }
         let Some(post) = emoji_reply::reply(batch, &self.delivery.server(), &mut rand::rng())

@@ -99,7 +99,7 @@ impl Worker {
         };
         // Typing, then saying nothing, every few minutes of an outage would look broken.
         let are_all_held = self.ids_where(|waiting| !waiting.held).is_empty();
-        if batch.is_unaddressed || are_all_held {
+        if !self.delivery.is_addressed(batch) || are_all_held {
             return answer.await;
         }
         typing::during(&*self.delivery.writer, self.channel, answer).await

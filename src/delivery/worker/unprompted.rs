@@ -1,6 +1,6 @@
 //! Turns that no message asked for.
 
-use std::{panic::AssertUnwindSafe, sync::Arc};
+use std::{mem, panic::AssertUnwindSafe, sync::Arc};
 
 use futures::FutureExt;
 use tracing::warn;
@@ -10,7 +10,7 @@ use crate::{
     agent::history::Line,
     chat::{Notification, Post, SpeakReason, SpeakRequest},
     delivery::{
-        journal::{CurrentTurn, Exchange, PendingReply, Progress, Queue},
+        journal::{CurrentTurn, PendingReply, Queue},
         layout,
         responder::Responder,
     },
@@ -107,18 +107,17 @@ impl Worker {
     fn update_outbox(&self, posts: Option<Vec<Post>>, notification: Option<&Notification>) {
         let newest = self.records().journal.read(|journal| journal.seen.newest());
         self.update(|queue| {
-            let current_turn =
-                queue.current_turn.take().filter(|current_turn| current_turn.joins_history);
+            let current_turn = queue.current_turn.take();
+            let trace = mem::take(&mut queue.unprompted_progress).trace(&[]);
             if let Some(posts) = posts {
                 queue.outbox.push_back(PendingReply {
-                    exchange: current_turn
-                        .map(|current_turn| Exchange { lines: current_turn.lines, web: false }),
+                    is_from_model: current_turn.is_some(),
+                    exchange: current_turn.and_then(|turn| turn.into_exchange(trace, false)),
                     link_for: notification.and_then(|notification| notification.member),
                     subject: notification.map(|notification| notification.subject.clone()),
                     ..PendingReply::new(posts, newest)
                 });
             }
-            queue.unprompted_progress = Progress::default();
             if let Some(ended) = notification {
                 queue.notifications.retain(|(other, _)| other.key != ended.key);
             }

@@ -24,6 +24,10 @@ use crate::{
 const INTENTS: GatewayIntents = GatewayIntents::GUILDS
     .union(GatewayIntents::GUILD_EMOJIS_AND_STICKERS)
     .union(GatewayIntents::GUILD_MESSAGES)
+    .union(GatewayIntents::GUILD_MESSAGE_REACTIONS)
+    .union(GatewayIntents::GUILD_MESSAGE_TYPING)
+    .union(GatewayIntents::GUILD_MESSAGE_POLLS)
+    .union(GatewayIntents::GUILD_SCHEDULED_EVENTS)
     .union(GatewayIntents::GUILD_VOICE_STATES)
     .union(GatewayIntents::MESSAGE_CONTENT);
 const READY_DEADLINE: Duration = Duration::from_secs(60);

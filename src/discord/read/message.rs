@@ -2,11 +2,16 @@
 
 use reqwest::Url;
 use serde_json::Value;
-use serenity::all::MessageType;
+use serenity::all::{MessageFlags, MessageType};
 
-use super::{BadField, ids, kind, list, number, optional_text, required_id, text, time};
+use super::{
+    BadField, cards, has_flag, ids, kind, list, number, optional_text, required_id, text, time,
+};
 use crate::{
-    chat::{Attachment, Body, Forward, Kind, Member, Message, Nickname, Quote},
+    chat::{
+        Attachment, Body, Forward, Kind, Member, Message, Nickname, Poll, PollAnswer, Quote,
+        Reaction,
+    },
     util::{Id, MessageId},
 };
 
@@ -20,15 +25,19 @@ pub fn message(json: &Value) -> Result<Message, BadField> {
     {
         return Ok(Message { id, channel, kind: Kind::Context, ..original });
     }
+    let author = author(json).ok_or(BadField("author.id"))?;
     Ok(Message {
         id,
         channel,
-        author: author(json).ok_or(BadField("author.id"))?,
+        kind: message_kind(message_type, json, &author),
+        author,
         sent_at: time(&json["timestamp"]).unwrap_or(id.created_at()),
-        edited: json["edited_timestamp"].is_string(),
-        kind: message_kind(message_type, json),
+        edited_at: time(&json["edited_timestamp"]),
         has_buttons: !list(&json["components"]).is_empty(),
-        body: body(json),
+        body: body_with_action(json, message_type),
+        hides_previews: has_flag(&json["flags"], MessageFlags::SUPPRESS_EMBEDS.bits()),
+        reactions: list(&json["reactions"]).iter().map(reaction).collect(),
+        poll: poll(&json["poll"]),
         quote: if message_type == MessageType::InlineReply { quote(json) } else { None },
         forward: forward(&json["message_snapshots"][0]["message"], id),
     })
@@ -63,11 +72,11 @@ fn author(message: &Value) -> Option<Member> {
     Some(Member { is_bot: author.is_bot || is_webhook, is_webhook, ..author })
 }
 
-fn message_kind(message_type: MessageType, json: &Value) -> Kind {
-    use MessageType::{ChatInputCommand, ContextMenuCommand, InlineReply, Regular};
+fn message_kind(message_type: MessageType, json: &Value, author: &Member) -> Kind {
+    use MessageType::{ChatInputCommand, ContextMenuCommand, InlineReply, MemberJoin, Regular};
     match message_type {
-        Regular | InlineReply if json["webhook_id"].is_null() => Kind::Talk,
-        Regular | InlineReply | ChatInputCommand | ContextMenuCommand => Kind::Context,
+        Regular | InlineReply if json["webhook_id"].is_null() || author.is_webhook => Kind::Talk,
+        Regular | InlineReply | ChatInputCommand | ContextMenuCommand | MemberJoin => Kind::Context,
         _ => Kind::Notice,
     }
 }
@@ -89,12 +98,40 @@ fn forward(json: &Value, carrier: MessageId) -> Option<Forward> {
     })
 }
 
+/// With what Discord itself shows above or in place of the text.
+fn body_with_action(json: &Value, message_type: MessageType) -> Body {
+    let mut body = body(json);
+    if message_type == MessageType::MemberJoin {
+        body.cards.push("[joined the server]".to_owned());
+    }
+    let caller = user(&json["interaction_metadata"]["user"], &Value::Null)
+        .or(user(&json["interaction"]["user"], &Value::Null));
+    if let Some(caller) = caller {
+        let command = optional_text(&json["interaction_metadata"]["name"])
+            .or(optional_text(&json["interaction"]["name"]));
+        let command = command.map_or("a command".to_owned(), |name| format!("/{name}"));
+        body.cards.push(format!("[for {}, who used {command}]", caller.label()));
+    }
+    body
+}
+
 fn body(json: &Value) -> Body {
     let content = text(&json["content"]);
     let embeds = list(&json["embeds"]);
-    let mut cards: Vec<String> = embeds.iter().filter_map(|embed| card(embed, &content)).collect();
-    add_component_texts(&json["components"], &mut cards);
-    cards.extend(poll(&json["poll"]));
+    let mut cards = Vec::new();
+    let mut previews = Vec::new();
+    for embed in embeds {
+        if cards::is_preview(embed, &content) {
+            previews.extend(cards::preview(embed));
+        } else {
+            cards.extend(cards::embed_text(embed));
+        }
+    }
+    cards::add_component_texts(&json["components"], &mut cards);
+    if let Some(poll) = poll(&json["poll"]) {
+        let answers: Vec<String> = poll.answers.into_iter().map(|answer| answer.text).collect();
+        cards.push(format!("[poll: {} {}]", poll.question, answers.join(" / ")));
+    }
     Body {
         text: content,
         mentions: list(&json["mentions"])
@@ -112,6 +149,7 @@ fn body(json: &Value) -> Body {
             .map(|sticker| text(&sticker["name"]))
             .collect(),
         cards,
+        previews,
     }
 }
 
@@ -149,32 +187,32 @@ fn picture(position: u64, embed: &Value) -> Option<Attachment> {
     })
 }
 
-/// A link's preview is left out: it comes late, and changes a message that nobody edited.
-fn card(embed: &Value, content: &str) -> Option<String> {
-    let previews_a_link = embed["url"].is_string() && content.contains("://");
-    if previews_a_link || embed["type"].as_str().is_some_and(|kind| kind != "rich") {
-        return None;
+fn poll(json: &Value) -> Option<Poll> {
+    let results = &json["results"];
+    let mut answers = Vec::new();
+    for answer in list(&json["answers"]) {
+        // An answer that has no vote has no count.
+        let count =
+            list(&results["answer_counts"]).iter().find(|count| count["id"] == answer["answer_id"]);
+        let votes = count.and_then(|count| number(&count["count"])).unwrap_or(0);
+        answers.push(PollAnswer {
+            text: text(&answer["poll_media"]["text"]),
+            votes: results.is_object().then_some(votes),
+        });
     }
-    let mut lines = Vec::new();
-    lines.extend(optional_text(&embed["title"]));
-    lines.extend(optional_text(&embed["description"]));
-    for field in list(&embed["fields"]) {
-        lines.push(format!("{}: {}", text(&field["name"]), text(&field["value"])));
-    }
-    if lines.is_empty() { None } else { Some(lines.join("\n")) }
+    Some(Poll {
+        question: optional_text(&json["question"]["text"])?,
+        answers,
+        is_closed: results["is_finalized"] == true,
+    })
 }
 
-/// Any kind of component may hold text or other components, so no kind is named here.
-fn add_component_texts(components: &Value, texts: &mut Vec<String>) {
-    for component in list(components) {
-        texts.extend(optional_text(&component["content"]));
-        add_component_texts(&component["components"], texts);
-    }
+fn reaction(json: &Value) -> Reaction {
+    Reaction { emoji: reaction_emoji(&json["emoji"]), count: number(&json["count"]).unwrap_or(1) }
 }
 
-fn poll(json: &Value) -> Option<String> {
-    let question = optional_text(&json["question"]["text"])?;
-    let answers: Vec<_> =
-        list(&json["answers"]).iter().map(|answer| text(&answer["poll_media"]["text"])).collect();
-    Some(format!("[poll: {question} {}]", answers.join(" / ")))
+/// A character, or `:name:` for a server's own.
+pub fn reaction_emoji(json: &Value) -> String {
+    let name = text(&json["name"]);
+    if json["id"].is_null() { name } else { format!(":{name}:") }
 }

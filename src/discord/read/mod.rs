@@ -4,15 +4,19 @@
 //! of component and the flags that they do not know. Here only the fields that the bot uses are
 //! looked at, and only an id has to be there.
 
+mod cards;
 mod message;
 mod server;
 #[cfg(test)]
 mod tests;
 
 use chrono::{DateTime, Utc};
-pub use message::{member, message, user};
+
+pub use message::{member, message, reaction_emoji, user};
 use serde_json::Value;
-pub use server::{channel, emojis, in_voice, own_member, permissions, role, server, stickers};
+pub use server::{
+    channel, emojis, event, in_voice, own_member, permissions, role, server, stickers,
+};
 
 use crate::util::Id;
 

@@ -1,11 +1,14 @@
 //! The server, with its channels, roles and emojis.
 
 use serde_json::Value;
-use serenity::all::ChannelType;
+use serenity::all::{ChannelType, ScheduledEventStatus};
 
-use super::{BadField, has_flag, id, ids, kind, list, number, required_id, text, time};
+use super::{
+    BadField, has_flag, id, ids, kind, list, number, optional_text, required_id, text, time,
+};
+use crate::util::EventId;
 use crate::{
-    chat::{Channel, Emoji, Member, Overwrite, Permissions, Role, Server, Target},
+    chat::{Channel, Emoji, Event, Member, Overwrite, Permissions, Role, Server, Target},
     util::{ChannelId, RoleId, StickerId, UserId},
 };
 
@@ -21,6 +24,8 @@ pub fn server(json: &Value, bot: &Member) -> Result<Server, BadField> {
     let channels = list(&json["channels"]).iter().chain(list(&json["threads"]));
     let mut server = Server {
         id: required_id(json, "id")?,
+        name: text(&json["name"]),
+        events: list(&json["guild_scheduled_events"]).iter().filter_map(event).collect(),
         owner: id(&json["owner_id"]).unwrap_or_default(),
         in_voice: voice_states
             .filter_map(|state| {
@@ -77,6 +82,24 @@ pub fn stickers(json: &Value) -> Vec<StickerId> {
     available.filter_map(|sticker| id(&sticker["id"])).collect()
 }
 
+/// `None` once it is over or cancelled.
+pub fn event(json: &Value) -> Option<(EventId, Event)> {
+    let has_started = match kind(&json["status"])? {
+        ScheduledEventStatus::Scheduled => false,
+        ScheduledEventStatus::Active => true,
+        _ => return None,
+    };
+    let event = Event {
+        name: text(&json["name"]),
+        details: optional_text(&json["description"]),
+        start: time(&json["scheduled_start_time"])?,
+        has_started,
+        channel: id(&json["channel_id"]),
+        location: optional_text(&json["entity_metadata"]["location"]),
+    };
+    Some((id(&json["id"])?, event))
+}
+
 pub fn role(json: &Value) -> Option<(RoleId, Role)> {
     let role = Role {
         name: text(&json["name"]),
@@ -87,7 +110,9 @@ pub fn role(json: &Value) -> Option<(RoleId, Role)> {
 }
 
 pub fn channel(json: &Value) -> Option<(ChannelId, Channel)> {
-    use ChannelType::{Category, Directory, Forum, NewsThread, PrivateThread, PublicThread};
+    use ChannelType::{
+        Category, Directory, Forum, NewsThread, PrivateThread, PublicThread, Stage, Voice,
+    };
     let channel_type = kind(&json["type"]).unwrap_or(ChannelType::Text);
     let is_thread = matches!(channel_type, NewsThread | PrivateThread | PublicThread);
     let written_overwrites = list(&json["permission_overwrites"]);
@@ -96,6 +121,8 @@ pub fn channel(json: &Value) -> Option<(ChannelId, Channel)> {
     let has_unknown_rule = overwrites.len() < written_overwrites.len();
     let channel = Channel {
         name: text(&json["name"]),
+        topic: optional_text(&json["topic"]),
+        is_voice: matches!(channel_type, Voice | Stage),
         thread_of: if is_thread { id(&json["parent_id"]) } else { None },
         overwrites,
         has_own_gate: json["nsfw"] == true

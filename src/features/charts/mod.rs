@@ -69,7 +69,8 @@ impl Tool for DrawTable {
             if context.may_attach_pictures() { Some(table.clone().png().await) } else { None };
         match picture {
             Some(Ok(png)) => {
-                Ok(ToolOutput::from(ATTACHED).with(Effect::Attach(Picture::new("table.png", &png))))
+                let output = ToolOutput::from(ATTACHED).traced(format!("Drew table.png: {input}"));
+                Ok(output.with(Effect::Attach(Picture::new("table.png", &png))))
             }
             None | Some(Err(DrawError::NoFont(_))) => {
                 Ok(ToolOutput::from("The table will follow your reply, as text.")
@@ -104,7 +105,8 @@ impl Tool for DrawChart {
             series: input::parse(&input["series"])?,
         };
         let png = chart.png().await.map_err(|error| error.to_string())?;
-        Ok(ToolOutput::from(ATTACHED).with(Effect::Attach(Picture::new("chart.png", &png))))
+        let output = ToolOutput::from(ATTACHED).traced(format!("Drew chart.png: {input}"));
+        Ok(output.with(Effect::Attach(Picture::new("chart.png", &png))))
     }
 }
 

@@ -1,6 +1,7 @@
 //! Answers those who speak to the bot through an MCP server, such as the players of a game.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use tracing::warn;
 
@@ -22,6 +23,7 @@ const SITUATION: &str = "This is said to you inside a game that you are playing,
 /// Players may be strangers, so this agent has no memory, and no tools but the server's.
 pub fn agent(context: &BuildContext, tools: ServerTools) -> Agent {
     Agent {
+        refuses_tools: AtomicBool::new(false),
         settings: Arc::new(ConversationSettings {
             web_uses: None,
             ..context.settings.conversation.clone()

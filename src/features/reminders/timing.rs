@@ -1,8 +1,9 @@
 //! When a reminder is due. Repeats follow the wall clock, across changes of clocks and short months.
 
-use chrono::{DateTime, Datelike, Months, NaiveDateTime, TimeDelta, TimeZone, Utc, Weekday};
+use chrono::{DateTime, Datelike, Months, TimeDelta, Utc, Weekday};
 use serde::{Deserialize, Serialize};
 
+use crate::util::in_zone;
 use crate::{chat::markup::DATE_FORMAT, util::Tz};
 
 /// How often a reminder repeats.
@@ -77,35 +78,15 @@ impl Every {
     }
 }
 
-/// RFC 3339, or a local time with no offset.
-pub fn parse_time(text: &str, timezone: Tz) -> Option<DateTime<Utc>> {
-    let text = text.trim().replacen(' ', "T", 1);
-    let exact = DateTime::parse_from_rfc3339(&text)
-        .or_else(|_| DateTime::parse_from_str(&text, "%Y-%m-%dT%H:%M%#z"));
-    let local = || {
-        ["%Y-%m-%dT%H:%M:%S", "%Y-%m-%dT%H:%M"]
-            .iter()
-            .find_map(|format| NaiveDateTime::parse_from_str(&text, format).ok())
-    };
-    exact.ok().map(|time| time.to_utc()).or_else(|| in_zone(local()?, timezone))
-}
-
 /// As the model reads it.
 pub fn format_time(time: DateTime<Utc>, timezone: Tz) -> String {
     time.with_timezone(&timezone).format(DATE_FORMAT).to_string()
 }
 
-/// A time that comes twice is the first of the two, and one that is skipped comes an hour later.
-fn in_zone(local: NaiveDateTime, timezone: Tz) -> Option<DateTime<Utc>> {
-    let at = |local| timezone.from_local_datetime(&local).earliest();
-    at(local)
-        .or_else(|| at(local.checked_add_signed(TimeDelta::hours(1))?))
-        .map(|time| time.to_utc())
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::util::parse_time;
 
     #[test]
     fn repeats_keep_their_local_time_and_their_day_of_the_month() {

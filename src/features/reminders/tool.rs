@@ -8,6 +8,8 @@ use super::{
     store::{MOST_PER_MEMBER, Reminders},
     timing::{self, Every},
 };
+use crate::agent::tools::ToolOutput;
+use crate::util::parse_time;
 use crate::{
     agent::{
         TurnContext,
@@ -65,7 +67,7 @@ impl Remind {
         let text = input::required_text(input, "text", LONGEST_TEXT)?;
         let now = clock::now();
         let due = input::as_text(&input["at"])
-            .and_then(|at| timing::parse_time(&at, self.timezone))
+            .and_then(|at| parse_time(&at, self.timezone))
             .filter(|due| *due > now && *due - now < FURTHEST)
             .ok_or("`at` must be a time such as 2030-12-31T18:30, in the next five years.")?;
         let every = match input::as_text(&input["every"]) {
@@ -78,6 +80,11 @@ impl Remind {
         let due = every.and_then(|every| every.first_from(due, self.timezone)).unwrap_or(due);
         let asking = context.messages.iter().rfind(|message| message.author.id == owner.id);
         let source = asking.map(|message| message.id);
+        let trace = format!(
+            "Set a reminder for {} at {}: {text}",
+            owner.label(),
+            timing::format_time(due, self.timezone)
+        );
         let Some(id) = self.reminders.add(owner, context.channel, source, text, due, every).await
         else {
             return Err(format!(
@@ -86,7 +93,7 @@ impl Remind {
         };
         let time = timing::format_time(due, self.timezone);
         let delivery = "It will be posted here with no ping, and linked in a private message if they are away.";
-        Ok(format!("Reminder {id} is set for {time}. {delivery}").into())
+        Ok(ToolOutput::from(format!("Reminder {id} is set for {time}. {delivery}")).traced(trace))
     }
 
     /// The text of one that was set in a more private channel stays there.
@@ -109,6 +116,7 @@ impl Remind {
         if !removal.await {
             return Err("This member has no such reminder.".to_owned());
         }
-        Ok("Cancelled.".into())
+        Ok(ToolOutput::from("Cancelled.")
+            .traced(format!("Cancelled a reminder for {}.", owner.label())))
     }
 }

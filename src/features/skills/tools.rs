@@ -10,6 +10,7 @@ use super::{
     sandbox,
     store::{Example, MOST_SKILLS, Skill, Skills},
 };
+use crate::agent::tools::ToolOutput;
 use crate::{
     agent::{
         TurnContext,
@@ -87,7 +88,7 @@ impl Tool for CreateSkill {
         }
 
         info!("skill {name} was saved, answering {:?}", context.participants.authors);
-        Ok("Saved.".into())
+        Ok(ToolOutput::from("Saved.").traced(format!("Saved the skill {name}.")))
     }
 }
 

@@ -1,0 +1,60 @@
+//! What the model is told of the channel, and of what is going on there.
+
+use chrono::{DateTime, TimeDelta, Utc};
+
+use crate::{
+    agent::{TurnContext, history::Line},
+    chat::quoting::{element, escape},
+    util::text::shorten,
+};
+
+const LONGEST_TOPIC: usize = 500;
+const EVENTS_WITHIN: TimeDelta = TimeDelta::days(1);
+const MOST_EVENTS: usize = 5;
+
+/// What the caller has read of the channel, besides the conversation.
+#[derive(Default)]
+pub struct Room {
+    /// For a thread.
+    pub opening_post: Option<Line>,
+    /// Reactions and votes, a sentence each.
+    pub feedback: Vec<String>,
+}
+
+impl Room {
+    /// Empty outside the server's channels.
+    pub(super) fn place(&self, context: &TurnContext) -> String {
+        let server = &context.server;
+        let Some(channel) = server.channels.get(&context.channel) else { return String::new() };
+        let parent = channel.thread_of.and_then(|parent| server.channels.get(&parent));
+        let topic =
+            parent.unwrap_or(channel).topic.as_ref().map(|topic| shorten(topic, LONGEST_TOPIC));
+        let mut attributes = match parent {
+            Some(parent) => vec![("thread", channel.name.as_str()), ("channel", &parent.name)],
+            None => vec![("channel", channel.name.as_str())],
+        };
+        if let Some(topic) = &topic {
+            attributes.push(("topic", topic));
+        }
+        let opening =
+            self.opening_post.as_ref().map(|post| format!("It opens with: {}", post.render()));
+        element("here", &attributes, &opening.unwrap_or_default()) + "\n"
+    }
+
+    /// Empty when nothing is going on.
+    pub(super) fn lately(&self, context: &TurnContext, now: DateTime<Utc>) -> String {
+        let mut lines = self.feedback.clone();
+        let mut events = context.server.events_for(context.channel);
+        events.retain(|event| event.has_started || (event.start - now).abs() <= EVENTS_WITHIN);
+        for event in events.into_iter().take(MOST_EVENTS) {
+            lines.push(format!(
+                "Event: {}",
+                event.description(&context.server, context.settings.timezone)
+            ));
+        }
+        if lines.is_empty() {
+            return String::new();
+        }
+        element("lately", &[], &escape(&lines.join("\n"))) + "\n"
+    }
+}

@@ -1,0 +1,46 @@
+//! Two moments of each channel that outlive its messages: its last `/reset`, and the model's last answer.
+
+use std::collections::BTreeMap;
+
+use chrono::TimeDelta;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    chat::Message,
+    util::{ChannelId, MessageId},
+};
+
+const MID_CONVERSATION: TimeDelta = TimeDelta::minutes(10);
+/// Long enough for a message that waits through a night.
+const ANSWERS_KEPT_FOR: TimeDelta = TimeDelta::days(1);
+
+/// Each moment is a message's id, so it is by the chat's clock.
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ChannelMarks {
+    resets: BTreeMap<ChannelId, MessageId>,
+    answers: BTreeMap<ChannelId, MessageId>,
+}
+
+impl ChannelMarks {
+    pub fn note_reset(&mut self, channel: ChannelId, newest: MessageId) {
+        self.resets.insert(channel, newest);
+        self.answers.remove(&channel);
+    }
+
+    pub fn is_before_reset(&self, message: &Message) -> bool {
+        self.resets.get(&message.channel).is_some_and(|reset| message.id <= *reset)
+    }
+
+    pub fn note_answer(&mut self, channel: ChannelId, post: MessageId) {
+        self.answers.retain(|_, other| post.created_at() - other.created_at() < ANSWERS_KEPT_FOR);
+        self.answers.insert(channel, post);
+    }
+
+    /// Whether it came soon after one of the model's answers, or while that one was being written.
+    pub fn is_mid_conversation(&self, message: &Message) -> bool {
+        let answer = self.answers.get(&message.channel);
+        answer
+            .is_some_and(|answer| message.id.created_at() - answer.created_at() <= MID_CONVERSATION)
+    }
+}
