@@ -36,6 +36,8 @@ pub struct Invocation {
     pub channel: ChannelId,
     pub member: Member,
     pub is_admin: bool,
+    /// A member can see a channel, and still be barred from its earlier messages.
+    pub may_read_history: bool,
     pub input: Input,
 }
 

@@ -35,7 +35,7 @@ pub use identity::Identity;
 pub use message::{Attachment, Body, Forward, Kind, Member, Message, Nickname, Quote};
 pub use permissions::{OptionalPermission, Overwrite, Permissions, Target};
 pub use picture::Picture;
-pub use post::{CodeFile, Post};
+pub use post::{CodeFile, NewPoll, Post};
 pub use server::{Channel, Role, Server};
 pub use status::{Activity, Dot, StatusLine};
 pub use trigger::{FeedbackChange, Notification, SpeakReason, SpeakRequest, Trigger};

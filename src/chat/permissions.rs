@@ -44,6 +44,7 @@ impl Permissions {
     pub const CONNECT: Self = Self(1 << 20);
     pub const SPEAK: Self = Self(1 << 21);
     pub const SEND_IN_THREADS: Self = Self(1 << 38);
+    pub const SEND_POLLS: Self = Self(1 << 49);
 
     pub fn contains(self, other: Self) -> bool {
         self.0 & other.0 == other.0
@@ -85,6 +86,8 @@ impl OptionalPermission {
         name: "permission-react",
         loss: "loss-react",
     };
+    pub const POLLS: Self =
+        Self { permission: Permissions::SEND_POLLS, name: "permission-polls", loss: "loss-polls" };
     pub const CONNECT: Self =
         Self { permission: Permissions::CONNECT, name: "permission-connect", loss: "loss-voice" };
     pub const SPEAK: Self =

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Picture;
+use super::markup::escape_name;
 use crate::util::{MessageId, StickerId};
 
 /// One message to post. It never pings anyone.
@@ -24,6 +25,8 @@ pub struct Post {
     /// Buttons, each with its id and its label.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub choices: Vec<(String, String)>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub poll: Option<NewPoll>,
 }
 
 /// A code block that goes out as an attachment.
@@ -32,6 +35,15 @@ pub struct CodeFile {
     pub name: String,
     pub language: String,
     pub code: String,
+}
+
+/// A poll that the chat itself runs.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct NewPoll {
+    pub question: String,
+    pub answers: Vec<String>,
+    pub hours: u16,
+    pub allows_several: bool,
 }
 
 impl Post {
@@ -48,5 +60,16 @@ impl CodeFile {
     pub fn as_block(&self) -> String {
         let fence = if self.code.contains("```") { "````" } else { "```" };
         format!("{fence}{}\n{}\n{fence}", self.language, self.code)
+    }
+}
+
+impl NewPoll {
+    /// For a channel that refuses the poll itself.
+    pub fn as_text(&self) -> String {
+        let mut text = format!("📊 **{}**", escape_name(&self.question));
+        for (number, answer) in (1..).zip(&self.answers) {
+            text += &format!("\n{number}. {}", escape_name(answer));
+        }
+        text
     }
 }

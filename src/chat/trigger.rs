@@ -5,6 +5,7 @@ use tokio::sync::oneshot;
 
 use super::{Identity, Member, Message};
 use crate::util::{ChannelId, MessageId, UserId};
+use std::sync::Arc;
 
 /// Something that the conversation reacts to.
 #[derive(Debug)]
@@ -37,6 +38,8 @@ pub enum Trigger {
     Notification(ChannelId, Notification, oneshot::Sender<()>),
     /// Forget a member's words and names. The sender is told whether that is all done and on disk.
     Forget(Identity, oneshot::Sender<bool>),
+    /// Send back those that the model may be given: none that it refused, or from before a `/reset`.
+    KeepReadable(Vec<Arc<Message>>, oneshot::Sender<Vec<Arc<Message>>>),
     /// Forget a dedicated channel's history, then confirm.
     Reset(ChannelId, oneshot::Sender<()>),
 }

@@ -111,6 +111,9 @@ impl Dispatcher {
             Trigger::Notification(channel, notification, done) => {
                 self.on_notification(channel, notification, done);
             }
+            Trigger::KeepReadable(messages, done) => {
+                let _ = done.send(self.records().readable(&messages));
+            }
             Trigger::Reset(channel, done) => self.on_reset(channel, done),
             Trigger::Feedback { channel, message, change } => {
                 self.records().reactors.apply(message, change);

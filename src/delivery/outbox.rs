@@ -244,10 +244,13 @@ impl OutboxSender<'_> {
 }
 
 fn is_plain_text(post: &Post) -> bool {
-    post.reply_to.is_none() && !post.has_uploads() && post.stickers.is_empty()
+    post.reply_to.is_none()
+        && !post.has_uploads()
+        && post.stickers.is_empty()
+        && post.poll.is_none()
 }
 
-/// A reply, a file and a sticker can each be refused where plain text is not.
+/// A reply, a file, a poll and a sticker can each be refused where plain text is not.
 fn make_next_post_plainer(pending_reply: &mut PendingReply, language: Language) {
     let index = pending_reply.posted.len();
     if let Some(post) = pending_reply.posts.get(index) {
@@ -263,6 +266,9 @@ fn make_next_post_plainer(pending_reply: &mut PendingReply, language: Language) 
 /// It stays a reply until it has no files left to blame.
 fn as_text(post: &Post, language: Language) -> Vec<Post> {
     let mut text = layout::full_text(post);
+    if let Some(poll) = &post.poll {
+        text += &format!("{}\n-# {}", poll.as_text(), text!(language, "notice-poll-lost"));
+    }
     if !post.pictures.is_empty() {
         text += &format!("\n-# {}", text!(language, "notice-picture-lost"));
     }
@@ -275,5 +281,8 @@ fn as_text(post: &Post, language: Language) -> Vec<Post> {
 
 /// Discord trims a message, and turns an emoji that the bot may not use into its name.
 fn has_text_of(message: &Message, post: &Post) -> bool {
+    if let Some(poll) = &post.poll {
+        return message.poll.as_ref().is_some_and(|posted| posted.question == poll.question);
+    }
     emojis_by_name(message.body.text.trim()) == emojis_by_name(post.text.trim())
 }

@@ -10,6 +10,7 @@ use super::{
     layout,
 };
 use crate::chat::Message;
+use crate::chat::markup;
 use crate::{
     agent::{
         Answer,
@@ -48,7 +49,10 @@ impl ToolHost for ChannelToolHost {
                     progress.appendix.push(text);
                 }
             }),
-            Effect::FollowUp(post) => self.update(|progress| progress.follow_ups.push(post)),
+            Effect::ShowRoll(line) => self.update(|progress| progress.rolls.push(line)),
+            Effect::FollowUp(post) => {
+                self.update(|progress| follow_up(&mut progress.follow_ups, post))
+            }
             Effect::Attach(picture) => {
                 self.update(|progress| attach(&mut progress.pictures, picture))?
             }
@@ -120,7 +124,7 @@ impl ChannelToolHost {
             self.delivery.records.delete(self.channel, message);
             return Ok(());
         }
-        let text = layout::with_emojis(text, &self.delivery.server());
+        let text = layout::with_emojis(&markup::without_roll_marks(text), &self.delivery.server());
         if text::width(&text) > MESSAGE_WIDTH {
             return Err("The new text is too long for one message.".to_owned());
         }
@@ -154,6 +158,16 @@ fn attach(pictures: &mut Vec<Picture>, picture: Picture) -> Result<(), String> {
     }
     pictures.push(picture);
     Ok(())
+}
+
+/// A poll takes the place of one with the same question, so that the model can correct it.
+fn follow_up(follow_ups: &mut Vec<Post>, post: Post) {
+    if let Some(poll) = &post.poll {
+        follow_ups.retain(|other| {
+            other.poll.as_ref().is_none_or(|other| other.question != poll.question)
+        });
+    }
+    follow_ups.push(post);
 }
 
 fn explain(error: ChatError) -> String {

@@ -6,6 +6,7 @@ use serenity::all::{
     CreateSelectMenu, CreateSelectMenuKind, CreateSelectMenuOption, InputTextStyle, MessageFlags,
 };
 
+use crate::chat::NewPoll;
 use crate::{
     chat::{
         MESSAGE_WIDTH, Post,
@@ -17,6 +18,7 @@ use crate::{
     discord::rest::Payload,
     util::text::shorten,
 };
+use serde_json::Value;
 
 const BUTTONS_PER_ROW: usize = 5;
 const LONGEST_LABEL: usize = 45;
@@ -40,6 +42,9 @@ pub fn post(post: &Post, nonce: &str) -> Payload {
         };
         let buttons: Vec<_> = post.choices.iter().map(button).collect();
         json["components"] = json!(button_rows(&buttons));
+    }
+    if let Some(poll) = &post.poll {
+        json["poll"] = self::poll(poll);
     }
     if post.hides_previews {
         json["flags"] = MessageFlags::SUPPRESS_EMBEDS.bits().into();
@@ -85,6 +90,17 @@ pub fn suggestions(choices: &[Choice]) -> Payload {
     let suggestion = |choice: &Choice| json!({"name": shorten(&choice.label, LONGEST_CHOICE), "value": choice.value});
     let shown: Vec<_> = choices.iter().take(MOST_CHOICES).map(suggestion).collect();
     Payload::json(json!({"choices": shown}))
+}
+
+fn poll(poll: &NewPoll) -> Value {
+    let answers: Vec<_> =
+        poll.answers.iter().map(|text| json!({"poll_media": {"text": text}})).collect();
+    json!({
+        "question": {"text": poll.question},
+        "answers": answers,
+        "duration": poll.hours,
+        "allow_multiselect": poll.allows_several,
+    })
 }
 
 fn menu_row(menu: &Menu) -> CreateActionRow {

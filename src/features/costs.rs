@@ -114,6 +114,7 @@ fn key_of(purpose: Purpose) -> &'static str {
         Purpose::Voice => "purpose-voice",
         Purpose::Speech => "purpose-speech",
         Purpose::Game => "purpose-game",
+        Purpose::Summary => "purpose-summary",
         Purpose::X => "purpose-x",
         Purpose::Status => "purpose-status",
         Purpose::Initiative => "purpose-initiative",

@@ -4,6 +4,7 @@ mod about;
 mod ambient;
 mod charts;
 mod costs;
+mod dice;
 mod emotions;
 mod help;
 mod history;
@@ -14,6 +15,7 @@ mod memory;
 mod minecraft;
 mod open_file;
 mod plans;
+mod polls;
 mod presence;
 mod reactions;
 mod reminders;
@@ -21,6 +23,7 @@ mod reset;
 mod revise;
 pub mod skills;
 mod state;
+mod summary;
 mod voice;
 mod x;
 
@@ -53,10 +56,13 @@ const FEATURES: &[Read] = &[
     reactions::read,
     revise::read,
     history::read,
+    summary::read,
     open_file::read,
     look_around::read,
     charts::read,
     reminders::read,
+    dice::read,
+    polls::read,
     plans::read,
     skills::read,
     images::read,

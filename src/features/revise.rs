@@ -6,6 +6,7 @@ use async_trait::async_trait;
 use serde_json::{Value, json};
 
 use super::{BuildContext, Feature, Parts};
+use crate::chat::markup::ROLL_MARK;
 use crate::{
     agent::{
         TurnContext,
@@ -77,6 +78,9 @@ impl Tool for Revise {
             // A click would then approve something other than what is shown.
             [found] if found.has_buttons => {
                 Err("A message with buttons cannot be changed. Make a new one.".to_owned())
+            }
+            [found] if found.body.text.contains(ROLL_MARK) => {
+                Err("A message that shows a roll cannot be changed.".to_owned())
             }
             [found] => Ok(ToolOutput::from("Done.")
                 .with(Effect::Revise { message: found.id, text: text.to_owned() })),

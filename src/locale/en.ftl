@@ -7,6 +7,7 @@ notice-account = I can't answer: Claude refuses my key, my model or my account. 
 notice-no-credit = I can't answer: my account is out of credit. Tell an administrator, and I'll answer if it's topped up within six hours.
 notice-misconfigured = I can't answer: Claude refuses my key or my model. Tell an administrator, and I'll answer if it's mended within six hours.
 notice-picture-lost = Discord wouldn't take my picture.
+notice-poll-lost = Discord wouldn't take my poll, so answer here.
 notice-rejected = I couldn't answer this message. Try again and, if it keeps happening, tell an administrator.
 notice-too-slow = My answer was taking too long. Try asking for something shorter.
 notice-too-large = That's too long for me. Shorten your message or its files.
@@ -113,6 +114,7 @@ permission-threads = Send Messages in Threads
 permission-history = Read Message History
 permission-attach = Attach Files
 permission-react = Add Reactions
+permission-polls = Create Polls
 permission-connect = Connect
 permission-speak = Speak
 
@@ -207,6 +209,7 @@ skip-asleep = I'm asleep: /skip has no effect at night.
 loss-threads = mentions in threads go unanswered
 loss-attach = it can send no file and no picture
 loss-react = it cannot react to messages
+loss-polls = it cannot start polls
 loss-voice = /vocal may fail
 
 ## Spending and alerts
@@ -227,7 +230,18 @@ purpose-image = Images
 purpose-voice = Answers in voice
 purpose-speech = Transcription and speech
 purpose-game = Answers in games
+purpose-summary = Summaries
 purpose-x = Posts on X
+
+summary-name = catch-up
+summary-description = Sum up, for you alone, what was said here since your last message
+summary-title = What you missed
+summary-since-last-message = Messages since your last one: { $count }. The first: { $link }
+summary-latest = I found no recent message of yours, so I read the latest ones ({ $count }). The first: { $link }
+summary-nothing = You haven't missed anything: nobody has written here since your last message.
+summary-closed-to-caller = You may not read this channel's earlier messages, so I can't sum them up for you.
+summary-closed-to-bot = I may not read this channel. An administrator can give me View Channel and Read Message History here.
+summary-unreadable = Discord didn't let me read this channel. Try again and, if it keeps happening, ask an administrator to check my access.
 alert-budget = ⚠️ I have spent 80 % of { $name } ({ $period }). At the ceiling, I stop answering until the period ends. /couts has the details.
 alert-no-credit = ⚠️ My Anthropic account has no credit left, has reached a spending limit, or is on hold, so I cannot answer. See Billing at https://platform.claude.com.
 alert-spending-unknown = ⚠️ `{ $path }` was damaged, so I count today's budget ({ $day }) as spent, and will answer again tomorrow. To have me answer sooner, stop me, restore that file from a backup or delete it, then start me. Deleting it also forgets this month's spending.

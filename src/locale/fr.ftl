@@ -7,6 +7,7 @@ notice-account = Je ne peux pas répondre : Claude refuse ma clé, mon modèle o
 notice-no-credit = Je ne peux pas répondre : mon compte n'a plus de crédit. Préviens un administrateur, et je répondrai s'il est rechargé dans les six heures.
 notice-misconfigured = Je ne peux pas répondre : Claude refuse ma clé ou mon modèle. Préviens un administrateur, et je répondrai si c'est réglé dans les six heures.
 notice-picture-lost = Discord n'a pas voulu de mon image.
+notice-poll-lost = Discord a refusé mon sondage, alors répondez ici.
 notice-rejected = Je n'ai pas pu répondre à ce message. Réessaie et, si ça recommence, préviens un administrateur.
 notice-too-slow = Ma réponse prenait trop de temps. Réessaie en demandant quelque chose de plus court.
 notice-too-large = C'est trop long pour moi. Raccourcis ton message ou ses fichiers.
@@ -113,6 +114,7 @@ permission-threads = Envoyer des messages dans les fils (Send Messages in Thread
 permission-history = Voir les anciens messages (Read Message History)
 permission-attach = Joindre des fichiers
 permission-react = Ajouter des réactions
+permission-polls = Créer des sondages
 permission-connect = Se connecter
 permission-speak = Parler
 
@@ -207,6 +209,7 @@ skip-asleep = Je dors : /skip n'a pas d'effet la nuit.
 loss-threads = les mentions dans les fils restent sans réponse
 loss-attach = il ne peut envoyer ni fichier ni image
 loss-react = il ne peut pas réagir aux messages
+loss-polls = il ne peut pas lancer de sondage
 loss-voice = /vocal peut échouer
 
 ## Spending and alerts
@@ -227,7 +230,18 @@ purpose-image = Images
 purpose-voice = Réponses en vocal
 purpose-speech = Transcription et voix
 purpose-game = Réponses en jeu
+purpose-summary = Résumés
 purpose-x = Publications sur X
+
+summary-name = resume
+summary-description = Résume, rien que pour toi, ce qui s'est dit ici depuis ton dernier message
+summary-title = Ce que tu as manqué
+summary-since-last-message = Messages depuis ton dernier : { $count }. Le premier : { $link }
+summary-latest = Je n'ai pas trouvé de message récent de toi, alors j'ai lu les derniers ({ $count }). Le premier : { $link }
+summary-nothing = Tu n'as rien manqué : personne n'a écrit ici depuis ton dernier message.
+summary-closed-to-caller = Tu n'as pas accès aux anciens messages de ce salon, alors je ne peux pas te les résumer.
+summary-closed-to-bot = Je n'ai pas le droit de lire ce salon. Un administrateur peut m'y permettre de voir le salon et ses anciens messages.
+summary-unreadable = Discord ne m'a pas laissé lire ce salon. Réessaie et, si ça continue, demande à un administrateur de vérifier mon accès.
 alert-budget = ⚠️ J'ai dépensé 80 % de { $name } ({ $period }). Au plafond, je cesse de répondre jusqu'à la fin de la période. /couts donne le détail.
 alert-no-credit = ⚠️ Mon compte Anthropic n'a plus de crédit, a atteint un plafond ou est suspendu, et je ne peux plus répondre. Consulte la rubrique Billing sur https://platform.claude.com.
 alert-spending-unknown = ⚠️ `{ $path }` était abîmé : je compte le budget du jour ({ $day }) comme épuisé, et je répondrai de nouveau demain. Pour que je réponde plus tôt, arrête-moi, restaure ce fichier depuis une sauvegarde ou supprime-le, puis relance-moi. Le supprimer efface aussi les dépenses du mois.

@@ -7,6 +7,7 @@ notice-account = Claudeがキー、モデル、アカウントのいずれかを
 notice-no-credit = アカウントの残高がないため返事ができません。管理者に伝えてください。6時間以内に補充されれば返事をします。
 notice-misconfigured = Claudeがキーかモデルを受け付けないため返事ができません。管理者に伝えてください。6時間以内に直れば返事をします。
 notice-picture-lost = 画像はDiscordに送れませんでした。
+notice-poll-lost = Discordに投票を作成できなかったので、ここに返信してください。
 notice-rejected = このメッセージには返事できませんでした。もう一度試して、続くようなら管理者に伝えてください。
 notice-too-slow = 返事に時間がかかりすぎました。もう少し短い内容でお願いします。
 notice-too-large = 長すぎて読めません。メッセージかファイルを短くしてください。
@@ -113,6 +114,7 @@ permission-threads = スレッドでメッセージを送信（Send Messages in 
 permission-history = メッセージ履歴を読む（Read Message History）
 permission-attach = ファイルを添付
 permission-react = リアクションの追加
+permission-polls = 投票の作成
 permission-connect = 接続
 permission-speak = 発言
 
@@ -207,6 +209,7 @@ skip-asleep = 寝ています。夜のあいだ /skip は効きません。
 loss-threads = スレッド内のメンションに返事できません
 loss-attach = ファイルや画像を送れません
 loss-react = リアクションできません
+loss-polls = 投票を作成できません
 loss-voice = /vocal が失敗することがあります
 
 ## Spending and alerts
@@ -227,7 +230,18 @@ purpose-image = 画像
 purpose-voice = 通話での返事
 purpose-speech = 文字起こしと音声合成
 purpose-game = ゲーム内の返事
+purpose-summary = まとめ
 purpose-x = Xへの投稿
+
+summary-name = まとめ
+summary-description = あなたの最後の発言以降の会話を、あなただけにまとめて表示します
+summary-title = 見逃した会話
+summary-since-last-message = あなたの最後の発言以降のメッセージは{ $count }件です。最初のメッセージ: { $link }
+summary-latest = あなたの最近の発言が見つからないため、直近の{ $count }件を読みました。最初のメッセージ: { $link }
+summary-nothing = あなたの最後の発言以降、新しいメッセージはありません。
+summary-closed-to-caller = このチャンネルのメッセージ履歴を読む権限がないため、まとめは表示できません。
+summary-closed-to-bot = このチャンネルを読む権限がありません。チャンネルの閲覧とメッセージ履歴の権限を管理者に付けてもらってください。
+summary-unreadable = このチャンネルを読み込めませんでした。もう一度試し、続くようなら管理者に権限を確認してもらってください。
 alert-budget = ⚠️ { $name }（{ $period }）の80 %を使いました。上限に達すると、期間が終わるまで返事を止めます。詳細は /couts で見られます。
 alert-no-credit = ⚠️ Anthropicのアカウントがクレジット切れ、利用上限到達、または停止中のため返事できません。https://platform.claude.com の Billing を確認してください。
 alert-spending-unknown = ⚠️ `{ $path }` が壊れていたため、今日（{ $day }）の予算は使い切ったものとして扱い、明日から返事を再開します。早く再開するには、私を停止し、このファイルをバックアップから戻すか削除してから起動してください。削除すると今月の支出の記録も消えます。

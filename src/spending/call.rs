@@ -33,6 +33,8 @@ pub enum Purpose {
     Speech,
     /// Answers to those who speak through an MCP server.
     Game,
+    /// What a member has missed, for `/resume`.
+    Summary,
     X,
 }
 

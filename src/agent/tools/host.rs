@@ -25,6 +25,8 @@ pub enum Effect {
     Attach(Picture),
     /// Text that goes after the answer.
     Append(String),
+    /// A line that tells what chance gave. It is posted whatever the model then writes.
+    ShowRoll(String),
     /// A message of its own, after the answer.
     FollowUp(Post),
     KeepQuiet,

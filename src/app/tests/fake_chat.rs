@@ -10,6 +10,7 @@ use chrono::{DateTime, TimeDelta, Utc};
 use parking_lot::Mutex;
 use tokio::time::Instant;
 
+use crate::chat::Poll;
 use crate::{
     chat::{
         ChatError, ChatReader, ChatWriter, DownloadError, Member, Message, Post, Quote, Search,
@@ -37,6 +38,7 @@ pub struct State {
     /// By how much the chat's clock is ahead of the bot's.
     pub clock_difference: TimeDelta,
     pub uploads_fail: bool,
+    pub refuses_polls: bool,
     /// A post that holds this text always fails.
     pub poison: Option<&'static str>,
     pub typing: Vec<Instant>,
@@ -58,6 +60,7 @@ impl Default for State {
             reads_fail: false,
             clock_difference: TimeDelta::zero(),
             uploads_fail: false,
+            refuses_polls: false,
             poison: None,
             typing: Vec::new(),
             pinned: Vec::new(),
@@ -213,6 +216,9 @@ impl ChatWriter for FakeChat {
         if !self.0.lock().server.channels.contains_key(&channel) {
             return Err(ChatError::Gone(String::new()));
         }
+        if post.poll.is_some() && self.0.lock().refuses_polls {
+            return Err(ChatError::Refused(String::new()));
+        }
         let is_poison = self.0.lock().poison.is_some_and(|poison| post.text.contains(poison));
         if is_poison || (post.has_uploads() && self.0.lock().uploads_fail) {
             return Err(outage());
@@ -223,6 +229,11 @@ impl ChatWriter for FakeChat {
         {
             let mut message = self.write(channel, fixtures::bot(), &post.text);
             message.quote = post.reply_to.map(Quote::NotLoaded);
+            message.poll = post.poll.as_ref().map(|poll| Poll {
+                question: poll.question.clone(),
+                answers: Vec::new(),
+                is_closed: false,
+            });
             self.keep(&message);
             let mut state = self.0.lock();
             state.nonces.insert(nonce.to_owned(), message.id);

@@ -2,6 +2,7 @@
 
 mod config;
 mod delivery;
+mod dice_and_polls;
 mod fake_chat;
 mod forgetting;
 mod left_out;
@@ -11,6 +12,7 @@ mod reminders;
 mod room;
 mod screens;
 mod stored;
+mod summary;
 mod talk;
 mod timing;
 mod tools;

@@ -18,7 +18,7 @@ use crate::{
 
 /// No address answers, and none is outside this machine.
 const EVERYTHING_ON: &str = "MEMORY=on\nEMOTIONS=on\nWEB_SEARCH=on\nAMBIENT_CHANNELS=22\n\
-    TOOLS=reactions,revise,history,charts,reminders,plans,skills\n\
+    TOOLS=reactions,revise,history,charts,reminders,dice,polls,plans,skills\n\
     IMAGE_API_URL=http://user:PASSWORD@127.0.0.1:1/HIDDEN\nSTT_API_URL=http://127.0.0.1:1/v1";
 
 impl Bot {
@@ -26,7 +26,13 @@ impl Bot {
     pub(super) async fn show(&self, member: Member, input: Input) -> Screen {
         let commands = self.running.as_ref().unwrap().app.commands.get();
         let command = commands.list.iter().find(|command| command.spec().handles(&input)).unwrap();
-        let invocation = Invocation { channel: HOME, is_admin: member == alice(), member, input };
+        let invocation = Invocation {
+            channel: HOME,
+            is_admin: member == alice(),
+            may_read_history: true,
+            member,
+            input,
+        };
         match command.run(&invocation, &commands.context).await.unwrap() {
             Reply::Screen(screen) => screen,
             _ => panic!("{} shows no screen", invocation.input),

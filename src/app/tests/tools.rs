@@ -21,11 +21,11 @@ impl Bot {
         if result["is_error"] == true { Err(text) } else { Ok(text) }
     }
 
-    async fn call(&self, tool: &str, input: Value) -> Result<String, String> {
+    pub(super) async fn call(&self, tool: &str, input: Value) -> Result<String, String> {
         self.call_for(bob(), tool, input).await
     }
 
-    fn deny(&self, channel: ChannelId, target: Target, deny: Permissions) {
+    pub(super) fn deny(&self, channel: ChannelId, target: Target, deny: Permissions) {
         let rule = Overwrite { target, allow: Permissions::default(), deny };
         self.chat.0.lock().server.channels.get_mut(&channel).unwrap().overwrites.push(rule);
     }

@@ -80,6 +80,8 @@ pub struct Progress {
     pub pictures: Vec<Picture>,
     /// Goes after the answer.
     pub appendix: Vec<String>,
+    /// The results of dice and draws, which go out even if there is no answer.
+    pub rolls: Vec<String>,
     pub follow_ups: Vec<Post>,
     pub checklist: Option<MessageId>,
     /// What members will have seen of the calls, a line each.

@@ -11,6 +11,7 @@ use formatting::{Formatting, SpanKind};
 use split::split;
 
 use super::journal::Progress;
+use crate::chat::markup;
 use crate::{
     agent::Answer,
     chat::{CodeFile, MESSAGE_WIDTH, Permissions, Post, Server},
@@ -36,10 +37,10 @@ pub fn posts_with(
     channel: ChannelId,
 ) -> Vec<Post> {
     if answer.text.is_empty() {
-        return progress.follow_ups.clone();
+        return posts_without_answer(progress);
     }
     let mut posts = posts(answer, server, channel);
-    for text in &progress.appendix {
+    for text in progress.appendix.iter().chain(&progress.rolls) {
         append(&mut posts, text);
     }
     let has_room =
@@ -47,6 +48,16 @@ pub fn posts_with(
     match posts.last_mut().filter(has_room) {
         Some(last) => last.pictures.clone_from(&progress.pictures),
         None => posts.push(Post { pictures: progress.pictures.clone(), ..Post::text("🖼️") }),
+    }
+    posts.extend_from_slice(&progress.follow_ups);
+    posts
+}
+
+/// What the tools made that goes out even with no words of the model.
+pub fn posts_without_answer(progress: &Progress) -> Vec<Post> {
+    let mut posts = Vec::new();
+    for roll in &progress.rolls {
+        append(&mut posts, roll);
     }
     posts.extend_from_slice(&progress.follow_ups);
     posts
@@ -66,7 +77,7 @@ fn append(posts: &mut Vec<Post>, text: &str) {
 
 fn posts(answer: &Answer, server: &Server, channel: ChannelId) -> Vec<Post> {
     // Emojis first: it is their codes that count against the limit.
-    let mut text = with_emojis(&answer.text, server);
+    let mut text = with_emojis(&markup::without_roll_marks(&answer.text), server);
     if answer.is_cut_short {
         text = with_remark(&text, CUT_SHORT_MARK);
     }

@@ -5,6 +5,7 @@ use std::{collections::BTreeSet, mem, sync::atomic::Ordering};
 use tracing::{error, info};
 
 use super::{WaitFor, Waiting, Worker};
+use crate::delivery::layout;
 use crate::{
     agent::{Answer, Cause, NoAnswer, Notice},
     chat::Post,
@@ -211,7 +212,7 @@ impl Worker {
             }
             let pictures = progress.pictures.clone();
             let mut posts = vec![Post { reply_to: Some(about), pictures, ..Post::text(words) }];
-            posts.extend_from_slice(&progress.follow_ups);
+            posts.extend(layout::posts_without_answer(progress));
             posts
         })
     }

@@ -56,14 +56,16 @@ impl<'a> Interaction<'a> {
             is_acknowledged: AtomicBool::new(false),
         };
         let member = &json["member"];
+        let permissions = read::permissions(&member["permissions"]);
+        let is_admin = permissions.contains(Permissions::ADMINISTRATOR);
         let invocation = Invocation {
             channel: read::id(&json["channel_id"])
                 .or(read::id(&json["channel"]["id"]))
                 .unwrap_or_default(),
             // Outside a server, there is only a user.
             member: read::member(member).or_else(|_| read::member(json))?,
-            is_admin: read::permissions(&member["permissions"])
-                .contains(Permissions::ADMINISTRATOR),
+            is_admin,
+            may_read_history: is_admin || permissions.contains(Permissions::READ_HISTORY),
             input,
         };
         Ok((interaction, invocation))

@@ -1,0 +1,125 @@
+//! `/resume`, with `TOOLS=history`: tells the caller, privately, what was said in a channel since
+//! they last wrote there. It is read from the chat each time, and nothing is stored.
+
+mod citations;
+mod missed;
+mod prompt;
+
+use async_trait::async_trait;
+use tracing::warn;
+
+use self::missed::Missed;
+use super::{BuildContext, Command, CommandContext, CommandSpec, Feature, Parts, Reply};
+use crate::chat::links::link_to;
+use crate::{
+    agent::{Agent, NoAnswer, Notice},
+    chat::{
+        Invocation, Permissions, Server, SlashCommand,
+        screen::{CARD_WIDTH, Card, Screen},
+    },
+    claude::{Request, StopReason, without_reasoning},
+    config::{Reader, Settings},
+    locale::text,
+    spending::{Payer, Purpose},
+    storage::FileError,
+};
+
+struct Summary;
+
+struct SummaryCommand;
+
+pub fn read(reader: &mut Reader, _: &Settings) -> Option<Box<dyn Feature>> {
+    reader.has_tool("history").then_some(Box::new(Summary))
+}
+
+impl Feature for Summary {
+    fn build(&self, _: &BuildContext) -> Result<Parts, FileError> {
+        Ok(Parts::default().command(SummaryCommand))
+    }
+
+    fn summary(&self) -> Option<String> {
+        Some("tells a member what they missed, with /resume".to_owned())
+    }
+}
+
+#[async_trait]
+impl Command for SummaryCommand {
+    fn spec(&self) -> CommandSpec {
+        CommandSpec::for_everyone(SlashCommand::new(
+            "resume",
+            "summary-name",
+            "summary-description",
+        ))
+    }
+
+    async fn run(
+        &self,
+        invocation: &Invocation,
+        context: &CommandContext,
+    ) -> anyhow::Result<Reply> {
+        let agent = context.agent.get();
+        let server = context.reader.server();
+        let channel = invocation.channel;
+        if !invocation.may_read_history {
+            return Ok(context.notice("summary-closed-to-caller"));
+        }
+        if !server.bot_may(channel, Permissions::READ_HISTORY) {
+            return Ok(context.notice("summary-closed-to-bot"));
+        }
+        let payer = Payer { purpose: Purpose::Summary, members: vec![invocation.member.id] };
+        if let Some(ceiling) = agent.model.ceiling_reached(&payer) {
+            return Ok(explain(&NoAnswer::Call(ceiling.into()), context));
+        }
+        let missed = match Missed::read(context, channel, invocation.member.id).await {
+            Ok(missed) => missed,
+            Err(cause) => {
+                warn!("channel {channel} could not be read for a summary: {cause}");
+                return Ok(context.notice("summary-unreadable"));
+            }
+        };
+        if missed.messages.is_empty() {
+            return Ok(context.notice("summary-nothing"));
+        }
+        let request = prompt::request(&agent, &server, &invocation.member, &missed.messages);
+        match write_summary(&agent, &request, &payer).await {
+            Ok(summary) => Ok(screen(&summary, &missed, &server, context).into()),
+            Err(failure) => {
+                warn!("no summary of channel {channel}: {failure}");
+                Ok(explain(&failure, context))
+            }
+        }
+    }
+}
+
+async fn write_summary(
+    agent: &Agent,
+    request: &Request,
+    payer: &Payer,
+) -> Result<String, NoAnswer> {
+    let response = agent.model.respond(request, payer).await?;
+    let summary = without_reasoning(&response.text());
+    match response.stop {
+        StopReason::Refusal => Err(NoAnswer::Refusal),
+        StopReason::MaxTokens if summary.is_empty() => Err(NoAnswer::OutOfTokens),
+        StopReason::MaxTokens => Ok(summary + " […]"),
+        _ if summary.is_empty() => Err(NoAnswer::Empty),
+        _ => Ok(summary),
+    }
+}
+
+fn screen(summary: &str, missed: &Missed, server: &Server, context: &CommandContext) -> Screen {
+    let links: Vec<String> =
+        missed.messages.iter().map(|message| link_to(message, server)).collect();
+    let key = if missed.is_complete { "summary-since-last-message" } else { "summary-latest" };
+    let first_link = links.first().cloned().unwrap_or_default();
+    let card = Card {
+        title: text!(context.language, "summary-title"),
+        text: citations::as_links(summary, &links, CARD_WIDTH),
+    };
+    let heading = text!(context.language, key, count = links.len(), link = first_link);
+    Screen { cards: vec![card], ..Screen::private(heading) }
+}
+
+fn explain(failure: &NoAnswer, context: &CommandContext) -> Reply {
+    context.notice(Notice::of(failure).key_without_holding())
+}
