@@ -7,6 +7,7 @@ mod dialogue;
 pub mod history;
 mod notice;
 mod prompt;
+mod renewal;
 pub mod tools;
 mod turn;
 pub mod web;

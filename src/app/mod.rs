@@ -38,7 +38,7 @@ pub struct App {
     pub commands: Current<Commands>,
     agent: Current<Agent>,
     builder: Builder,
-    /// Those of the features.
+    /// Those of the features, and the renewals of the cache.
     tasks: JoinSet<()>,
 }
 
@@ -75,13 +75,14 @@ impl App {
         let agent = Current::new(build.agent);
         let Services { folder, reader, writer, .. } = &builder.services;
         let records = Records::open(folder, &config.settings.history_file, agent.clone())?;
-        let app = Self {
+        let mut app = Self {
             delivery: Delivery::new(records, agent.clone(), reader.clone(), writer.clone(), stop),
             commands: Current::new(builder.commands(build.commands, &agent)),
-            tasks: build.tasks.into_iter().collect(),
+            tasks: JoinSet::new(),
             agent,
             builder,
         };
+        app.start_tasks(build.tasks);
         Ok((app, inbox))
     }
 
@@ -97,7 +98,7 @@ impl App {
         self.agent.set(build.agent);
         self.commands.set(self.builder.commands(build.commands, &self.agent));
         self.tasks.shutdown().await;
-        self.tasks.extend(build.tasks);
+        self.start_tasks(build.tasks);
         if settings.presence.is_none() {
             self.builder.services.writer.show_status(StatusLine::default());
         }
@@ -107,6 +108,12 @@ impl App {
 
     pub fn agent(&self) -> Arc<Agent> {
         self.agent.get()
+    }
+
+    fn start_tasks(&mut self, of_features: Vec<BoxFuture<'static, ()>>) {
+        self.tasks.extend(of_features);
+        self.tasks
+            .spawn(self.agent.get().keep_renewing_cache(self.builder.services.reader.clone()));
     }
 
     pub fn triggers(&self) -> mpsc::Sender<Trigger> {

@@ -19,6 +19,8 @@ const MOST_STEPS: u64 = 10;
 #[derive(Debug, Clone, Copy)]
 pub struct Estimate {
     prompt: u64,
+    /// The start of the prompt that is marked for an hour.
+    stable_part: u64,
     output: u64,
     tokens_per_page: u64,
     allowed: WebUses,
@@ -49,10 +51,16 @@ impl Estimate {
             request.usable_tool("web_fetch").and_then(|tool| tool["max_content_tokens"].as_u64());
         Self {
             prompt: request.estimated_tokens(),
+            stable_part: request.stable_tokens(),
             output: max_tokens as u64,
             tokens_per_page: page_limit.unwrap_or(TOKENS_PER_PAGE),
             allowed: WebUses { searches: most_uses("web_search"), pages: most_uses("web_fetch") },
         }
+    }
+
+    /// The model writes nothing, so it uses no tool.
+    pub fn of_renewal(request: &Request) -> Self {
+        Self { allowed: WebUses::default(), ..Self::of(request, 0) }
     }
 
     /// If the model uses all that it may.
@@ -75,6 +83,7 @@ impl Estimate {
         Tokens {
             input: read_again,
             cache_write: self.prompt,
+            cache_write_1h: self.stable_part,
             output: self.output,
             searches: uses.searches,
             cache_read: 0,
@@ -87,6 +96,9 @@ impl Estimate {
         let mut tokens = response.tokens;
         if tokens.prompt() == 0 {
             tokens = Tokens { output: tokens.output, ..estimated };
+        } else if !response.reports_lifetimes {
+            let unread = self.stable_part.saturating_sub(tokens.cache_read);
+            tokens.cache_write_1h = tokens.cache_write.min(unread);
         }
         if tokens.output == 0 && !response.content.is_empty() {
             tokens.output = estimated.output;
@@ -165,7 +177,7 @@ mod tests {
     /// With a prompt of 1,000 tokens, and room for 4,000.
     fn estimate() -> Estimate {
         let allowed = WebUses { searches: 2, pages: 1 };
-        Estimate { prompt: 1000, output: 4000, tokens_per_page: 10_000, allowed }
+        Estimate { prompt: 1000, stable_part: 0, output: 4000, tokens_per_page: 10_000, allowed }
     }
 
     /// What stays in the ledger, in dollars, when an attempt ends after these events.
@@ -234,5 +246,23 @@ mod tests {
         let search = json!({"type": "content_block_start", "index": 0,
                             "content_block": {"type": "server_tool_use", "name": "web_search"}});
         assert_eq!(counted_after(&[start(500), search]).await, 0.0865);
+    }
+
+    #[test]
+    fn the_stable_part_is_estimated_as_written_for_an_hour() {
+        let mut request = Request::default();
+        request.system =
+            vec![Block::text("x".repeat(300)).cached_for_an_hour(), Block::text("sheet")];
+        assert_eq!(Estimate::of(&request, 10).highest().cache_write_1h, 100);
+    }
+
+    #[test]
+    fn a_write_of_unknown_lifetime_counts_for_an_hour_as_far_as_the_stable_part_goes() {
+        let tokens = Tokens { cache_read: 200, cache_write: 700, ..Tokens::default() };
+        let mut response = Response { tokens, ..Response::default() };
+        let estimate = Estimate { stable_part: 600, ..estimate() };
+        assert_eq!(estimate.complete(&response).cache_write_1h, 400);
+        response.reports_lifetimes = true;
+        assert_eq!(estimate.complete(&response).cache_write_1h, 0);
     }
 }

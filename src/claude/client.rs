@@ -15,6 +15,7 @@ use tokio::{
 };
 use tracing::{info, warn};
 
+use super::Renewals;
 use super::{
     Error, Model, ModelStatus, Request, Response, StartError,
     billing::{Attempt, Estimate},
@@ -24,11 +25,13 @@ use super::{
     retry::{self, Cooldown},
     stream::StreamedMessage,
 };
+use crate::spending::Purpose;
 use crate::{
     config::{ClaudeSettings, Effort},
     spending::{Ceiling, Ledger, Payer, Tokens},
     util::{Incident, Usd, clock, error_chain, http},
 };
+use std::sync::atomic::{AtomicBool, Ordering};
 
 const API_VERSION: &str = "2023-06-01";
 const LOOK_UP_DEADLINE: Duration = Duration::from_secs(15);
@@ -36,6 +39,7 @@ const LOOK_UP_DEADLINE: Duration = Duration::from_secs(15);
 const LONGEST_SILENCE: Duration = Duration::from_secs(120);
 /// A new call sits out this much of a cooldown, which is too short to be worth a notice.
 const SHORT_COOLDOWN: Duration = Duration::from_secs(2);
+const RENEWAL_DEADLINE: Duration = Duration::from_secs(60);
 const QUICK_TOKENS: usize = 1000;
 const LARGEST_RESPONSE: usize = 64 << 20;
 const LARGEST_DESCRIPTION: usize = 1 << 20;
@@ -48,6 +52,9 @@ pub struct Claude {
     prices: Prices,
     capabilities: OnceCell<Capabilities>,
     cooldown: Cooldown,
+    renewals: Option<Renewals>,
+    /// Set once the server has refused a one-hour cache mark.
+    refuses_one_hour_marks: AtomicBool,
     ledger: Ledger,
 }
 
@@ -64,11 +71,14 @@ struct Body<'a> {
 impl Claude {
     pub fn new(http: reqwest::Client, settings: ClaudeSettings, ledger: Ledger) -> Self {
         let origin = http::origin(settings.base_url.as_ref(), "https://api.anthropic.com");
+        let prices = Prices::of(&settings);
         Self {
             http,
             // Other programs want the address with its `/v1`, so people write it here too.
             origin: origin.strip_suffix("/v1").unwrap_or(&origin).to_owned(),
-            prices: Prices::of(&settings),
+            prices,
+            renewals: Renewals::if_they_pay(&prices),
+            refuses_one_hour_marks: AtomicBool::new(false),
             capabilities: OnceCell::new_with(models::known(&settings.model).map(Capabilities::of)),
             cooldown: Cooldown::default(),
             settings,
@@ -160,6 +170,24 @@ impl Claude {
         ApiRefusal::read(status, &headers, &body).hiding(&self.settings.key)
     }
 
+    /// One call, made again with five-minute marks if the server takes no others.
+    async fn call_with_accepted_marks(
+        &self,
+        request: &Request,
+        payer: &Payer,
+    ) -> Result<Response, Error> {
+        if !self.refuses_one_hour_marks.load(Ordering::Relaxed) {
+            match self.call(request, payer).await {
+                Err(cause) if cause.blames_the_cache_lifetime() => {
+                    warn!("the prompt is cached for five minutes only from now on: {cause}");
+                    self.refuses_one_hour_marks.store(true, Ordering::Relaxed);
+                }
+                outcome => return outcome,
+            }
+        }
+        self.call(&request.with_five_minute_marks(), payer).await
+    }
+
     /// The attempts of one call, within one deadline.
     async fn call(&self, request: &Request, payer: &Payer) -> Result<Response, Error> {
         let started = Instant::now();
@@ -170,10 +198,7 @@ impl Claude {
             let _ = self.check().await;
         }
         let parameters = self.parameters(request.is_quick);
-        let body =
-            Body { model: &self.settings.model, stream: true, parameters: &parameters, request };
-        let body = serde_json::to_vec(&body).map_err(|error| Error::Rejected(error.to_string()))?;
-        let body = Bytes::from(body);
+        let body = self.body(request, &parameters)?;
         let estimate = Estimate::of(request, parameters.max_tokens);
 
         let mut retries = 0;
@@ -232,6 +257,37 @@ impl Claude {
         }
     }
 
+    /// One attempt, which nobody is waiting for. Thinking and effort are part of what is cached, so
+    /// they are those of an answer.
+    async fn renew(&self, request: &Request, payer: &Payer) -> Result<Response, Error> {
+        let started = Instant::now();
+        let parameters = self.parameters(false).without_output();
+        let body = self.body(request, &parameters)?;
+        let estimate = Estimate::of_renewal(request);
+        let reservation = self.ledger.reserve(payer, self.prices.cost(estimate.highest())).await?;
+        let mut attempt =
+            Attempt::new(StreamedMessage::default(), reservation, estimate, self.prices);
+        if request.has_become_outdated() {
+            return Err(Error::Outdated);
+        }
+        if let Some(error) = self.cooldown.error() {
+            return Err(error);
+        }
+        let outcome = time::timeout(RENEWAL_DEADLINE, self.send(body, &mut attempt.message)).await;
+        let response = outcome.map_err(|_| Error::Stalled)?.map_err(|failure| failure.error)?;
+        let cost = attempt.settle(&response);
+        self.log(payer, &response, cost, started.elapsed());
+        Ok(response)
+    }
+
+    fn body(&self, request: &Request, parameters: &Parameters) -> Result<Bytes, Error> {
+        // The API refuses to stream a response that can hold nothing.
+        let stream = parameters.max_tokens > 0;
+        let body = Body { model: &self.settings.model, stream, parameters, request };
+        let json = serde_json::to_vec(&body).map_err(|error| Error::Rejected(error.to_string()))?;
+        Ok(Bytes::from(json))
+    }
+
     async fn send(&self, body: Bytes, message: &mut StreamedMessage) -> Result<Response, Failure> {
         let request =
             self.request(Method::POST, "messages").header(CONTENT_TYPE, "application/json");
@@ -279,7 +335,7 @@ impl Claude {
     }
 
     fn log(&self, payer: &Payer, response: &Response, cost: Usd, took: Duration) {
-        let Tokens { input, cache_read, cache_write, output, searches } = response.tokens;
+        let Tokens { input, cache_read, cache_write, output, searches, .. } = response.tokens;
         let category = match &response.stop_category {
             Some(category) => format!(" (category {category:?})"),
             None => String::new(),
@@ -303,20 +359,38 @@ impl Model for Claude {
     }
 
     async fn respond(&self, request: &Request, payer: &Payer) -> Result<Response, Error> {
-        let outcome = self.call(request, payer).await;
-        match &outcome {
-            Ok(_) => {
-                Incident::NoCredit.close();
-                Incident::KeyRefused.close();
-            }
-            Err(Error::NoCredit(_)) => {
-                Incident::NoCredit.open();
-            }
-            Err(Error::Denied(_)) => {
-                Incident::KeyRefused.open();
-            }
-            Err(_) => {}
+        let started = clock::now();
+        let response = if payer.purpose == Purpose::Renewal {
+            self.renew(request, payer).await?
+        } else {
+            let outcome = self.call_with_accepted_marks(request, payer).await;
+            update_incidents(&outcome);
+            outcome?
+        };
+        if let Some(renewals) = &self.renewals {
+            renewals.note_call(request, payer.purpose, &response, started);
         }
-        outcome
+        Ok(response)
+    }
+
+    fn renewals(&self) -> Option<&Renewals> {
+        self.renewals.as_ref()
+    }
+}
+
+/// The owner is told of a fault that only they can mend.
+fn update_incidents(outcome: &Result<Response, Error>) {
+    match outcome {
+        Ok(_) => {
+            Incident::NoCredit.close();
+            Incident::KeyRefused.close();
+        }
+        Err(Error::NoCredit(_)) => {
+            Incident::NoCredit.open();
+        }
+        Err(Error::Denied(_)) => {
+            Incident::KeyRefused.open();
+        }
+        Err(_) => {}
     }
 }

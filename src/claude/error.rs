@@ -123,6 +123,12 @@ impl Error {
         matches!(self, Self::Rejected(detail) if detail.contains("input_schema"))
     }
 
+    /// Some gateways take cache marks, but not their lifetime.
+    pub(super) fn blames_the_cache_lifetime(&self) -> bool {
+        let Self::Rejected(detail) = self else { return false };
+        detail.split(|c: char| !c.is_alphabetic()).any(|word| word.eq_ignore_ascii_case("ttl"))
+    }
+
     /// Whether the model takes no tools at all. Servers disagree on the status for it.
     pub fn refuses_tools(&self) -> bool {
         let detail = self.to_string().to_lowercase();

@@ -6,8 +6,10 @@ use async_trait::async_trait;
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 
+use super::Renewals;
 use super::{Error, Model, Request, Response, StopReason};
 use crate::spending::{Ceiling, Payer};
+use crate::util::clock;
 
 /// A model that follows a script, then says `answer 1`, `answer 2`… by the number of the request.
 #[derive(Default)]
@@ -16,6 +18,7 @@ pub struct FakeModel {
     requests: Mutex<Vec<Value>>,
     pub delay: Mutex<Duration>,
     pub ceiling: Mutex<Option<Ceiling>>,
+    renewals: Renewals,
 }
 
 impl FakeModel {
@@ -34,7 +37,7 @@ impl Model for FakeModel {
         *self.ceiling.lock()
     }
 
-    async fn respond(&self, request: &Request, _: &Payer) -> Result<Response, Error> {
+    async fn respond(&self, request: &Request, payer: &Payer) -> Result<Response, Error> {
         if request.has_become_outdated() {
             return Err(Error::Outdated);
         }
@@ -43,7 +46,14 @@ impl Model for FakeModel {
         let delay = *self.delay.lock();
         assert!(!json!(request).to_string().contains("PANIC"), "the test asked for a panic");
         tokio::time::sleep(delay).await;
-        self.script.lock().pop_front().unwrap_or_else(|| Ok(says(&format!("answer {number}"))))
+        let scripted = self.script.lock().pop_front();
+        let response = scripted.unwrap_or_else(|| Ok(says(&format!("answer {number}"))))?;
+        self.renewals.note_call(request, payer.purpose, &response, clock::now());
+        Ok(response)
+    }
+
+    fn renewals(&self) -> Option<&Renewals> {
+        Some(&self.renewals)
     }
 }
 

@@ -8,6 +8,7 @@ pub mod fake;
 mod models;
 mod prices;
 mod reasoning;
+mod renewals;
 mod request;
 mod response;
 mod retry;
@@ -19,6 +20,7 @@ pub use client::Claude;
 pub use error::Error;
 pub use models::check_settings;
 pub use reasoning::without_reasoning;
+pub use renewals::Renewals;
 pub use request::{Block, OutdatedCheck, Request, Role};
 pub use response::{Response, StopReason, ToolCall};
 pub use status::{ModelStatus, StartError};
@@ -28,12 +30,17 @@ use crate::spending::{Ceiling, Payer};
 /// A language model that can be paid to answer.
 #[async_trait]
 pub trait Model: Send + Sync {
-    /// One call, with its retries, counted in the ledger.
+    /// One call, with its retries, counted in the ledger. A renewal is tried once, and writes nothing.
     async fn respond(&self, request: &Request, payer: &Payer) -> Result<Response, Error>;
 
     /// Tells, before anything is prepared for a call, that it would be refused. Calls under way
     /// do not count. With one member as the payer, it tells whether that member is over their share.
     fn ceiling_reached(&self, payer: &Payer) -> Option<Ceiling>;
+
+    /// `None` for a model whose cache is not worth renewing.
+    fn renewals(&self) -> Option<&Renewals> {
+        None
+    }
 
     /// Tries the key and the model, free of charge, if this model has a way to.
     async fn status(&self) -> Result<ModelStatus, StartError> {

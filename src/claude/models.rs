@@ -89,6 +89,12 @@ pub fn check_settings(settings: &ClaudeSettings, language: Language, findings: &
     }
 }
 
+impl Parameters {
+    pub fn without_output(self) -> Self {
+        Self { max_tokens: 0, ..self }
+    }
+}
+
 impl Capabilities {
     pub fn of(model: &KnownModel) -> Self {
         Self {

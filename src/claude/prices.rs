@@ -5,6 +5,9 @@ use crate::{config::ClaudeSettings, spending::Tokens, util::Usd};
 
 const MILLION: u64 = 1_000_000;
 const LONG_PROMPT: u64 = 100_000;
+/// Of the input price.
+const FIVE_MINUTE_WRITE_PERCENT: u64 = 125;
+const ONE_HOUR_WRITE_PERCENT: u64 = 200;
 /// Per million tokens, on Anthropic's dearest model.
 const DEAREST_INPUT_PRICE: Usd = Usd::cents(800);
 
@@ -37,13 +40,20 @@ impl Prices {
     }
 
     pub fn cost(&self, tokens: Tokens) -> Usd {
+        let five_minute_write = tokens.cache_write.saturating_sub(tokens.cache_write_1h);
         let base = self.input.times(tokens.input, MILLION)
-            + self.input.times(125, 100).times(tokens.cache_write, MILLION)
+            + self.input.times(FIVE_MINUTE_WRITE_PERCENT, 100).times(five_minute_write, MILLION)
+            + self.input.times(ONE_HOUR_WRITE_PERCENT, 100).times(tokens.cache_write_1h, MILLION)
             + self.input.times(self.cache_read_percent, 100).times(tokens.cache_read, MILLION)
             + self.output.times(tokens.output, MILLION);
         let factor =
             if self.long_prompts_cost_more && tokens.prompt() > LONG_PROMPT { 5 } else { 1 };
         base.times(factor, 1) + self.thousand_searches.times(tokens.searches, 1000)
+    }
+
+    /// Whether reading a prefix this many times costs less than writing it again at the lowest price.
+    pub fn reads_cost_less_than_a_write(&self, reads: u64) -> bool {
+        self.input > Usd::ZERO && reads * self.cache_read_percent < FIVE_MINUTE_WRITE_PERCENT
     }
 }
 
@@ -58,8 +68,14 @@ mod tests {
 
     #[test]
     fn every_kind_of_token_and_each_search_is_counted() {
-        let tokens =
-            Tokens { input: 1000, cache_write: 2000, cache_read: 10_000, output: 100, searches: 2 };
+        let tokens = Tokens {
+            input: 1000,
+            cache_write: 2000,
+            cache_read: 10_000,
+            output: 100,
+            searches: 2,
+            cache_write_1h: 0,
+        };
         assert_eq!(cost("", tokens), 0.029);
         assert_eq!(cost("CLAUDE_MODEL=claude-opus-5-5", tokens), 0.038);
         assert_eq!(cost("CLAUDE_MODEL=claude-haiku-5-5", tokens), 0.0205);
@@ -81,5 +97,11 @@ mod tests {
             cost("CLAUDE_MODEL=x\nANTHROPIC_BASE_URL=https://example.invalid", tokens),
             40.0
         );
+    }
+
+    #[test]
+    fn a_write_for_an_hour_costs_twice_the_input_price() {
+        let tokens = Tokens { cache_write: 3000, cache_write_1h: 1000, ..Tokens::default() };
+        assert_eq!(cost("", tokens), 0.009);
     }
 }

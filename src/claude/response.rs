@@ -16,6 +16,8 @@ pub struct Response {
     /// Why the model refused, if the API says.
     pub stop_category: Option<String>,
     pub tokens: Tokens,
+    /// Whether the server tells writes for an hour from the others, as Anthropic does.
+    pub reports_lifetimes: bool,
 }
 
 /// Why the model stopped writing.
@@ -46,10 +48,13 @@ impl Response {
     /// Reads a whole message, whether it came in one piece or was rebuilt from a stream.
     pub fn from_message(mut message: Value) -> Self {
         let count = |path| message.pointer(path).and_then(Value::as_u64).unwrap_or(0);
+        let one_hour_write =
+            message["usage"]["cache_creation"]["ephemeral_1h_input_tokens"].as_u64();
         let tokens = Tokens {
             input: count("/usage/input_tokens"),
             cache_read: count("/usage/cache_read_input_tokens"),
             cache_write: count("/usage/cache_creation_input_tokens"),
+            cache_write_1h: one_hour_write.unwrap_or(0),
             output: count("/usage/output_tokens"),
             searches: count("/usage/server_tool_use/web_search_requests"),
         };
@@ -60,7 +65,14 @@ impl Response {
             Some(Value::Array(blocks)) => std::mem::take(blocks),
             _ => Vec::new(),
         };
-        Self { content, stop, filled_context, stop_category, tokens }
+        Self {
+            content,
+            stop,
+            filled_context,
+            stop_category,
+            tokens,
+            reports_lifetimes: one_hour_write.is_some(),
+        }
     }
 
     pub fn text(&self) -> String {

@@ -115,6 +115,7 @@ fn key_of(purpose: Purpose) -> &'static str {
         Purpose::Speech => "purpose-speech",
         Purpose::Game => "purpose-game",
         Purpose::Summary => "purpose-summary",
+        Purpose::Renewal => "purpose-renewal",
         Purpose::X => "purpose-x",
         Purpose::Status => "purpose-status",
         Purpose::Initiative => "purpose-initiative",

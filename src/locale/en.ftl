@@ -231,6 +231,7 @@ purpose-voice = Answers in voice
 purpose-speech = Transcription and speech
 purpose-game = Answers in games
 purpose-summary = Summaries
+purpose-renewal = Keeping the cache warm
 purpose-x = Posts on X
 
 summary-name = catch-up

@@ -231,6 +231,7 @@ purpose-voice = Réponses en vocal
 purpose-speech = Transcription et voix
 purpose-game = Réponses en jeu
 purpose-summary = Résumés
+purpose-renewal = Maintien du cache
 purpose-x = Publications sur X
 
 summary-name = resume

@@ -231,6 +231,7 @@ purpose-voice = 通話での返事
 purpose-speech = 文字起こしと音声合成
 purpose-game = ゲーム内の返事
 purpose-summary = まとめ
+purpose-renewal = キャッシュの維持
 purpose-x = Xへの投稿
 
 summary-name = まとめ

@@ -35,6 +35,8 @@ pub enum Purpose {
     Game,
     /// What a member has missed, for `/resume`.
     Summary,
+    /// Keeping the stable part of the prompt in the cache between conversations.
+    Renewal,
     X,
 }
 
@@ -57,6 +59,8 @@ pub struct Tokens {
     pub input: u64,
     pub cache_read: u64,
     pub cache_write: u64,
+    /// The part of `cache_write` that is kept for an hour, which costs more.
+    pub cache_write_1h: u64,
     pub output: u64,
     pub searches: u64,
 }
@@ -87,6 +91,7 @@ impl AddAssign for Tokens {
         self.input = self.input.saturating_add(other.input);
         self.cache_read = self.cache_read.saturating_add(other.cache_read);
         self.cache_write = self.cache_write.saturating_add(other.cache_write);
+        self.cache_write_1h = self.cache_write_1h.saturating_add(other.cache_write_1h);
         self.output = self.output.saturating_add(other.output);
         self.searches = self.searches.saturating_add(other.searches);
     }

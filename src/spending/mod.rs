@@ -251,7 +251,10 @@ impl Drop for Reservation<'_> {
                 under_way.swap_remove(place);
             }
         });
-        self.ledger.warn_near_ceilings();
+        // Nobody is talking during a renewal, so the warning can wait for the next call.
+        if payer.purpose != Purpose::Renewal {
+            self.ledger.warn_near_ceilings();
+        }
     }
 }
 

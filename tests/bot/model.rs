@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
+use crate::stand_ins::guild::{BOB, HOME};
 use crate::{
     stand_ins::claude::{Answer, FUTURE_MODEL, calls},
     world::World,
@@ -145,4 +146,30 @@ async fn the_owner_is_told_how_to_clear_a_damaged_ledger() {
     assert!(world.reply().await.text().contains("today's budget"));
     assert_eq!(world.claude.calls(), 0);
     world.logs("restore or delete the file").await;
+}
+
+#[tokio::test]
+async fn a_server_that_refuses_one_hour_marks_gets_five_minute_ones_from_then_on() {
+    let mut world = World::started(&[]).await;
+    world
+        .claude
+        .will([Answer::Invalid("system.0.cache_control.ttl: Extra inputs are not permitted")]);
+    world.ask("hello").await;
+    world.ask("again").await;
+    let requests = world.claude.state().requests.clone();
+    let lifetimes: Vec<_> =
+        requests.iter().map(|it| it.body["system"][0]["cache_control"]["ttl"].as_str()).collect();
+    assert_eq!(lifetimes, [Some("1h"), None, None]);
+}
+
+#[tokio::test]
+async fn a_large_file_is_cached_from_the_first_call_only_where_a_plan_may_follow() {
+    for (tools, is_cached) in [("plans", true), ("reactions", false)] {
+        let mut world = World::started(&[("TOOLS", tools)]).await;
+        let file = world.discord.attachment("a.txt", &[b'x'; 40_000]);
+        world.discord.send(BOB, HOME, "read", json!({"attachments": [file]}));
+        let request = world.prompt().await;
+        let last = request.blocks("text").pop().unwrap();
+        assert_eq!(last.get("cache_control").is_some(), is_cached, "{tools}");
+    }
 }

@@ -160,10 +160,12 @@ impl Prompt<'_> {
             let names: Vec<_> = emojis.iter().map(|emoji| format!(":{}:", emoji.name)).collect();
             rules += &format!("{EMOJIS}{}\n", escape(&names.join(" ")));
         }
-        let mut blocks =
-            vec![Block::text(format!("{}\n\n{rules}{}", self.personality, self.tools)).cached()];
+        let mut blocks = vec![
+            Block::text(format!("{}\n\n{rules}{}", self.personality, self.tools))
+                .cached_for_an_hour(),
+        ];
         if let Some(memory) = self.memory.as_ref().filter(|memory| !memory.shared.is_empty()) {
-            blocks.push(Block::text(&memory.shared).cached());
+            blocks.push(Block::text(&memory.shared).cached_for_an_hour());
             // A block each, so that those already there are still read from the cache when one joins.
             if let Some((last, earlier)) = memory.sheets.split_last() {
                 blocks.extend(earlier.iter().map(Block::text).chain([Block::text(last).cached()]));

@@ -87,6 +87,10 @@ impl<'a> ToolRunner<'a> {
         Some(format!("{ALREADY_DONE} {}", done.join("; ")))
     }
 
+    pub fn offers(&self, name: &str) -> bool {
+        self.tools.iter().any(|(spec, _)| spec.name == name)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.tools.is_empty()
     }

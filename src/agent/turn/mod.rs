@@ -20,6 +20,8 @@ use crate::{
 };
 
 const MAX_PAUSES: usize = 3;
+/// A few pages of a PDF.
+const TOKENS_OF_A_LARGE_FILE: u64 = 10_000;
 const ASK_FOR_WORDS: &str = "Nothing has been posted yet. Write your reply now.";
 const TOOLS_ARE_SPENT: &str = "You cannot call any more tools in this answer. Write your reply now with what you have, and do not write a call as text.";
 
@@ -105,7 +107,16 @@ impl<'a> Turn<'a> {
         self.request.tools.clear();
     }
 
+    /// What its first call would send.
+    pub fn request(&self) -> &Request {
+        &self.request
+    }
+
     pub async fn run(mut self) -> Result<Answer, NoAnswer> {
+        // A mark costs a quarter more, and most answers take one call. A plan takes many.
+        if self.tools.offers("plan") && self.request.uncached_tokens() >= TOKENS_OF_A_LARGE_FILE {
+            self.request.cache_for_next_round();
+        }
         loop {
             let response = self.model.respond(&self.request, &self.context.payer).await?;
             self.written.read(&response);
@@ -118,6 +129,7 @@ impl<'a> Turn<'a> {
                 self.request.forbid_tools();
                 self.request_forbids_tools = true;
             }
+            self.request.cache_for_next_round();
         }
     }
 

@@ -1,5 +1,6 @@
 //! The whole conversation on a paused clock, between a fake chat and a fake model.
 
+mod cache;
 mod config;
 mod delivery;
 mod dice_and_polls;
@@ -68,6 +69,10 @@ impl Model for TwoModels {
 
     fn ceiling_reached(&self, payer: &Payer) -> Option<Ceiling> {
         self.answers.ceiling_reached(payer)
+    }
+
+    fn renewals(&self) -> Option<&claude::Renewals> {
+        self.answers.renewals()
     }
 }
 

@@ -281,12 +281,17 @@ fn events(content: &[Value], stop: &str) -> Vec<Value> {
     events
 }
 
-/// Thinking is bound to the tools, the system prompt and the turns before it.
+/// Thinking is bound to the tools, the system prompt and the turns before it, cache marks aside.
 fn signature(body: &Value, turns: usize) -> String {
     let mut hasher = DefaultHasher::new();
     let earlier =
         list(&body["messages"]).iter().take(turns).flat_map(|turn| list(&turn["content"]));
-    json!([body["tools"], body["system"], earlier.collect::<Vec<_>>()]).hash(&mut hasher);
+    body["tools"].hash(&mut hasher);
+    for block in list(&body["system"]).iter().chain(earlier) {
+        let mut block = block.clone();
+        block.as_object_mut().unwrap().remove("cache_control");
+        block.hash(&mut hasher);
+    }
     hasher.finish().to_string()
 }
 
@@ -320,6 +325,11 @@ fn check(body: &Value, headers: &HeaderMap) -> Result<(), &'static str> {
     require(
         blocks(body).filter(|it| it.get("cache_control").is_some()).count() <= 4,
         "over four cache marks",
+    )?;
+    let marks = blocks(body).filter_map(|block| block.get("cache_control"));
+    require(
+        marks.map(|mark| mark["ttl"] != "1h").is_sorted(),
+        "an hour's mark after a shorter one",
     )?;
 
     for source in blocks(body).filter_map(|block| block.get("source")) {

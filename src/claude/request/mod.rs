@@ -1,5 +1,8 @@
 //! What is sent to the model, apart from the parameters that depend on which model it is.
 
+mod cache_marks;
+
+pub use cache_marks::Fingerprint;
 use std::{fmt, sync::Arc};
 
 use base64::{Engine, prelude::BASE64_STANDARD};
@@ -19,6 +22,9 @@ pub struct Request {
     tool_choice: Option<Value>,
     #[serde(skip)]
     pub(super) is_quick: bool,
+    /// Whether the last cache mark is the one that follows the end of a tool loop.
+    #[serde(skip)]
+    has_moving_mark: bool,
     /// Gets the text as it is written, and a line break where it stops. `MAX_TOKENS` bounds it.
     #[serde(skip)]
     pub listener: Option<UnboundedSender<String>>,
@@ -80,18 +86,13 @@ impl Request {
         }
     }
 
-    /// Marks the conversation so far for the five-minute cache.
-    pub fn cache_up_to_here(&mut self) {
-        if let Some(turn) = self.messages.last_mut()
-            && let Some(last) = turn.content.pop()
-        {
-            turn.content.push(last.cached());
-        }
-    }
-
-    /// Asks for words. The tools stay declared, which keeps the prefix and its cache intact.
+    /// Asks for words. The tools stay declared, which keeps them and the system prompt in the cache.
     pub fn forbid_tools(&mut self) {
-        self.tool_choice = (!self.tools.is_empty()).then(|| json!({"type": "none"}));
+        if !self.tools.is_empty() {
+            self.tool_choice = Some(json!({"type": "none"}));
+            // The cached conversation does not match this choice, and no later call would read a new one.
+            self.unmark_conversation();
+        }
     }
 
     pub fn has_become_outdated(&self) -> bool {
@@ -107,9 +108,19 @@ impl Request {
     }
 
     pub(super) fn estimated_tokens(&self) -> u64 {
-        let blocks = self.system.iter().chain(self.messages.iter().flat_map(|turn| &turn.content));
-        let tools = self.tools.iter().map(|tool| tokens_in(&tool.to_string()));
-        blocks.map(|block| block.tokens).chain(tools).sum()
+        self.tool_tokens() + self.blocks().map(|block| block.tokens).sum::<u64>()
+    }
+
+    fn tool_tokens(&self) -> u64 {
+        self.tools.iter().map(|tool| tokens_in(&tool.to_string())).sum()
+    }
+
+    fn blocks(&self) -> impl DoubleEndedIterator<Item = &Block> {
+        self.system.iter().chain(self.messages.iter().flat_map(|turn| &turn.content))
+    }
+
+    fn blocks_mut(&mut self) -> impl DoubleEndedIterator<Item = &mut Block> {
+        self.system.iter_mut().chain(self.messages.iter_mut().flat_map(|turn| &mut turn.content))
     }
 }
 
@@ -170,12 +181,6 @@ impl Block {
         }
         json["content"] = content.into();
         Self { json: json.into(), tokens }
-    }
-
-    /// Marks the prompt up to here for the five-minute cache. A request may have four marks.
-    pub fn cached(mut self) -> Self {
-        Arc::make_mut(&mut self.json)["cache_control"] = json!({"type": "ephemeral"});
-        self
     }
 
     /// The API refuses these, even when the model wrote them.

@@ -1,0 +1,55 @@
+//! Keeps the stable part of the prompt in the cache between conversations. `claude/renewals.rs` says when.
+
+use std::sync::Arc;
+
+use tracing::{debug, info};
+
+use super::{Agent, Past, Room, TurnCause, TurnContext, TurnInput, tools::NoChannel, turn::Turn};
+use crate::{
+    chat::{ChatReader, Server, SpeakReason},
+    claude::Request,
+    spending::{Payer, Purpose},
+};
+
+impl Agent {
+    /// Runs for as long as this agent is the current one.
+    pub async fn keep_renewing_cache(self: Arc<Self>, reader: Arc<dyn ChatReader>) {
+        let Some(renewals) = self.model.renewals() else { return };
+        let payer = Payer { purpose: Purpose::Renewal, members: Vec::new() };
+        loop {
+            renewals.wait_until_due().await;
+            let request = self.stable_request(reader.server()).await;
+            let Some(request) = request.filter(|request| renewals.is_for(request)) else {
+                debug!("the cache is not renewed: the prompt has changed since the last answer");
+                renewals.stop();
+                continue;
+            };
+            if let Err(cause) = self.model.respond(&request, &payer).await {
+                info!("the cache is not renewed until the next answer: {cause}");
+                renewals.stop();
+            }
+        }
+    }
+
+    /// Built as for an answer, never copied from one, so that it holds nothing that has since been erased.
+    async fn stable_request(&self, server: Arc<Server>) -> Option<Request> {
+        let context = TurnContext::new(
+            Arc::clone(&self.settings),
+            server,
+            self.settings.home,
+            TurnCause::Unprompted(SpeakReason::Opening),
+            Arc::new(NoChannel),
+        );
+        let input = TurnInput {
+            room: Room::default(),
+            past: Past::History(Vec::new()),
+            new: Vec::new(),
+            files: Vec::new(),
+            notes: Vec::new(),
+            listener: None,
+        };
+        let tools = self.tools.all();
+        let request = self.prompt(&context, &tools).await.request(&input);
+        Turn::new(&*self.model, &context, &tools, request).request().stable_part()
+    }
+}
