@@ -73,7 +73,10 @@ impl Period {
         let mut purposes: BTreeMap<Purpose, (Usd, u64)> = BTreeMap::new();
         let mut tokens = Tokens::default();
         for (purpose, totals) in daily_totals.totals(first, last) {
-            tokens += totals.tokens;
+            // A renewal is all read from the cache, and would flatter its share.
+            if *purpose != StoredPurpose::Known(Purpose::Renewal) {
+                tokens += totals.tokens;
+            }
             if let StoredPurpose::Known(purpose) = purpose {
                 let (usd, calls) = purposes.entry(*purpose).or_default();
                 *usd = *usd + totals.usd;
@@ -122,5 +125,18 @@ mod tests {
         assert_eq!(report.today.cached_percent, 75);
         assert_eq!(report.month, Usd::cents(250));
         assert_eq!(report.projection, Usd::cents(2000));
+    }
+
+    #[test]
+    fn renewals_do_not_count_in_the_share_of_the_cache() {
+        let day = NaiveDate::default();
+        let mut totals = DailyTotals::default();
+        totals.count_call(
+            day,
+            Purpose::Mention,
+            Tokens { input: 50, cache_read: 50, ..Tokens::default() },
+        );
+        totals.count_call(day, Purpose::Renewal, Tokens { cache_read: 900, ..Tokens::default() });
+        assert_eq!(Period::of(&totals, day, day).cached_percent, 50);
     }
 }

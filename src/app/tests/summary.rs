@@ -73,7 +73,7 @@ async fn a_message_cannot_pass_for_another() {
 async fn nothing_is_paid_for_when_there_is_nothing_that_it_may_sum_up() {
     let bot = Bot::start("TOOLS=history").await;
     bot.chat.write(GENERAL, bob(), "bye");
-    assert!(resume(&bot, by_bob()).await.contains("haven't missed"));
+    assert!(resume(&bot, by_bob()).await.contains("nothing new"));
     bot.chat.write(GENERAL, alice(), "news");
     let barred = Invocation { may_read_history: false, ..by_bob() };
     assert!(resume(&bot, barred).await.contains("You may not read"));
