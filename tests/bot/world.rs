@@ -17,7 +17,7 @@ use crate::stand_ins::{
     guild::{BOT, CATEGORY, HOME},
 };
 
-const PATIENCE: Duration = Duration::from_secs(60);
+pub const PATIENCE: Duration = Duration::from_secs(60);
 
 pub struct World {
     pub discord: Discord,
@@ -211,7 +211,11 @@ impl World {
     }
 
     pub async fn click(&self, author: &str, screen: &Sent, label: &str) -> Sent {
-        let data = json!({"custom_id": screen.button(label).unwrap(), "component_type": 2});
+        self.click_id(author, screen.button(label).unwrap()).await
+    }
+
+    pub async fn click_id(&self, author: &str, button: &Value) -> Sent {
+        let data = json!({"custom_id": button, "component_type": 2});
         let message = self.discord.state().write(BOT, CATEGORY, "", json!({}));
         self.interact(author, HOME, json!({"type": 3, "data": data, "message": message})).await
     }
@@ -288,7 +292,7 @@ impl Drop for World {
     }
 }
 
-fn is_announcement(post: &Sent) -> bool {
+pub fn is_announcement(post: &Sent) -> bool {
     post.text().contains(concat!("Maisonnette ", env!("CARGO_PKG_VERSION")))
 }
 

@@ -72,6 +72,8 @@ pub enum Answer {
     Stalled,
     /// The answer waits until the test releases it.
     Held(Arc<Notify>),
+    /// The same, with an answer of its own.
+    After(Arc<Notify>, Box<Answer>),
 }
 
 pub fn says(text: &str) -> Answer {
@@ -220,6 +222,10 @@ async fn messages(
     if let Answer::Held(release) = &answer {
         release.notified().await;
         answer = default;
+    }
+    if let Answer::After(release, then) = answer {
+        release.notified().await;
+        answer = *then;
     }
     let thought = json!({"type": "thinking", "thinking": "PRIVATE-THOUGHT", "signature": signature(&body, usize::MAX)});
     let mut events = match &answer {

@@ -49,13 +49,15 @@ pub struct Sent {
     pub at: Option<std::time::Instant>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub enum Failure {
     Status(u16),
     /// A 403 that is not Discord's own, as Cloudflare sends.
     Blocked,
     /// The request takes effect, but is answered with a 502.
     AfterEffect,
+    /// The request takes effect, and the connection is cut before the answer.
+    Cut,
     /// The request takes effect, and is never answered.
     Hang,
 }
@@ -88,16 +90,21 @@ impl Discord {
         message
     }
 
-    pub fn edit(&self, message: &Value, text: &str) {
+    pub fn edit(&self, message: &Value, text: &str) -> Value {
         let mut state = self.state();
-        let edited =
-            merged(message.clone(), json!({"content": text, "edited_timestamp": Utc::now()}));
+        let current = state.messages.get(&id_of(message)).unwrap_or(message).clone();
+        let edited = merged(current, json!({"content": text, "edited_timestamp": Utc::now()}));
+        state.replace_quotes_of(message, &edited);
         state.messages.insert(id_of(message), edited.clone());
         state.publish("MESSAGE_UPDATE", &edited);
+        edited
     }
 
     pub fn delete(&self, messages: &[&Value]) {
         let mut state = self.state();
+        for message in messages {
+            state.replace_quotes_of(message, &Value::Null);
+        }
         let ids: Vec<_> = messages
             .iter()
             .map(|it| state.messages.remove(&id_of(it)).unwrap()["id"].take())
@@ -179,6 +186,15 @@ impl State {
         guild(id, &self.channels.values().cloned().collect::<Vec<_>>())
     }
 
+    /// A reply always comes with its original as it is now.
+    fn replace_quotes_of(&mut self, original: &Value, quote: &Value) {
+        for (_, message) in self.messages.range_mut(id_of(original)..) {
+            if message["referenced_message"]["id"] == original["id"] {
+                message["referenced_message"] = without_quote(quote);
+            }
+        }
+    }
+
     fn next_id(&mut self) -> u64 {
         let now = (Utc::now().timestamp_millis() - 1_420_070_400_000).cast_unsigned() << 22;
         self.last_id = now.max(self.last_id + 1);
@@ -206,7 +222,7 @@ impl Sent {
 }
 
 pub fn reply_to(quoted: &Value) -> Value {
-    json!({"type": 19, "referenced_message": quoted,
+    json!({"type": 19, "referenced_message": without_quote(quoted),
            "message_reference": {"message_id": quoted["id"], "channel_id": quoted["channel_id"]}})
 }
 
@@ -218,6 +234,15 @@ pub fn forward_of(original: &Value) -> Value {
 pub fn merged(mut base: Value, extra: Value) -> Value {
     base.as_object_mut().unwrap().extend(extra.as_object().unwrap().clone());
     base
+}
+
+/// Discord gives one level of quotes only.
+fn without_quote(message: &Value) -> Value {
+    let mut message = message.clone();
+    if let Some(fields) = message.as_object_mut() {
+        fields.remove("referenced_message");
+    }
+    message
 }
 
 fn id_of(message: &Value) -> u64 {

@@ -15,6 +15,7 @@ use super::{
     discord::{Discord, Failure, Sent, State, TOKEN, merged},
     guild::*,
 };
+use crate::stand_ins::discord::reply_to;
 
 /// An HTTP status and Discord's own code.
 type Refusal = (u16, u32);
@@ -61,6 +62,10 @@ pub async fn handle(
     match (failure, outcome) {
         (Some(Failure::Hang), _) => std::future::pending().await,
         (Some(Failure::AfterEffect), _) => (StatusCode::BAD_GATEWAY, "<html>").into_response(),
+        (Some(Failure::Cut), _) => {
+            let reset = Err::<Bytes, _>(std::io::Error::from(std::io::ErrorKind::ConnectionReset));
+            axum::body::Body::from_stream(futures::stream::iter([reset])).into_response()
+        }
         (Some(Failure::Blocked), _) => (StatusCode::FORBIDDEN, "error code: 1020").into_response(),
         (_, Ok(Value::Null)) => StatusCode::NO_CONTENT.into_response(),
         (_, Ok(body)) => Json(body).into_response(),
@@ -183,9 +188,14 @@ fn post(state: &mut State, channel: &str, mut sent: Sent) -> Result<Value, Refus
     {
         return Ok(twin.message.clone());
     }
-    let buttons = json!({"components": sent.body["components"].as_array().unwrap_or(&Vec::new())});
+    let mut extra =
+        json!({"components": sent.body["components"].as_array().unwrap_or(&Vec::new())});
+    let quoted = sent.body["message_reference"]["message_id"].as_str();
+    if let Some(quoted) = quoted.and_then(|id| state.messages.get(&id.parse().unwrap())) {
+        extra = merged(extra, reply_to(quoted));
+    }
     sent.message =
-        state.write(BOT, channel, sent.body["content"].as_str().unwrap_or_default(), buttons);
+        state.write(BOT, channel, sent.body["content"].as_str().unwrap_or_default(), extra);
     state.publish("MESSAGE_CREATE", &sent.message);
     sent.at = Some(std::time::Instant::now());
     state.posts.push(sent.clone());
