@@ -25,7 +25,10 @@ impl Delivery {
             records.update_queue(channel, |queue| forget_in_queue(queue, member, &theirs));
         }
         records.history.update(|history| history.forget(member, &theirs));
-        records.journal.update(|journal| journal.budget_notices.forget(member.id));
+        records.journal.update(|journal| {
+journal.budget_notices.forget(member.id);
+journal.marks.note_forgetting(journal.seen.newest());
+});
         records.recent.clear();
         records.reactors.clear();
         records.mention_traces.clear();
@@ -70,7 +73,12 @@ fn forget_in_queue(queue: &mut Queue, member: &Identity, theirs: &[MessageId]) {
     if let Some(turn) = &mut queue.current_turn {
         turn.cancel();
     }
-    for reply in &mut queue.outbox {
+    queue.progress.forget_words();
+queue.unprompted_progress.forget_words();
+for reply in &mut queue.outbox {
+if let Some(exchange) = &mut reply.exchange {
+exchange.lines.retain(|line| !line.is_trace);
+}
         reply.exchange.take_if(|exchange| {
             exchange.lines.iter().any(|line| line.concerns(member, theirs))
                 || reply.posts.iter().any(|post| member.is_named_in(&post.text))

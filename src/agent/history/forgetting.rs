@@ -20,6 +20,10 @@ impl History {
                         let count = lines.len();
                         lines.retain(|line| !line.concerns(member, messages));
                         has_lost_lines = lines.len() < count;
+// What tools did for a message repeats it.
+if has_lost_lines {
+lines.retain(|line| !line.is_trace);
+}
                         has_no_lines_left = lines.is_empty();
                     }
                     Entry::Assistant(_) if has_no_lines_left => continue,
@@ -40,7 +44,7 @@ impl History {
 impl Line {
     /// Whether it is the member's, quotes them or names them.
     pub fn concerns(&self, member: &Identity, messages: &[MessageId]) -> bool {
-        if self.id.into_iter().chain(self.ids()).any(|id| messages.contains(&id)) {
+        if self.id.into_iter().chain(self.all_ids()).any(|id| messages.contains(&id)) {
             return true;
         }
         let Some(author) = self.author() else { return member.is_named_in(&self.render()) };

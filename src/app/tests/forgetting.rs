@@ -1,7 +1,8 @@
 //! The button of `/aide` that forgets a member.
 
 use super::{screens::click, *};
-use crate::claude::fake::says;
+use crate::{chat::{Kind, links}, claude::fake::{calls, says}};
+use serde_json::json;
 
 fn zelie() -> Member {
     member(987_654_321_987, "zelie_k", "Zélie")
@@ -92,4 +93,29 @@ async fn a_member_is_told_when_a_damaged_file_may_still_hold_them() {
     fs::write(bot.folder.path().join("registre.json"), "{").unwrap();
     bot.restart().await;
     assert!(bot.forget(zelie()).await.contains("could not erase everything"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn links_arrivals_and_traces_go_from_every_dedicated_channel_and_do_not_come_back() {
+    let mut bot = Bot::start(&format!("TOOLS=reactions\nMORE_CHANNELS={GENERAL}")).await;
+    for channel in [HOME, GENERAL] {
+        bot.model.then(Ok(calls("react", json!({"emoji": "🎺"}))));
+        bot.mention(channel, zelie(), "I passed").await;
+        let linked = bot.chat.write(THREAD, zelie(), "I play the OBOE");
+        let link = links::link_to(&linked, &bot.chat.0.lock().server);
+        let arrival = Message { kind: Kind::Context, ..bot.chat.write(channel, zelie(), "JOINED") };
+        bot.publish(arrival).await;
+        bot.mention(channel, alice(), &link).await;
+    }
+    let words = ["OBOE", "JOINED", "🎺", "Zélie"];
+    let stored = bot.stored().await;
+    assert_eq!(words.map(|word| stored.contains(word)), [true; 4]);
+    bot.restart().await;
+
+    bot.forget(zelie()).await;
+    for channel in [HOME, GENERAL] {
+        bot.mention(channel, bob(), "hello").await;
+    }
+    let stored = bot.stored().await;
+    assert_eq!(words.map(|word| stored.contains(word)), [false; 4]);
 }

@@ -40,8 +40,9 @@ impl<'a> Around<'a> {
     /// In a dedicated channel: adds to the turn what bots have posted since the last answer, with polls and arrivals.
     pub fn add_context_to_turn(&self) {
         let mut unseen = self.without_waiting();
-        self.records().history.read(|history| {
-            let newest = history.newest_answered(self.channel);
+        let forgetting = self.records().journal.read(|journal| journal.marks.last_forgetting());
+self.records().history.read(|history| {
+let newest = history.newest_answered(self.channel).max(forgetting);
             let held = history.ids(self.channel);
             unseen.retain(|message| Some(message.id) > newest && !held.contains(&message.id));
         });

@@ -1,4 +1,5 @@
-//! Two moments of each channel that outlive its messages: its last `/reset`, and the model's last answer.
+//! Moments that outlive a channel's messages: its last `/reset`, the model's last answer there, and
+//! when a member was last forgotten.
 
 use std::collections::BTreeMap;
 
@@ -20,6 +21,8 @@ const ANSWERS_KEPT_FOR: TimeDelta = TimeDelta::days(1);
 pub struct ChannelMarks {
     resets: BTreeMap<ChannelId, MessageId>,
     answers: BTreeMap<ChannelId, MessageId>,
+#[serde(skip_serializing_if = "Option::is_none")]
+forgetting: Option<MessageId>,
 }
 
 impl ChannelMarks {
@@ -30,6 +33,15 @@ impl ChannelMarks {
 
     pub fn is_before_reset(&self, message: &Message) -> bool {
         self.resets.get(&message.channel).is_some_and(|reset| message.id <= *reset)
+    }
+
+    pub fn note_forgetting(&mut self, newest: MessageId) {
+        self.forgetting = Some(newest);
+    }
+
+    /// An arrival or a poll up to this one would bring a forgotten member back into a history.
+    pub fn last_forgetting(&self) -> Option<MessageId> {
+        self.forgetting
     }
 
     pub fn note_answer(&mut self, channel: ChannelId, post: MessageId) {
