@@ -60,7 +60,7 @@ pub struct Body {
 pub enum Quote {
     Loaded(Box<Message>),
     NotLoaded(MessageId),
-    Deleted,
+    Deleted(MessageId),
 }
 
 /// A copy of another message. Discord does not say who wrote it.
@@ -125,7 +125,15 @@ impl Message {
         match self.quote.as_ref()? {
             Quote::Loaded(quoted) => Some(quoted.id),
             Quote::NotLoaded(id) => Some(*id),
-            Quote::Deleted => None,
+            Quote::Deleted(_) => None,
+        }
+    }
+
+    /// The same, even if that message has been deleted since.
+    pub fn replied_id(&self) -> Option<MessageId> {
+        match self.quote {
+            Some(Quote::Deleted(id)) => Some(id),
+            _ => self.quoted_id(),
         }
     }
 

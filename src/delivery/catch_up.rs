@@ -35,8 +35,9 @@ pub struct CatchUp<'a> {
 }
 
 impl CatchUp<'_> {
-    /// Calls `allow_turns` once every history has been checked, and after each later pass.
-    pub async fn run(&self, allow_turns: impl Fn()) {
+    /// Calls `allow_turns` once every history has been checked, and after each later pass, with the
+    /// channels that could not be read yet.
+    pub async fn run(&self, allow_turns: impl Fn(&[ChannelId])) {
         let server = self.reader.server();
         let newest = server.channels.values().filter_map(|channel| channel.last_message).max();
         let Some(watermark) = self.records.journal.read(|journal| journal.seen.watermark()) else {
@@ -45,7 +46,7 @@ impl CatchUp<'_> {
             self.records.unchecked.lock().clear();
             self.records.journal.update(|journal| journal.seen.resume(start));
             self.records.journal.save().await;
-            return allow_turns();
+            return allow_turns(&[]);
         };
         // Never this machine's clock, which may be hours off.
         let now = self.reader.now().await.unwrap_or(newest.unwrap_or_default().created_at());
@@ -66,7 +67,7 @@ impl CatchUp<'_> {
                 self.drop_unchecked_histories();
             }
             if self.records.unchecked.lock().is_empty() {
-                allow_turns();
+                allow_turns(&channels);
             }
             if is_over {
                 break;
@@ -138,9 +139,7 @@ impl CatchUp<'_> {
         let range = paging::back_to(self.reader, channel, oldest).await?;
         let answered_up_to = self.answered_by_an_earlier_run(&range.messages, server);
         if answered_up_to > MessageId::default() {
-            self.records.update_queue(channel, |queue| {
-                queue.waiting.retain(|waiting| waiting.id > answered_up_to)
-            });
+            self.records.update_queue(channel, |queue| queue.remove_up_to(answered_up_to));
         }
         for message in &range.messages {
             self.records.refresh(message, server);
@@ -174,7 +173,7 @@ impl CatchUp<'_> {
         messages
             .iter()
             .filter(is_unrecorded_answer)
-            .filter_map(Message::quoted_id)
+            .filter_map(Message::replied_id)
             .max()
             .unwrap_or_default()
     }

@@ -238,7 +238,7 @@ impl Dispatcher {
         self.records().recent.clear();
         self.records().reactors.clear();
         self.records().unchecked.lock().extend(self.delivery.settings().dedicated());
-        self.delivery.caught_up.send_replace(false);
+        self.delivery.unread_channels.send_replace(None);
         self.delivery.records.journal.update(|journal| {
             journal.seen.interrupt();
             for queue in journal.queues.values_mut() {
@@ -287,8 +287,11 @@ impl Dispatcher {
 }
 
 async fn catch_up(delivery: Arc<Delivery>, catch_up_progressed: Arc<Notify>) {
-    let allow_turns = || {
-        delivery.caught_up.send_replace(true);
+    let allow_turns = |still_unread: &[ChannelId]| {
+        delivery.unread_channels.send_modify(|unread| match unread {
+            Some(channels) => channels.retain(|channel| still_unread.contains(channel)),
+            None => *unread = Some(still_unread.to_vec()),
+        });
         catch_up_progressed.notify_one();
     };
     let catch_up = CatchUp {
@@ -298,7 +301,7 @@ async fn catch_up(delivery: Arc<Delivery>, catch_up_progressed: Arc<Notify>) {
     };
     let mut run = std::pin::pin!(catch_up.run(allow_turns));
     if time::timeout(LONGEST_WAIT_FOR_CATCH_UP, &mut run).await.is_err() {
-        allow_turns();
+        allow_turns(&[]);
         run.await;
     }
 }

@@ -26,9 +26,9 @@ impl Delivery {
         }
         records.history.update(|history| history.forget(member, &theirs));
         records.journal.update(|journal| {
-journal.budget_notices.forget(member.id);
-journal.marks.note_forgetting(journal.seen.newest());
-});
+            journal.budget_notices.forget(member.id);
+            journal.marks.note_forgetting(journal.seen.newest());
+        });
         records.recent.clear();
         records.reactors.clear();
         records.mention_traces.clear();
@@ -74,11 +74,11 @@ fn forget_in_queue(queue: &mut Queue, member: &Identity, theirs: &[MessageId]) {
         turn.cancel();
     }
     queue.progress.forget_words();
-queue.unprompted_progress.forget_words();
-for reply in &mut queue.outbox {
-if let Some(exchange) = &mut reply.exchange {
-exchange.lines.retain(|line| !line.is_trace);
-}
+    queue.unprompted_progress.forget_words();
+    for reply in &mut queue.outbox {
+        if let Some(exchange) = &mut reply.exchange {
+            exchange.lines.retain(|line| !line.is_trace);
+        }
         reply.exchange.take_if(|exchange| {
             exchange.lines.iter().any(|line| line.concerns(member, theirs))
                 || reply.posts.iter().any(|post| member.is_named_in(&post.text))

@@ -45,6 +45,7 @@ use tokio::sync::{Semaphore, SemaphorePermit, mpsc, watch};
 use tokio_util::sync::CancellationToken;
 
 use crate::delivery::batch::Batch;
+use crate::util::ChannelId;
 use crate::{
     agent::Agent,
     chat::{Body, ChatReader, ChatWriter, Message, Server, Trigger},
@@ -69,8 +70,9 @@ pub struct Delivery {
     turn_permits: Semaphore,
     /// A permit for each byte of members' files that turns may hold at once.
     file_permits: Semaphore,
-    /// False from the loss of a connection until what was missed has been read.
-    caught_up: watch::Sender<bool>,
+    /// The channels whose turns wait until what was missed there has been read, which may show
+    /// that a message has had its answer. `None` stands for all, from the loss of a connection.
+    unread_channels: watch::Sender<Option<Vec<ChannelId>>>,
     stop: CancellationToken,
 }
 
@@ -90,7 +92,7 @@ impl Delivery {
             outage_notices: OutageNotices::default(),
             turn_permits: Semaphore::new(TURNS_AT_ONCE),
             file_permits: Semaphore::new(FILE_BYTES_AT_ONCE as usize),
-            caught_up: watch::Sender::new(false),
+            unread_channels: watch::Sender::new(None),
             stop,
         })
     }
@@ -145,9 +147,12 @@ impl Delivery {
     }
 
     /// Waits until turns may start. False when the bot is stopping instead.
-    async fn wait_until_ready(&self) -> bool {
-        let mut caught_up = self.caught_up.subscribe();
-        let ready = async { caught_up.wait_for(|done| *done).await.is_ok() };
+    async fn wait_until_ready(&self, channel: ChannelId) -> bool {
+        let mut unread = self.unread_channels.subscribe();
+        let is_read = |unread: &Option<Vec<ChannelId>>| {
+            unread.as_ref().is_some_and(|channels| !channels.contains(&channel))
+        };
+        let ready = async { unread.wait_for(is_read).await.is_ok() };
         self.stop.run_until_cancelled(ready).await.unwrap_or(false)
     }
 }

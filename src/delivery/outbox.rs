@@ -88,7 +88,7 @@ impl OutboxSender<'_> {
         let mut backoff = Backoff::short();
         let mut has_just_failed = false;
         if reply.is_untried {
-            match self.send_patiently(reply, post, nonce).await {
+            match self.send_patiently(reply, nonce).await {
                 Outcome::Failing => has_just_failed = true,
                 outcome => return outcome,
             }
@@ -98,7 +98,7 @@ impl OutboxSender<'_> {
             match self.find(post, reply.after).await {
                 Ok(Some(id)) => return Outcome::Posted(id),
                 Ok(None) if has_just_failed => return Outcome::Failing,
-                Ok(None) => match self.send_patiently(reply, post, nonce).await {
+                Ok(None) => match self.send_patiently(reply, nonce).await {
                     Outcome::Failing => has_just_failed = true,
                     outcome => return outcome,
                 },
@@ -117,14 +117,12 @@ impl OutboxSender<'_> {
     }
 
     /// Tries for [`PATIENCE`], or only once if the reply is already stuck.
-    async fn send_patiently(&self, reply: &PendingReply, post: &Post, nonce: &str) -> Outcome {
+    async fn send_patiently(&self, reply: &PendingReply, nonce: &str) -> Outcome {
         let started = Instant::now();
         let mut backoff = Backoff::short();
         loop {
-            if self.is_withdrawn(reply) {
-                return Outcome::Withdrawn;
-            }
-            match self.send(post, nonce, started + UPLOAD_TIME).await {
+            let Some(post) = self.current_post(reply) else { return Outcome::Withdrawn };
+            match self.send(&post, nonce, started + UPLOAD_TIME).await {
                 Ok(id) => return Outcome::Posted(id),
                 Err(ChatError::Unavailable(cause)) => {
                     warn!("posting in channel {} will be tried again: {cause}", self.channel)
@@ -146,9 +144,11 @@ impl OutboxSender<'_> {
         self.stop.run_until_cancelled(time::sleep(length)).await.is_some()
     }
 
-    fn is_withdrawn(&self, reply: &PendingReply) -> bool {
+    /// A deletion between two tries can withdraw it, or change what it replies to.
+    fn current_post(&self, reply: &PendingReply) -> Option<Post> {
         self.records.queue(self.channel, |queue| {
-            queue.outbox.iter().any(|latest| latest.id == reply.id && latest.withdrawn)
+            let latest = queue.outbox.iter().find(|latest| latest.id == reply.id)?;
+            latest.next_post().map(|(post, _)| post.clone())
         })
     }
 

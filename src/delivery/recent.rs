@@ -52,7 +52,7 @@ impl RecentMessages {
     pub fn remove(&self, channel: ChannelId, id: MessageId) {
         if let Some(end) = self.0.lock().get_mut(&channel) {
             end.messages.remove(&id);
-            end.change_quotes(id, &Quote::Deleted);
+            end.change_quotes(id, &Quote::Deleted(id));
             // It must be filled up again, or it would pass for the whole channel.
             end.is_loaded = false;
         }

@@ -20,10 +20,10 @@ impl History {
                         let count = lines.len();
                         lines.retain(|line| !line.concerns(member, messages));
                         has_lost_lines = lines.len() < count;
-// What tools did for a message repeats it.
-if has_lost_lines {
-lines.retain(|line| !line.is_trace);
-}
+                        // What tools did for a message repeats it.
+                        if has_lost_lines {
+                            lines.retain(|line| !line.is_trace);
+                        }
                         has_no_lines_left = lines.is_empty();
                     }
                     Entry::Assistant(_) if has_no_lines_left => continue,

@@ -36,7 +36,7 @@ impl LineWriter<'_> {
                 (Some(quoted.id), Some(format!("{REPLY_TO}{}", self.quote(quoted))))
             }
             Some(Quote::NotLoaded(_)) => (None, Some(UNREADABLE_QUOTE.to_owned())),
-            Some(Quote::Deleted) => (None, Some(DELETED_QUOTE.to_owned())),
+            Some(Quote::Deleted(_)) => (None, Some(DELETED_QUOTE.to_owned())),
             None => (None, None),
         };
         let mut content = self.text(&message.body, message.channel);

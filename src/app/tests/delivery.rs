@@ -297,3 +297,20 @@ async fn a_first_run_answers_only_what_the_python_bot_left_waiting() {
     assert!(bot.last_prompt().contains("WAITING"));
     assert!(!bot.last_prompt().contains("OLD"));
 }
+
+#[tokio::test(start_paused = true)]
+async fn what_a_tool_was_given_goes_with_a_message_that_is_deleted_while_it_is_held() {
+    let bot = Bot::start("TOOLS=reminders").await;
+    let at = (clock::now() + chrono::TimeDelta::days(1)).to_rfc3339();
+    let input = serde_json::json!({"action": "add", "at": at, "text": "REGRET"});
+    bot.model.then(Ok(claude::fake::calls("remind", input)));
+    for _ in 0..2 {
+        bot.model.then(Err(overloaded()));
+    }
+    let regret = bot.say("remind me").await;
+    bot.say("hello?").await;
+    assert!(bot.last_prompt().contains("REGRET"));
+    bot.delete(&regret).await;
+    pass(600).await;
+    assert!(!bot.last_prompt().contains("REGRET"));
+}

@@ -35,6 +35,8 @@ pub struct State {
     /// What every private message fails with.
     pub private_failure: Option<ChatError>,
     pub reads_fail: bool,
+    /// Its pages cannot be read, though its single messages can.
+    pub unreadable: Option<ChannelId>,
     /// By how much the chat's clock is ahead of the bot's.
     pub clock_difference: TimeDelta,
     pub uploads_fail: bool,
@@ -58,6 +60,7 @@ impl Default for State {
             private_posts: Vec::new(),
             private_failure: None,
             reads_fail: false,
+            unreadable: None,
             clock_difference: TimeDelta::zero(),
             uploads_fail: false,
             refuses_polls: false,
@@ -158,7 +161,7 @@ impl ChatReader for FakeChat {
         limit: usize,
     ) -> Result<Vec<Message>, ChatError> {
         let state = self.0.lock();
-        if state.reads_fail {
+        if state.reads_fail || state.unreadable == Some(channel) {
             return Err(outage());
         }
         let wanted = state

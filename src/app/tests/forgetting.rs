@@ -1,7 +1,10 @@
 //! The button of `/aide` that forgets a member.
 
 use super::{screens::click, *};
-use crate::{chat::{Kind, links}, claude::fake::{calls, says}};
+use crate::{
+    chat::{Kind, links},
+    claude::fake::{calls, says},
+};
 use serde_json::json;
 
 fn zelie() -> Member {

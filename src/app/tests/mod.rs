@@ -4,6 +4,7 @@ mod cache;
 mod config;
 mod delivery;
 mod dice_and_polls;
+mod failing_disk;
 mod fake_chat;
 mod forgetting;
 mod left_out;

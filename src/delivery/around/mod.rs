@@ -41,8 +41,8 @@ impl<'a> Around<'a> {
     pub fn add_context_to_turn(&self) {
         let mut unseen = self.without_waiting();
         let forgetting = self.records().journal.read(|journal| journal.marks.last_forgetting());
-self.records().history.read(|history| {
-let newest = history.newest_answered(self.channel).max(forgetting);
+        self.records().history.read(|history| {
+            let newest = history.newest_answered(self.channel).max(forgetting);
             let held = history.ids(self.channel);
             unseen.retain(|message| Some(message.id) > newest && !held.contains(&message.id));
         });

@@ -21,8 +21,8 @@ const ANSWERS_KEPT_FOR: TimeDelta = TimeDelta::days(1);
 pub struct ChannelMarks {
     resets: BTreeMap<ChannelId, MessageId>,
     answers: BTreeMap<ChannelId, MessageId>,
-#[serde(skip_serializing_if = "Option::is_none")]
-forgetting: Option<MessageId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    forgetting: Option<MessageId>,
 }
 
 impl ChannelMarks {

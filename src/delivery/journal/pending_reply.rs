@@ -73,6 +73,16 @@ impl PendingReply {
         }
     }
 
+    /// For one of the messages that it answers. It stays a reply to the last of the others: after a
+    /// failing disk, only that tells the next run that they have ended.
+    pub fn withdraw(&mut self, deleted: MessageId) {
+        self.answers.retain(|answered| *answered != deleted);
+        self.withdrawn = self.answers.is_empty() && self.posted.is_empty();
+        for post in self.posts.iter_mut().filter(|post| post.reply_to == Some(deleted)) {
+            post.reply_to = self.answers.last().copied();
+        }
+    }
+
     /// The next post and its nonce, which is the same on every try and after a restart.
     pub fn next_post(&self) -> Option<(&Post, String)> {
         let index = self.posted.len();

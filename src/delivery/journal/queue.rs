@@ -191,6 +191,14 @@ impl Queue {
             .collect()
     }
 
+    /// For messages that an earlier run has ended. What its tools did was for them, not for the next.
+    pub fn remove_up_to(&mut self, last: MessageId) {
+        if self.waiting.first().is_some_and(|first| first.id <= last) {
+            self.waiting.retain(|waiting| waiting.id > last);
+            self.progress = Progress::default();
+        }
+    }
+
     pub fn note_typing(&mut self, member: UserId, now: Instant) {
         if let Some(last) =
             self.waiting.iter_mut().rfind(|waiting| waiting.author() == Some(member))
@@ -224,15 +232,19 @@ impl Queue {
 
     /// Follows a change in all that is already written down.
     pub fn apply(&mut self, change: &Change) {
+        // No turn may be running, as in an outage, and the next one is told what the tools did.
+        if let Change::Deleted(id) | Change::Updated { id, is_edit: true, .. } = change
+            && self.waiting.iter().any(|waiting| waiting.id == *id)
+        {
+            self.progress.forget_words();
+        }
         if let Change::Deleted(id) = change {
             self.remove(&[*id]);
-            self.replace_quotes_of(*id, &Quote::Deleted);
+            self.replace_quotes_of(*id, &Quote::Deleted(*id));
             for pending_reply in
                 self.outbox.iter_mut().filter(|pending_reply| pending_reply.answers.contains(id))
             {
-                pending_reply.answers.retain(|answered| answered != id);
-                pending_reply.withdrawn =
-                    pending_reply.answers.is_empty() && pending_reply.posted.is_empty();
+                pending_reply.withdraw(*id);
             }
         }
         for line in self.current_turn.iter_mut().flat_map(|turn| &mut turn.lines) {

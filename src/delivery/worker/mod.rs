@@ -79,7 +79,7 @@ impl Worker {
     /// Returns when the channel has nothing left, or when the bot is stopping.
     pub async fn run(self) {
         let mut pauses = RetryPauses::new();
-        while self.delivery.wait_until_ready().await {
+        while self.delivery.wait_until_ready(self.channel).await {
             self.drop_stale_unaddressed();
             if self.delivery.server().is_bot_timed_out(clock::now()) {
                 if !self.queue(Queue::has_work) {

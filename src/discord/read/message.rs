@@ -83,10 +83,11 @@ fn message_kind(message_type: MessageType, json: &Value, author: &Member) -> Kin
 
 /// A null stands for a deleted message. One that is left out was only not loaded.
 fn quote(json: &Value) -> Option<Quote> {
+    let id = super::id(&json["message_reference"]["message_id"]);
     match json.get("referenced_message").map(|quoted| (quoted, message(quoted))) {
         Some((_, Ok(quoted))) => Some(Quote::Loaded(Box::new(quoted))),
-        Some((Value::Null, _)) => Some(Quote::Deleted),
-        _ => super::id(&json["message_reference"]["message_id"]).map(Quote::NotLoaded),
+        Some((Value::Null, _)) => Some(Quote::Deleted(id.unwrap_or_default())),
+        _ => id.map(Quote::NotLoaded),
     }
 }
 

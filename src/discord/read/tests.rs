@@ -65,7 +65,7 @@ fn a_null_quote_was_deleted_and_a_missing_one_was_not_loaded() {
     json["message_reference"] = json!({"message_id": "5"});
     assert!(matches!(message(&json).unwrap().quote, Some(Quote::NotLoaded(_))));
     json["referenced_message"] = Value::Null;
-    assert!(matches!(message(&json).unwrap().quote, Some(Quote::Deleted)));
+    assert!(matches!(message(&json).unwrap().quote, Some(Quote::Deleted(_))));
 }
 
 #[test]

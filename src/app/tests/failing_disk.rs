@@ -1,0 +1,52 @@
+//! What was answered while the disk failed is not answered again after a crash.
+
+use super::{fake_chat::outage, *};
+use crate::chat::Quote;
+
+/// Two mentions that wait on disk, in a bot that is off, and whose journal can no longer be written.
+async fn two_waiting_mentions() -> (Bot, Message) {
+    let mut bot = Bot::start("").await;
+    bot.think_for(60);
+    bot.mention(GENERAL, alice(), "first").await;
+    let last = bot.mention(GENERAL, bob(), "last").await;
+    pass(1).await;
+    bot.crash().await;
+    bot.think_for(0);
+    fs::create_dir(bot.folder.path().join("delivery.json.tmp")).unwrap();
+    (bot, last)
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_answer_counts_even_if_the_message_that_it_replies_to_is_deleted() {
+    let (mut bot, last) = two_waiting_mentions().await;
+    bot.restart().await;
+    bot.crash().await;
+    bot.chat.remove(&last);
+    bot.chat.keep(&Message { quote: Some(Quote::Deleted(last.id)), ..bot.chat.posted(0).0 });
+    bot.restart().await;
+    assert_eq!(bot.chat.said().len(), 1);
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_answer_that_is_not_out_yet_replies_to_a_message_that_is_still_there() {
+    let (mut bot, last) = two_waiting_mentions().await;
+    bot.chat.fail_posts(1, outage(), false);
+    bot.restart().await;
+    bot.delete(&last).await;
+    pass(5).await;
+    let reply_to = bot.chat.posted(0).1.reply_to.unwrap();
+    assert_eq!(bot.chat.0.lock().messages[&reply_to].body.text, "first");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_channel_that_cannot_be_read_at_first_is_not_answered_again_and_holds_up_no_other() {
+    let (mut bot, _) = two_waiting_mentions().await;
+    bot.restart().await;
+    bot.chat.0.lock().unreadable = Some(GENERAL);
+    bot.restart().await;
+    bot.say("hello").await;
+    assert_eq!(bot.chat.said().len(), 2);
+    bot.chat.0.lock().unreadable = None;
+    pass(60).await;
+    assert_eq!(bot.chat.said().len(), 2);
+}
