@@ -56,13 +56,14 @@ async fn doctor_names_each_fault_with_its_fix_and_changes_nothing() {
         "Message Content",
         "Send Messages",
         "ANTHROPIC_API_KEY",
+        "counts as spent",
         "spending.json",
         "1.md",
         "Deezer",
     ];
     assert!(
         !passed
-            && failures.len() == 7
+            && failures.len() == expected.len()
             && failures.iter().zip(expected).all(|(line, word)| line.contains(word)),
         "{said}"
     );
