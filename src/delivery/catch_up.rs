@@ -12,6 +12,7 @@ use super::{
     paging::{self, MessageRange},
     records::{Arrival, Records},
 };
+use crate::delivery::journal::Queue;
 use crate::{
     chat::{ChatError, ChatReader, Message, Permissions, Server},
     config::ConversationSettings,
@@ -180,7 +181,8 @@ impl CatchUp<'_> {
 
     /// The history's copy of a linked message goes unless that message is seen to be still there.
     async fn check_links(&self, server: &Server, room: ChannelId) {
-        let links = self.records.history.read(|history| history.links(room));
+        let mut links = self.records.history.read(|history| history.links(room));
+        links.extend(self.records.queue(room, Queue::links));
         for (index, link) in links.into_iter().rev().enumerate() {
             if index < MOST_LINKS_CHECKED
                 && server.may_repeat(link.channel, room)
@@ -189,6 +191,7 @@ impl CatchUp<'_> {
                 self.records.refresh(&message, server);
             } else {
                 self.records.history.update(|history| history.drop_links_to(link.id));
+                self.records.update_queue(room, |queue| queue.drop_links_to(link.id));
             }
         }
     }

@@ -237,6 +237,8 @@ impl Dispatcher {
         self.catching_up = None;
         self.records().recent.clear();
         self.records().reactors.clear();
+        // Nothing would tell that the message behind one was deleted during the gap.
+        self.records().mention_traces.clear();
         self.records().unchecked.lock().extend(self.delivery.settings().dedicated());
         self.delivery.unread_channels.send_replace(None);
         self.delivery.records.journal.update(|journal| {

@@ -232,3 +232,16 @@ async fn a_model_that_refuses_tools_is_asked_without_them_from_then_on() {
         bot.model.requests().iter().map(|request| request.get("tools").is_some()).collect();
     assert_eq!(has_tools, [true, false, false]);
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_linked_message_deleted_while_the_answer_was_not_out_and_the_bot_off_is_forgotten() {
+    let mut bot = Bot::start("").await;
+    let linked = bot.chat.write(GENERAL, alice(), "at the KIOSK");
+    bot.chat.fail_posts(1, fake_chat::outage(), false);
+    bot.say(&bot.link_to(&linked)).await;
+    bot.crash().await;
+    bot.chat.remove(&linked);
+    bot.restart().await;
+    assert_eq!(bot.calls(), 1);
+    assert!(!bot.stored().await.contains("KIOSK"));
+}

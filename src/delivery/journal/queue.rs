@@ -10,7 +10,7 @@ use super::{CurrentTurn, PendingReply};
 use crate::util::UserId;
 use crate::{
     agent::{
-        history::{Change, Line},
+        history::{Change, Line, LinkedMessage},
         tools::RecordedCall,
     },
     chat::{Message, Notification, Picture, Post, Quote, SpeakRequest},
@@ -247,13 +247,8 @@ impl Queue {
                 pending_reply.withdraw(*id);
             }
         }
-        for line in self.current_turn.iter_mut().flat_map(|turn| &mut turn.lines) {
+        for line in self.lines_mut() {
             line.apply(change);
-        }
-        for exchange in self.outbox.iter_mut().filter_map(|reply| reply.exchange.as_mut()) {
-            for line in &mut exchange.lines {
-                line.apply(change);
-            }
         }
     }
 
@@ -267,16 +262,34 @@ impl Queue {
         }
     }
 
+    /// The linked messages whose text is on its way to the history.
+    pub fn links(&self) -> Vec<LinkedMessage> {
+        self.lines().flat_map(|line| line.links.clone()).collect()
+    }
+
+    pub fn drop_links_to(&mut self, id: MessageId) {
+        for line in self.lines_mut() {
+            line.links.retain(|link| link.id != id);
+        }
+    }
+
     /// The messages that are being answered, or whose text is held for the history.
     pub fn held_message_ids(&self) -> impl Iterator<Item = MessageId> {
-        let in_turn = self.current_turn.iter().flat_map(|current_turn| &current_turn.lines);
-        let in_outbox = self
-            .outbox
-            .iter()
-            .flat_map(|pending_reply| &pending_reply.exchange)
-            .flat_map(|exchange| &exchange.lines);
         let answered = self.outbox.iter().flat_map(|pending_reply| &pending_reply.answers).copied();
-        in_turn.chain(in_outbox).flat_map(Line::ids).chain(answered)
+        self.lines().flat_map(Line::ids).chain(answered)
+    }
+
+    /// Those of the turn in progress, and of the answers that are not out yet.
+    fn lines(&self) -> impl Iterator<Item = &Line> {
+        let in_turn = self.current_turn.iter().flat_map(|turn| &turn.lines);
+        let exchanges = self.outbox.iter().flat_map(|reply| &reply.exchange);
+        in_turn.chain(exchanges.flat_map(|exchange| &exchange.lines))
+    }
+
+    fn lines_mut(&mut self) -> impl Iterator<Item = &mut Line> {
+        let in_turn = self.current_turn.iter_mut().flat_map(|turn| &mut turn.lines);
+        let exchanges = self.outbox.iter_mut().flat_map(|reply| &mut reply.exchange);
+        in_turn.chain(exchanges.flat_map(|exchange| &mut exchange.lines))
     }
 
     /// Replaces the quote in each waiting message that replies to `quoted`.
