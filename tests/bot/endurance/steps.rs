@@ -209,9 +209,16 @@ impl Trial {
         self.note("Discord failure", format!("{method} {failure:?}"));
     }
 
+    /// A session that is lost takes seconds to replace, and its events never come.
     fn cut_gateway(&mut self) {
-        self.world.discord.state().gateway.cut();
-        self.note("gateway cut", "");
+        if self.random.random_bool(0.2) {
+            self.world.discord.state().gateway.end();
+            self.connections_at_start = self.world.discord.state().gateway.connections;
+            self.note("lost session", "");
+        } else {
+            self.world.discord.state().gateway.cut();
+            self.note("gateway cut", "");
+        }
     }
 
     /// A folder in the place of its temporary file makes a file's writes fail, even for root. A
