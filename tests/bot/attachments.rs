@@ -50,7 +50,10 @@ async fn a_file_is_sent_after_the_cache_marks_and_only_its_name_remains() {
         .unwrap()
         .iter()
         .map(|block| block.get("cache_control"));
-    assert!(marks.skip(1).all(|mark| mark.is_none()));
+    assert!(
+        marks.skip(2).all(|mark| mark.is_none()),
+        "only the channel and the message are cached"
+    );
 
     let next = world.ask("and then?").await;
     assert!(next.blocks("image").is_empty());
@@ -175,9 +178,15 @@ async fn new_emojis_and_stickers_count_at_once() {
     assert!(!prompt.contains(":lost:"));
     assert_eq!(world.replies()[0].text(), "<a:party:61> :lost:");
 
-    world.discord.say("👍🏽");
+    // In the channel where it has just answered, the model would be asked.
+    world.discord.send(BOB, GENERAL, &format!("<@{BOT}> 👍🏽"), json!({}));
     assert_eq!(world.reply().await.text(), "<a:party:61>");
-    world.discord.send(BOB, HOME, "", json!({"sticker_items": [sticker("9", true)]}));
+    world.discord.send(
+        BOB,
+        GENERAL,
+        &format!("<@{BOT}>"),
+        json!({"sticker_items": [sticker("9", true)]}),
+    );
     assert_eq!(world.reply().await.body["sticker_ids"].clone(), json!(["72"]));
     assert_eq!(world.claude.calls(), 1);
     assert!(world.ask("again").await.text().contains(":party: :lost:"));

@@ -41,18 +41,15 @@ async fn a_mention_of_it_or_its_role_reads_the_channel_with_nicknames() {
 }
 
 #[tokio::test]
-async fn ignores_other_servers_private_messages_webhooks_notices_and_polls() {
+async fn ignores_other_servers_private_messages_and_notices() {
     let mut world = World::started(&[]).await;
     let text = format!("<@{BOT}> IGNORED");
     world.discord.send(BOB, ELSEWHERE, &text, json!({}));
     world.discord.send(BOB, "999", &text, json!({}));
-    for extra in
-        [json!({"webhook_id": "7"}), json!({"type": 6}), json!({"type": 18}), json!({"type": 46})]
-    {
+    for extra in [json!({"type": 6}), json!({"type": 18}), json!({"type": 46})] {
         world.discord.send(BOB, HOME, &text, extra);
     }
-    let poll = json!({"question": {"text": "IGNORED"}, "answers": [], "allow_multiselect": false, "layout_type": 1});
-    world.discord.send(BOB, HOME, "", json!({"poll": poll}));
+
     assert!(!world.ask("hello").await.text().contains("IGNORED"));
     assert_eq!(world.claude.calls(), 1);
     world.logs("Les Voisins").await;

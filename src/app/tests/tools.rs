@@ -58,18 +58,26 @@ async fn listening_in_it_is_asked_once_per_burst_and_neither_types_nor_complains
 }
 
 #[tokio::test(start_paused = true)]
-async fn it_does_not_join_in_while_away_nor_after_a_restart() {
+async fn it_does_not_join_in_after_a_restart() {
     let mut bot = Bot::start(&format!("AMBIENT_CHANNELS={GENERAL}")).await;
     bot.chatter("Nova ?").await;
     pass(1).await;
     bot.restart().await;
     pass(60).await;
-    bot.settings += "\nPRESENCE=on\nPRESENCE_WEIGHTS=anime=0,musique=0,jeu=0,pensee=0,en_ligne=0,ne_pas_deranger=0";
-    bot.restart().await;
+    assert_eq!(bot.calls(), 0);
+    assert!(!bot.stored().await.contains("is_unasked"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn it_does_not_join_in_while_away() {
+    let only_away = "anime=0,musique=0,jeu=0,pensee=0,en_ligne=0,ne_pas_deranger=0";
+    let bot = Bot::start(&format!(
+        "AMBIENT_CHANNELS={GENERAL}\nPRESENCE=on\nPRESENCE_WEIGHTS={only_away}"
+    ))
+    .await;
     bot.chatter("Nova ?").await;
     pass(60).await;
     assert_eq!(bot.calls(), 0);
-    assert!(!bot.stored().await.contains("is_unasked"));
 }
 
 #[tokio::test(start_paused = true)]

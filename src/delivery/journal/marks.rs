@@ -12,8 +12,7 @@ use crate::{
 };
 
 const MID_CONVERSATION: TimeDelta = TimeDelta::minutes(10);
-/// Long enough for a message that waits through a night.
-const ANSWERS_KEPT_FOR: TimeDelta = TimeDelta::days(1);
+const MOST_ANSWERS: usize = 20;
 
 /// Each moment is a message's id, so it is by the chat's clock.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -45,8 +44,11 @@ impl ChannelMarks {
     }
 
     pub fn note_answer(&mut self, channel: ChannelId, post: MessageId) {
-        self.answers.retain(|_, other| post.created_at() - other.created_at() < ANSWERS_KEPT_FOR);
         self.answers.insert(channel, post);
+        if self.answers.len() > MOST_ANSWERS {
+            let oldest = self.answers.values().min().copied();
+            self.answers.retain(|_, other| Some(*other) != oldest);
+        }
     }
 
     /// Whether it came soon after one of the model's answers, or while that one was being written.

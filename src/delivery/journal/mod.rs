@@ -97,7 +97,9 @@ impl Journal {
     pub fn waiting_list(&self) -> WaitingList {
         let mut pairs = Vec::new();
         for (channel, queue) in &self.queues {
-            pairs.extend(queue.waiting.iter().map(|waiting| (*channel, waiting.id)));
+            // Whoever reads this list answers all of it.
+let owed = queue.waiting.iter().filter(|waiting| !waiting.is_unaddressed);
+pairs.extend(owed.map(|waiting| (*channel, waiting.id)));
         }
         WaitingList(pairs)
     }
