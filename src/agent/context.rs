@@ -76,6 +76,12 @@ impl TurnContext {
         }
     }
 
+    /// The first of those being answered, if it is in a text channel.
+    pub fn first_message(&self) -> Option<MessageId> {
+        let id = self.messages.first()?.id;
+        (id != MessageId::default()).then_some(id)
+    }
+
     /// The last of those being answered, if it is in a text channel.
     pub fn last_message(&self) -> Option<MessageId> {
         let id = self.messages.last()?.id;

@@ -25,6 +25,7 @@ use tracing::warn;
 use turn::Turn;
 pub use turn::{Answer, NoAnswer};
 
+use crate::memory::Position;
 use crate::{
     attachments::{FileReader, ReadFile},
     claude::{self, Model, OutdatedCheck},
@@ -84,7 +85,7 @@ impl Agent {
         input: &mut TurnInput,
     ) -> Result<Answer, NoAnswer> {
         let tools = if self.takes_tools() { self.tools.all() } else { Vec::new() };
-        let prompt = self.prompt(context, &tools).await;
+        let prompt = self.prompt(context, &input.past, &tools).await;
         let outcome = self.run_until_it_fits(&prompt, input, &tools).await;
         let Err(NoAnswer::Call(cause)) = &outcome else { return outcome };
         if cause.refuses_tools() && !prompt.tool_names.is_empty() {
@@ -92,7 +93,7 @@ impl Agent {
                 "this model does not take tools, so the bot answers without them. Choose a model that does to have them back: {cause}"
             );
             self.refuses_tools.store(true, Ordering::Relaxed);
-            let prompt = self.prompt(context, &[]).await;
+            let prompt = self.prompt(context, &input.past, &[]).await;
             return self.run_until_it_fits(&prompt, input, &[]).await;
         }
         if cause.may_come_from_media() && input.files.iter().any(ReadFile::is_media) {
@@ -109,10 +110,15 @@ impl Agent {
         outcome
     }
 
-    async fn prompt<'a>(&self, context: &'a TurnContext, tools: &[Arc<dyn Tool>]) -> Prompt<'a> {
+    async fn prompt<'a>(
+        &self,
+        context: &'a TurnContext,
+        past: &Past,
+        tools: &[Arc<dyn Tool>],
+    ) -> Prompt<'a> {
         // Before the memory is read, so that no change can fall in between.
         let is_outdated = self.outdated_check(context);
-        let memory = self.memory_for(context).await;
+        let memory = self.memory_for(context, past).await;
         let now = clock::now();
         let mut notes = Vec::new();
         notes.extend(self.presence.as_ref().and_then(|presence| presence.note(now)));
@@ -147,12 +153,17 @@ impl Agent {
     }
 
     /// The names of those who take part are brought up to date on the way.
-    async fn memory_for(&self, context: &TurnContext) -> Option<MemoryPrompt> {
+    async fn memory_for(&self, context: &TurnContext, past: &Past) -> Option<MemoryPrompt> {
         let memory = self.memory.as_ref()?;
         for member in context.cited().chain(&context.authors) {
             memory.see(member);
         }
-        Some(memory.prompt_for(context.channel, context.participants.clone(), context.text()).await)
+        let position = Position {
+            channel: context.channel,
+            oldest: past.oldest_in_history(),
+            first_new: context.first_message(),
+        };
+        Some(memory.prompt_for(position, context.participants.clone(), context.text()).await)
     }
 
     /// Drops the oldest of the past for as long as the prompt is too long. If that does not lead to

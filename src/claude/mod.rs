@@ -16,6 +16,7 @@ mod status;
 mod stream;
 
 use async_trait::async_trait;
+
 pub use client::Claude;
 pub use error::Error;
 pub use models::check_settings;
@@ -47,3 +48,6 @@ pub trait Model: Send + Sync {
         Ok(ModelStatus::Unlisted)
     }
 }
+
+/// How long a conversation stays in the cache after the last request that read it.
+pub const SHORT_CACHE_LIFE: std::time::Duration = std::time::Duration::from_secs(300);

@@ -1,5 +1,6 @@
 //! The history and the journal, changed together as messages come, change and go.
 
+use std::collections::HashMap;
 use std::{
     collections::{BTreeSet, VecDeque},
     path::Path,
@@ -19,6 +20,7 @@ use super::{
     route::ANSWERS_TO_BOTS_IN_A_ROW,
 };
 use crate::agent::history::Line;
+use crate::claude::SHORT_CACHE_LIFE;
 use crate::delivery::around::{MentionTraces, Reactors};
 use crate::util::UserId;
 use crate::{
@@ -50,6 +52,8 @@ pub struct Records {
     pub unchecked: Mutex<BTreeSet<ChannelId>>,
     deleted: Mutex<VecDeque<MessageId>>,
     rate_limiter: Mutex<RateLimiter>,
+    /// When each channel whose history is still cached was last given to the model.
+    last_turns: Mutex<HashMap<ChannelId, Instant>>,
     agent: Current<Agent>,
 }
 
@@ -76,6 +80,7 @@ impl Records {
             unchecked: Mutex::default(),
             deleted: Mutex::default(),
             rate_limiter: Mutex::default(),
+            last_turns: Mutex::default(),
             agent,
         };
         records.import_waiting_list();
@@ -271,6 +276,21 @@ impl Records {
             }
         });
         readable
+    }
+
+    /// The history for a turn. If the cache is cold, it must be paid for in full in any case, so
+    /// this is when it is cut back to its length.
+    pub fn history_for_turn(&self, channel: ChannelId) -> Vec<Entry> {
+        let mut last_turns = self.last_turns.lock();
+        last_turns.retain(|_, last| last.elapsed() < SHORT_CACHE_LIFE);
+        let is_cold = last_turns.insert(channel, Instant::now()).is_none();
+        drop(last_turns);
+
+        let length = self.settings().history_length;
+        if is_cold && self.history.read(|history| history.entries(channel).len() > length) {
+            self.history.update(|history| history.cut_to(channel, length));
+        }
+        self.history.read(|history| history.entries(channel).to_vec())
     }
 
     pub fn reset(&self, channel: ChannelId) {

@@ -155,8 +155,7 @@ impl Responder<'_> {
         if !self.is_dedicated() || self.is_history_unchecked() {
             return Past::History(Vec::new());
         }
-        let mut entries =
-            self.delivery.records.history.read(|history| history.entries(channel).to_vec());
+        let mut entries = self.delivery.records.history_for_turn(channel);
         // A linked channel may have been closed since.
         let server = self.delivery.server();
         for entry in &mut entries {

@@ -46,7 +46,7 @@ impl Memory {
         self.locked(move |state| {
             state.files.begin_opt_out(id);
             state.registry.update(|registry| registry.set_consent(id, false));
-            state.cached_sheets.remove(id);
+            state.placed_sheets.remove(id);
             state.advance_revision();
         })
         .await?;

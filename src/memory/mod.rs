@@ -6,7 +6,6 @@
 
 mod affinity;
 mod agenda;
-mod cached_sheets;
 mod control;
 mod disclosure;
 mod edit;
@@ -19,6 +18,7 @@ mod new_episode;
 mod notes;
 mod operations;
 mod participants;
+mod placed_sheets;
 mod private_mark;
 mod prompt;
 mod registry;
@@ -39,8 +39,9 @@ use std::{
     time::Duration,
 };
 
-use cached_sheets::CachedSheets;
 use chrono::DateTime;
+use placed_sheets::PlacedSheets;
+
 pub use control::{Part, Rewrite, View};
 use episodes::Episodes;
 use files::MemoryFiles;
@@ -49,6 +50,7 @@ pub use new_episode::NewEpisode;
 pub use operations::MemoryOperation;
 use parking_lot::Mutex;
 pub use participants::Participants;
+pub use placed_sheets::{Position, SheetPart};
 pub use prompt::MemoryPrompt;
 use registry::Registry;
 pub use removal::Remains;
@@ -98,7 +100,7 @@ struct State {
     registry: Arc<Store<Registry>>,
     files: MemoryFiles,
     episodes: Episodes,
-    cached_sheets: CachedSheets,
+    placed_sheets: PlacedSheets,
     /// The last form that was saved: its subject, and the versions of its text before and after.
     last_form: Option<(Subject, u64, u64)>,
     /// Members whose opt-out has already changed the server file, which it does only once.
@@ -140,7 +142,7 @@ impl Availability {
             settings: settings.clone(),
             registry: Arc::clone(&registry),
             files,
-            cached_sheets: CachedSheets::default(),
+            placed_sheets: PlacedSheets::default(),
             last_form: None,
             server_file_cleaned: BTreeSet::new(),
         };

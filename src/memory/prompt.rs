@@ -4,14 +4,16 @@ use tokio::time::Instant;
 use tracing::error;
 
 use super::{
-    Memory, Participants, State, Subject, cached_sheets::SHEETS_CACHED, private_mark::is_private,
+    Memory, Participants, State, Subject,
+    placed_sheets::{MOST_ARRIVING, Position, Sheet, SheetPart},
+    private_mark::is_private,
     registry::Registry,
 };
 use crate::{
     chat::quoting::{element, escape, note},
     config::LARGEST_MEMORY_FILE,
     util::{
-        ChannelId, UserId,
+        UserId,
         text::{caseless, one_line, shorten},
     },
 };
@@ -27,7 +29,7 @@ const AGENDA_USE: &str = "Bring up the agenda as a friend would, when it fits an
 pub struct MemoryPrompt {
     /// The member list and the server file.
     pub shared: String,
-    pub sheets: Vec<String>,
+    pub sheets: Vec<SheetPart>,
     /// For this turn only: private lines, the agenda, episodes, and the sheets of authors who are not among `sheets`.
     pub for_this_turn: String,
 }
@@ -36,14 +38,14 @@ impl Memory {
     /// `said` is the text of the new messages.
     pub async fn prompt_for(
         &self,
-        channel: ChannelId,
+        position: Position,
         participants: Participants,
         said: String,
     ) -> MemoryPrompt {
         let now = Instant::now();
         self.finish_opt_outs().await;
         let prompt =
-            self.locked(move |state| state.prompt_for(channel, &participants, &said, now)).await;
+            self.locked(move |state| state.prompt_for(position, &participants, &said, now)).await;
         prompt
             .inspect_err(|cause| error!("answering without the memory: {cause}"))
             .unwrap_or_default()
@@ -53,19 +55,22 @@ impl Memory {
 impl State {
     fn prompt_for(
         &mut self,
-        channel: ChannelId,
+        position: Position,
         participants: &Participants,
         said: &str,
         now: Instant,
     ) -> MemoryPrompt {
         participants.set_named(self.known_names().members_in(said));
         let present = self.consenting(participants);
-        let cached = self.cached_sheets.update(channel, &present, now);
-        let uncached =
-            present.iter().skip(SHEETS_CACHED).filter(|id| participants.authors.contains(id));
-        let mut for_this_turn: String =
-            uncached.take(SHEETS_CACHED).filter_map(|id| self.sheet(*id, participants)).collect();
-        let sheets = cached.into_iter().filter_map(|id| self.sheet(id, participants)).collect();
+        let placed = self.placed_sheets.members(position, &present, now);
+        let mut for_this_turn = String::new();
+        let left_out =
+            present.iter().filter(|id| participants.authors.contains(id) && !placed.contains(id));
+        for id in left_out.take(MOST_ARRIVING) {
+            for_this_turn.extend(self.sheet(*id, participants).map(|sheet| sheet.render()));
+        }
+        let sheets = placed.into_iter().filter_map(|id| self.sheet(id, participants)).collect();
+        let sheets = self.placed_sheets.parts(position, sheets);
 
         if let Some(id) = participants.lone_author().filter(|id| present.contains(id)) {
             let private = self.files.read(Subject::Member(id)).lines;
@@ -92,35 +97,33 @@ impl State {
         let members = escape(&self.registry.read(|registry| self.member_list(registry)).join("\n"));
         let members =
             if members.is_empty() { members } else { element("members", &[], &members) + "\n" };
-        let shared = members + &self.file("server", Subject::Server, participants, &[]);
+        let shared = members + &self.server_file(participants);
         MemoryPrompt { shared, sheets, for_this_turn }
     }
 
-    fn sheet(&mut self, id: UserId, participants: &Participants) -> Option<String> {
-        let label =
-            self.registry.read(|registry| registry.label(id).filter(|_| registry.consents(id)))?;
-        Some(self.file(
-            "sheet",
-            Subject::Member(id),
-            participants,
-            &[("of", &label), ("id", &id.to_string())],
-        ))
+    fn sheet(&mut self, member: UserId, participants: &Participants) -> Option<Sheet> {
+        let label = self
+            .registry
+            .read(|registry| registry.label(member).filter(|_| registry.consents(member)))?;
+        let subject = Subject::Member(member);
+        let text = self.without_private_lines(subject, participants);
+        let mut attributes = vec![("of", label), ("id", member.to_string())];
+        if let Some(date) = self.files.edit_date(subject) {
+            attributes.push(("edited", date.to_owned()));
+        }
+        Some(Sheet { member, attributes, text })
     }
 
-    /// Without its private lines.
-    fn file(
-        &mut self,
-        tag: &str,
-        subject: Subject,
-        participants: &Participants,
-        attributes: &[(&str, &str)],
-    ) -> String {
+    fn server_file(&mut self, participants: &Participants) -> String {
+        let text = self.without_private_lines(Subject::Server, participants);
+        let edited = self.files.edit_date(Subject::Server).map(|date| ("edited", date));
+        element("server", edited.as_slice(), &text) + "\n"
+    }
+
+    fn without_private_lines(&mut self, subject: Subject, participants: &Participants) -> String {
         let lines = self.files.read(subject).lines;
         participants.record_seen(subject, &lines);
-        let edited = self.files.edit_date(subject).map(|date| ("edited", date));
-        let attributes: Vec<_> = attributes.iter().copied().chain(edited).collect();
-        element(tag, &attributes, &self.escaped_text(lines.iter().filter(|line| !is_private(line))))
-            + "\n"
+        self.escaped_text(lines.iter().filter(|line| !is_private(line)))
     }
 
     /// Nothing, when there are no lines.

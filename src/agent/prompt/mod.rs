@@ -1,28 +1,28 @@
 //! Lays the prompt out, most stable first, so that most of it is read from the cache.
 
+mod conversation;
 mod limits;
+mod past;
 mod room;
 
 use std::sync::Arc;
 
+pub use past::Past;
 pub use room::Room;
 
 use chrono::{DateTime, Utc};
 use tokio::sync::mpsc::UnboundedSender;
 
-use super::{
-    TurnContext,
-    history::{self, Entry, Line},
-};
+use super::{TurnContext, history::Line};
 use crate::{
     attachments::ReadFile,
     chat::{
         markup::DATE_FORMAT,
-        quoting::{element, escape, note},
+        quoting::{escape, note},
     },
     claude::{Block, OutdatedCheck, Request, Role},
     memory::MemoryPrompt,
-    util::{MessageId, text},
+    util::text,
 };
 
 const RULES: &str = include_str!("rules.txt");
@@ -30,7 +30,6 @@ const MEMORY_RULES: &str = include_str!("memory.txt");
 const TOOL_RULES: &str =
     "Call your tools first, and write your whole reply last, once you have their results.\n";
 const EMOJIS: &str = "The server's emojis, to write exactly like this: ";
-const SEARCHED: &str = "You used the web for this answer.";
 
 /// What the agent adds to a turn's input.
 pub struct Prompt<'a> {
@@ -59,48 +58,6 @@ pub struct TurnInput {
     pub listener: Option<UnboundedSender<String>>,
 }
 
-/// What was said before the new messages.
-#[derive(Clone)]
-pub enum Past {
-    /// The new messages will join it, so they are cached with it.
-    History(Vec<Entry>),
-    /// Read for one mention. The next one will read something else, so it is not cached.
-    Context(Vec<Line>),
-}
-
-impl Past {
-    /// The messages whose text it holds.
-    pub fn message_ids(&self) -> Vec<MessageId> {
-        match self {
-            Self::History(entries) => {
-                let links = entries.iter().flat_map(Entry::lines).flat_map(|line| &line.links);
-                history::ids_in(entries).into_iter().chain(links.map(|link| link.id)).collect()
-            }
-            Self::Context(lines) => lines.iter().flat_map(Line::all_ids).collect(),
-        }
-    }
-
-    pub fn is_empty(&self) -> bool {
-        match self {
-            Self::History(entries) => entries.is_empty(),
-            Self::Context(lines) => lines.is_empty(),
-        }
-    }
-
-    /// Drops at least one entry or line, if there is any.
-    pub fn drop_older_half(&mut self) {
-        match self {
-            Self::History(entries) => {
-                let half = entries.len() / 2;
-                history::keep_last(entries, half);
-            }
-            Self::Context(lines) => {
-                lines.drain(..lines.len().div_ceil(2));
-            }
-        }
-    }
-}
-
 impl Prompt<'_> {
     pub fn request(&self, input: &TurnInput) -> Request {
         let mut request = Request::default();
@@ -108,24 +65,8 @@ impl Prompt<'_> {
         request.listener.clone_from(&input.listener);
         request.is_outdated = Some(self.is_outdated.clone());
         request.push(Role::User, [Block::text(input.room.place(self.context))]);
-        match &input.past {
-            Past::History(entries) => {
-                for entry in entries {
-                    push_entry(&mut request, entry);
-                }
-                request.push(Role::User, blocks(&input.new));
-                request.cache_up_to_here();
-            }
-            Past::Context(lines) => {
-                let lines: String = lines.iter().map(|line| line.render() + "\n").collect();
-                request.push(
-                    Role::User,
-                    [Block::text(element("context", &[], &format!("\n{lines}")) + "\n")],
-                );
-                request.push(Role::User, blocks(&input.new));
-            }
-        }
-
+        let sheets = self.memory.as_ref().map_or(&[][..], |memory| &memory.sheets);
+        conversation::push(&mut request, &input.past, &input.new, sheets);
         request.push(Role::User, input.files.iter().flat_map(ReadFile::blocks));
         request.push(
             Role::User,
@@ -166,31 +107,7 @@ impl Prompt<'_> {
         ];
         if let Some(memory) = self.memory.as_ref().filter(|memory| !memory.shared.is_empty()) {
             blocks.push(Block::text(&memory.shared).cached_for_an_hour());
-            // A block each, so that those already there are still read from the cache when one joins.
-            if let Some((last, earlier)) = memory.sheets.split_last() {
-                blocks.extend(earlier.iter().map(Block::text).chain([Block::text(last).cached()]));
-            }
         }
         blocks
     }
-}
-
-fn push_entry(request: &mut Request, entry: &Entry) {
-    match entry {
-        Entry::User { lines, web } => {
-            request.push(Role::User, blocks(lines));
-            if *web {
-                request.push(Role::User, [Block::text(note(SEARCHED))]);
-            }
-        }
-        Entry::Assistant(parts) => {
-            request.push(Role::Assistant, [Block::text(history::text_of(parts))])
-        }
-    }
-}
-
-/// A block each, so that what was cached stays as it was when a line is added. Each ends with a line
-/// break, because some servers join blocks with nothing in between.
-fn blocks(lines: &[Line]) -> impl Iterator<Item = Block> {
-    lines.iter().map(|line| Block::text(line.render() + "\n"))
 }

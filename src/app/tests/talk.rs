@@ -297,3 +297,17 @@ async fn a_spent_budget_is_told_once_a_day_per_member_with_no_typing_and_nothing
     assert_eq!(bot.calls(), 1);
     assert!(!bot.last_prompt().contains("DECLINED"));
 }
+
+#[tokio::test(start_paused = true)]
+async fn the_history_is_cut_back_to_its_length_only_when_the_cache_is_cold() {
+    for (pause, first_seen) in [(240, "m0."), (360, "m2.")] {
+        let bot = Bot::start("MAX_HISTORY_LENGTH=10").await;
+        for number in 0..7 {
+            bot.say(&format!("m{number}.")).await;
+        }
+        pass(pause).await;
+        bot.say("and then?").await;
+        let first_message = &bot.model.requests()[7]["messages"][0];
+        assert!(first_message.to_string().contains(first_seen), "{first_message}");
+    }
+}

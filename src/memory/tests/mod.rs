@@ -86,8 +86,9 @@ impl Fixture {
 
     async fn prompt(&self, participants: Participants, said: &str) -> String {
         let MemoryPrompt { shared, sheets, for_this_turn } =
-            self.memory.prompt_for(HOME, participants, said.to_owned()).await;
-        shared + &sheets.concat() + &for_this_turn
+            self.memory.prompt_for(Position::default(), participants, said.to_owned()).await;
+        let sheets: String = sheets.into_iter().map(|sheet| sheet.text).collect();
+        shared + &sheets + &for_this_turn
     }
 }
 
@@ -120,12 +121,15 @@ async fn private_lines_and_episodes_reach_only_a_turn_that_answers_their_member_
             .unwrap();
         let recalled =
             fixture.memory.recall(participants.clone(), "genou".to_owned()).await.unwrap().concat();
-        let prompt = fixture.memory.prompt_for(HOME, participants, "mon genou".to_owned()).await;
+        let prompt = fixture
+            .memory
+            .prompt_for(Position::default(), participants, "mon genou".to_owned())
+            .await;
         assert_eq!(read.contains("ASTHME"), sees);
         assert_eq!(recalled.contains("GENOU"), sees);
         assert_eq!(prompt.for_this_turn.contains("ASTHME"), sees);
         assert_eq!(prompt.for_this_turn.contains("GENOU"), sees);
-        assert!(!prompt.sheets.concat().contains("ASTHME"));
+        assert!(prompt.sheets.iter().all(|sheet| !sheet.text.contains("ASTHME")));
     }
 }
 
@@ -254,10 +258,17 @@ async fn of_hundreds_of_members_those_with_a_sheet_are_listed_and_five_sheets_ar
     }
     fixture.restart().await;
     let crowd = Participants::new(vec![BOB], (100..150).map(UserId::new).collect(), true, true);
-    let prompt = fixture.memory.prompt_for(ChannelId::new(1), crowd, String::new()).await;
+    let prompt = fixture
+        .memory
+        .prompt_for(
+            Position { channel: ChannelId::new(1), ..Position::default() },
+            crowd,
+            String::new(),
+        )
+        .await;
     assert_eq!(prompt.shared.matches("Someone").count(), 25);
     assert_eq!(prompt.sheets.len(), 5);
-    assert!(prompt.sheets[0].contains("(bob)"));
+    assert!(prompt.sheets[0].text.contains("(bob)"));
 }
 
 #[tokio::test]

@@ -1,0 +1,57 @@
+//! What was said before the messages being answered.
+
+use crate::{
+    agent::history::{self, Entry, Line},
+    util::MessageId,
+};
+
+/// What was said before the new messages.
+#[derive(Clone)]
+pub enum Past {
+    /// The new messages will join it, so they are cached with it.
+    History(Vec<Entry>),
+    /// Read for one mention. The next one will read something else, so it is not cached.
+    Context(Vec<Line>),
+}
+
+impl Past {
+    /// The messages whose text it holds.
+    pub fn message_ids(&self) -> Vec<MessageId> {
+        match self {
+            Self::History(entries) => {
+                let links = entries.iter().flat_map(Entry::lines).flat_map(|line| &line.links);
+                history::ids_in(entries).into_iter().chain(links.map(|link| link.id)).collect()
+            }
+            Self::Context(lines) => lines.iter().flat_map(Line::all_ids).collect(),
+        }
+    }
+
+    pub fn oldest_in_history(&self) -> Option<MessageId> {
+        match self {
+            Self::History(entries) => {
+                entries.iter().flat_map(Entry::lines).find_map(|line| line.id)
+            }
+            Self::Context(_) => None,
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        match self {
+            Self::History(entries) => entries.is_empty(),
+            Self::Context(lines) => lines.is_empty(),
+        }
+    }
+
+    /// Drops at least one entry or line, if there is any.
+    pub fn drop_older_half(&mut self) {
+        match self {
+            Self::History(entries) => {
+                let half = entries.len() / 2;
+                history::keep_last(entries, half);
+            }
+            Self::Context(lines) => {
+                lines.drain(..lines.len().div_ceil(2));
+            }
+        }
+    }
+}
