@@ -49,7 +49,7 @@ impl Agent {
             listener: None,
         };
         let tools = self.tools.all();
-        let request = self.prompt(&context, &tools).await.request(&input);
+        let request = self.prompt(&context, &input.past, &tools).await.request(&input);
         Turn::new(&*self.model, &context, &tools, request).request().stable_part()
     }
 }

@@ -72,8 +72,7 @@ async fn on_a_large_server_memory_and_files_level_off() {
     let mut after_a_round = async || {
         crowd.talk(200 * MESSAGES_PER_MENTION).await;
         let world = &crowd.world;
-        let is_idle = || world.stored("delivery.json").contains("\"queues\":{}");
-        world.until("an empty journal", is_idle).await;
+        world.settle().await;
         assert!(!world.stored("").contains("CHATTER"));
         (world.megabytes("RssAnon"), world.stored("").len())
     };

@@ -15,6 +15,7 @@ mod conversation;
 mod crowd;
 mod delivery;
 mod endurance;
+mod evening;
 mod gateway;
 mod mcp;
 mod memory;

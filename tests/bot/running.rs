@@ -137,6 +137,8 @@ async fn the_owner_hears_of_each_incident_once_across_restarts_and_couts_shows_t
     );
     assert!(!world.slash(BOB, HOME, "couts").await.text().contains('$'));
 
+    world.reply().await;
+    world.settle().await;
     world.set(&[("MONTHLY_BUDGET_USD", "off")]);
     world.claude.will([Answer::Invalid("Your credit balance is too low"), says("back")]);
     world.start().await;

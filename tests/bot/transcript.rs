@@ -8,13 +8,24 @@ use serde_json::Value;
 use crate::stand_ins::claude::{Request, list};
 
 /// What differs from one run to the next, and what stands in its place.
-const VARYING: [(&str, &str); 3] = [
+const VARYING: [(&str, &str); 5] = [
     (r"(Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day \d\d/\d\d/\d{4} \d\d:\d\d", "DAY DATE TIME"),
     (r"\d\d/\d\d/\d{4} \d\d:\d\d", "DATE TIME"),
+    (r"(Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day", "DAY"),
+    (r"\b20(2[6-9]|[3-9]\d)-\d\d-\d\d(T\d\d:\d\d)?", "DATE"),
     (r"\b\d{17,20}\b", "ID"),
 ];
 
 pub fn transcript(request: &Request) -> String {
+    let mut text = exact_transcript(request);
+    for (pattern, replacement) in VARYING {
+        text = Regex::new(pattern).unwrap().replace_all(&text, replacement).into_owned();
+    }
+    text
+}
+
+/// With its dates and ids as they are.
+pub fn exact_transcript(request: &Request) -> String {
     let body = &request.body;
     let mut text = String::new();
     for (name, value) in body.as_object().unwrap() {
@@ -32,9 +43,6 @@ pub fn transcript(request: &Request) -> String {
         for block in list(&turn["content"]) {
             write_block(&mut text, turn["role"].as_str().unwrap(), block);
         }
-    }
-    for (pattern, replacement) in VARYING {
-        text = Regex::new(pattern).unwrap().replace_all(&text, replacement).into_owned();
     }
     text
 }

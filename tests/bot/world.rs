@@ -166,6 +166,12 @@ impl World {
         }
     }
 
+    /// Waits until every answer is out and on disk, so that a restart repeats none.
+    pub async fn settle(&self) {
+        let is_idle = || self.stored("delivery.json").contains("\"queues\":{}");
+        self.until("an empty journal", is_idle).await;
+    }
+
     pub fn announcements(&self) -> usize {
         self.discord.state().posts.iter().filter(|post| is_announcement(post)).count()
     }

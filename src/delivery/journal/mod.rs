@@ -98,8 +98,8 @@ impl Journal {
         let mut pairs = Vec::new();
         for (channel, queue) in &self.queues {
             // Whoever reads this list answers all of it.
-let owed = queue.waiting.iter().filter(|waiting| !waiting.is_unaddressed);
-pairs.extend(owed.map(|waiting| (*channel, waiting.id)));
+            let owed = queue.waiting.iter().filter(|waiting| !waiting.is_unaddressed);
+            pairs.extend(owed.map(|waiting| (*channel, waiting.id)));
         }
         WaitingList(pairs)
     }

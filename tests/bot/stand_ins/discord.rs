@@ -100,6 +100,18 @@ impl Discord {
         edited
     }
 
+    /// A change that is no edit, such as a link's preview. `event` is what Discord sends for it.
+    pub fn change(&self, message: &Value, change: Value, event: &str, fields: Value) {
+        let mut state = self.state();
+        let changed = merged(state.messages[&id_of(message)].clone(), change);
+        state.messages.insert(id_of(message), changed.clone());
+        if event == "MESSAGE_UPDATE" {
+            return state.publish(event, &changed);
+        }
+        let place = json!({"guild_id": GUILD, "channel_id": message["channel_id"], "message_id": message["id"]});
+        state.gateway.dispatch(event, merged(place, fields));
+    }
+
     pub fn delete(&self, messages: &[&Value]) {
         let mut state = self.state();
         for message in messages {

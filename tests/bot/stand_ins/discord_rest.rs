@@ -1,6 +1,6 @@
 //! Discord's REST API.
 
-use std::collections::HashMap;
+use std::collections::{HashMap};
 
 use axum::{
     Json,
@@ -15,7 +15,8 @@ use super::{
     discord::{Discord, Failure, Sent, State, TOKEN, merged},
     guild::*,
 };
-use crate::stand_ins::discord::reply_to;
+use super::discord::{reply_to};
+use crate::stand_ins::discord::{reply_to};
 
 /// An HTTP status and Discord's own code.
 type Refusal = (u16, u32);
@@ -126,12 +127,30 @@ fn route(
             [ALICE, BOB, CHLOE, BOT].contains(&id).then(|| member(id)).ok_or((404, 10007))
         }
         ["GET", "channels", id] => state.channel(id).cloned().ok_or((404, 10003)),
+        ["GET", "channels", channel, "messages", "pins"] => {
+            let pinned = state
+                .messages
+                .values()
+                .rev()
+                .filter(|it| it["channel_id"] == channel && it["pinned"] == true);
+            let items: Vec<_> = pinned.map(|message| json!({"message": message})).collect();
+            Ok(json!({"items": items, "has_more": false}))
+        }
         ["GET", "channels", _, "messages", id] => {
             state.messages.get(&id.parse().unwrap()).cloned().ok_or((404, 10008))
         }
         ["GET", "channels", channel, "messages"] => {
             let limit: usize = query["limit"].parse().unwrap();
             require(state, (1..=100).contains(&limit), "the limit is out of range")?;
+            if query.contains_key("after") {
+                let after: u64 = query["after"].parse().unwrap();
+                let newer = state.messages.range(after + 1..).map(|(_, message)| message);
+                return Ok(newer
+                    .filter(|it| it["channel_id"] == channel)
+                    .take(limit)
+                    .cloned()
+                    .collect());
+            }
             let before = query.get("before").map_or(u64::MAX, |id| id.parse().unwrap());
             let ids = state.ids_by_channel.get(channel).into_iter().flatten().rev();
             let older = ids.filter(|id| **id < before).filter_map(|id| state.messages.get(id));
@@ -188,12 +207,13 @@ fn post(state: &mut State, channel: &str, mut sent: Sent) -> Result<Value, Refus
     {
         return Ok(twin.message.clone());
     }
-    let mut extra =
-        json!({"components": sent.body["components"].as_array().unwrap_or(&Vec::new())});
-    let quoted = sent.body["message_reference"]["message_id"].as_str();
-    if let Some(quoted) = quoted.and_then(|id| state.messages.get(&id.parse().unwrap())) {
-        extra = merged(extra, reply_to(quoted));
-    }
+    let files: Vec<_> =
+        sent.files.iter().map(|(name, _)| json!({"id": "1", "filename": name})).collect();
+    let extra = json!({"components": sent.body["components"].as_array().unwrap_or(&Vec::new()), "attachments": files, "poll": sent.body["poll"]});
+    let quoted = sent.body["message_reference"]["message_id"]
+        .as_str()
+        .and_then(|id| state.messages.get(&id.parse().ok()?));
+    let extra = merged(extra, quoted.map_or(json!({}), reply_to));
     sent.message =
         state.write(BOT, channel, sent.body["content"].as_str().unwrap_or_default(), extra);
     state.publish("MESSAGE_CREATE", &sent.message);
@@ -206,7 +226,8 @@ fn check_message(state: &mut State, sent: &Sent) -> Result<(), Refusal> {
     let length = |text: &Value| text.as_str().unwrap_or_default().chars().count();
     let has_something = !sent.text().trim().is_empty()
         || !sent.files.is_empty()
-        || sent.body["sticker_ids"].is_array();
+        || sent.body["sticker_ids"].is_array()
+        || sent.body["poll"].is_object();
     require(state, has_something, "a message is empty")?;
     require(state, length(&sent.body["content"]) <= 2000, "a message is too long")?;
     require(state, length(&sent.body["embeds"][0]["description"]) <= 4096, "an embed is too long")?;

@@ -1,0 +1,304 @@
+//! An evening among three friends, as the model is given it.
+//!
+//! The snapshot shows what each request adds to those before it. Read it as the model would, after any
+//! change to the prompt. With `--nocapture`, the test prints every request whole.
+
+use std::collections::HashSet;
+
+use chrono::{TimeDelta, Utc};
+use insta::assert_snapshot;
+use regex_lite::Regex;
+use serde_json::{Value, json};
+
+use crate::{
+    stand_ins::{
+        claude::{Answer, calls, says},
+        discord::reply_to,
+        guild::*,
+    },
+    transcript::{exact_transcript, transcript},
+    world::World,
+};
+
+const DICE_BOT: &str = "402";
+const NEWCOMER: &str = "305";
+const VOICE: &str = "207";
+const CREATE_POLLS: u64 = 1 << 49;
+const PHOTO: &[u8] = include_bytes!("../fixtures/files/small.png");
+
+struct Evening(World);
+
+#[tokio::test]
+async fn an_evening_among_friends() {
+    let mut evening = Evening::begin().await;
+    evening.plans_and_a_link().await;
+    evening.a_joke_and_a_poll().await;
+    evening.dice_and_the_bill().await;
+    evening.a_plant_in_another_channel().await;
+    evening.looking_back().await;
+    evening.good_night().await;
+    assert_snapshot!(evening.additions());
+}
+
+impl Evening {
+    async fn begin() -> Self {
+        let mut world = World::new().await;
+        let members = json!({
+            BOB: {"username": "bob", "nickname": "Bobby", "memory": true},
+            CHLOE: {"username": "chloe", "global_name": "Chloé", "memory": true},
+        });
+        world
+            .write("memories/registre.json", json!({"version": 3, "members": members}).to_string());
+        world.write(
+            "memories/serveur.md",
+            "\"Doing a Bob\" means arriving an hour late with the wrong food.",
+        );
+        world.write("memories/membres/302.md", "Has a tortoise, Ada.");
+        world.write("memories/membres/303.md", "Plays the oboe. Vegetarian.\nSurnoms : Clo");
+        world.set(&[
+            ("MEMORY", "on"),
+            ("TOOLS", "history,charts,reminders,dice,polls"),
+            ("AMBIENT_CHANNELS", GENERAL),
+            ("MAX_HISTORY_LENGTH", "50"),
+            ("TIMEZONE", "UTC"), ("DAILY_BUDGET_USD", "off"),
+        ]);
+        let mut discord = world.discord.state();
+        discord.channel(HOME).unwrap()["topic"] = "Plans, nonsense, and no spoilers".into();
+        discord.channel(HOME).unwrap()["permission_overwrites"] = json!([{"id": GUILD, "type": 0, "allow": CREATE_POLLS.to_string(), "deny": "0"}]);
+discord.add_channels([json!({"id": VOICE, "name": "Canapé", "type": 2, "guild_id": GUILD})]);
+        discord.write(ALICE, HOME, "My door code is 4812B", json!({"pinned": true}));
+        drop(discord);
+        world.start().await;
+
+        let event = json!({"id": "801", "guild_id": GUILD, "name": "Karaoke", "status": 1, "entity_type": 3,
+            "scheduled_start_time": Utc::now() + TimeDelta::hours(3), "entity_metadata": {"location": "Alice's flat"}});
+        world.discord.state().gateway.dispatch("GUILD_SCHEDULED_EVENT_CREATE", event);
+        world
+            .discord
+            .state()
+            .gateway
+            .dispatch("VOICE_STATE_UPDATE", voice_state(CHLOE, Some(VOICE)));
+        Self(world)
+    }
+
+    async fn plans_and_a_link(&mut self) {
+        self.talk(
+            BOB,
+            HOME,
+            "what's on tonight again?",
+            [says("Karaoke at Alice's. Try not to do a Bob.")],
+        )
+        .await;
+
+        let url = "https://example.invalid/watch?v=a1";
+        self.0.claude.will([says("That otter has more rhythm than all of you.")]);
+        let link = self.0.discord.send(CHLOE, HOME, &format!("{url} our warm-up"), json!({}));
+        let preview = json!({"type": "video", "url": url, "title": "An otter sings Queen", "author": {"name": "Zoo TV"}});
+        self.0.discord.change(&link, json!({"embeds": [preview]}), "MESSAGE_UPDATE", json!({}));
+        self.answered().await;
+
+        self.0.discord.send(NEWCOMER, HOME, "", json!({"type": 7}));
+        let look =
+            [calls("look_around", json!({})), says("4812B, it's pinned. Clo is on the Canapé.")];
+        self.talk(BOB, HOME, "what's Alice's door code? and is anyone in voice?", look).await;
+    }
+
+    async fn a_joke_and_a_poll(&mut self) {
+        let joke = self
+            .talk(
+                ALICE,
+                HOME,
+                "roast Bob's singing",
+                [says("Ada the tortoise reaches the high notes sooner.")],
+            )
+            .await;
+        let emoji = json!({"id": null, "name": "😂"});
+        for (count, who) in [(1, ALICE), (2, CHLOE)] {
+            let reactions = json!({"reactions": [{"emoji": emoji, "count": count}]});
+            let fields = json!({"user_id": who, "member": member(who), "emoji": emoji});
+            self.0.discord.change(&joke, reactions, "MESSAGE_REACTION_ADD", fields);
+        }
+        self.talk(BOB, HOME, "😭", [says("Two laughs, Bob. The people have spoken.")]).await;
+
+        let answers = json!([{"answer_id": 1, "poll_media": {"text": "Raclette"}}, {"answer_id": 2, "poll_media": {"text": "Ramen"}}]);
+        let mut poll = json!({"question": {"text": "What do we eat?"}, "answers": answers});
+        let asked = self.0.discord.send(ALICE, HOME, "", json!({"poll": poll}));
+        poll["results"] = json!({"is_finalized": false, "answer_counts": [{"id": 1, "count": 2}, {"id": 2, "count": 1}]});
+        self.0.discord.change(
+            &asked,
+            json!({"poll": poll}),
+            "MESSAGE_POLL_VOTE_ADD",
+            json!({"user_id": BOB, "answer_id": 1}),
+        );
+        self.talk(
+            BOB,
+            HOME,
+            "who's winning? can Clo even eat that?",
+            [says("Raclette, two to one. She can, minus the ham.")],
+        )
+        .await;
+
+        let poll =
+            calls("create_poll", json!({"question": "First song?", "answers": ["Queen", "ABBA"]}));
+        self.talk(
+            ALICE,
+            HOME,
+            "start a poll for the first song, Queen or ABBA",
+            [poll, says("Vote wisely.")],
+        )
+        .await;
+        self.answered().await;
+    }
+
+    async fn dice_and_the_bill(&mut self) {
+        let author = json!({"id": DICE_BOT, "username": "Dicey", "bot": true});
+        let card = json!({"type": "rich", "title": "d20", "description": "Result: 1", "footer": {"text": "Critical failure"}});
+        let command = json!({"name": "roll", "user": user(BOB)});
+        self.0.discord.send(DICE_BOT, HOME, "", json!({"author": author, "type": 20, "embeds": [card], "interaction_metadata": command}));
+        self.talk(CHLOE, HOME, "lol did you see that", [says("A natural one. Very Bob.")]).await;
+
+        let draw = calls("roll", json!({"among": ["Bobby", "Chloé", "Alice"]}));
+        self.talk(
+            BOB,
+            HOME,
+            "rigged. you draw who buys the cheese",
+            [draw, says("Fate has chosen.")],
+        )
+        .await;
+
+        let rows = json!([["Alice", "12 €"], ["Bobby", "18 €"]]);
+        let table = calls(
+            "draw_table",
+            json!({"title": "Last week's pizza", "columns": ["Who", "Owes Chloé"], "rows": rows}),
+        );
+        self.talk(
+            CHLOE,
+            HOME,
+            "table please: Alice owes me 12, Bob 18",
+            [table, says("There you go.")],
+        )
+        .await;
+        self.talk(BOB, HOME, "how much is mine again?", [says("18 €.")]).await;
+    }
+
+    async fn a_plant_in_another_channel(&mut self) {
+        self.0.discord.send(ALICE, GENERAL, "the balcony is ready for tonight", json!({}));
+        let photo = json!({"attachments": [self.0.discord.attachment("balcony.png", PHOTO)]});
+        self.0.discord.send(ALICE, GENERAL, "", photo);
+        self.talk(
+            ALICE,
+            GENERAL,
+            &format!("<@{BOT}> what's this plant"),
+            [says("A fern. Is it new?")],
+        )
+        .await;
+        self.0.discord.send(BOB, GENERAL, "ok", reply_to(&self.last_of(ALICE)));
+        self.talk(ALICE, GENERAL, "a gift from my gran", [says("Then keep Ada away from it.")])
+            .await;
+        self.0.discord.send(
+            CHLOE,
+            GENERAL,
+            "I'm bringing the good microphone",
+            reply_to(&self.last_of(BOB)),
+        );
+    }
+
+    async fn looking_back(&mut self) {
+        let link = format!(
+            "https://discord.com/channels/{GUILD}/{GENERAL}/{}",
+            self.last_of(CHLOE)["id"].as_str().unwrap()
+        );
+        self.talk(
+            BOB,
+            HOME,
+            &format!("{link} so I needn't bring mine?"),
+            [says("Leave yours at home.")],
+        )
+        .await;
+
+        let read = [
+            calls("read_channel", json!({"channel": "general", "limit": 4})),
+            says("Alice has a fern from her gran."),
+        ];
+        self.talk(CHLOE, HOME, "what did I miss in general?", read).await;
+
+        self.0.claude.will([says("Ada in a party hat!")]);
+        let photo = json!({"attachments": [self.0.discord.attachment("ada.png", PHOTO)]});
+        self.0.discord.send(BOB, HOME, "she's ready", photo);
+        self.answered().await;
+        let open = [calls("open_file", json!({"name": "ada.png"})), says("Red, with a pompom.")];
+        self.talk(CHLOE, HOME, "what colour is the hat?", open).await;
+    }
+
+    async fn good_night(&mut self) {
+        let tomorrow = (Utc::now() + TimeDelta::days(1)).format("%Y-%m-%d").to_string();
+        let note = calls(
+            "memory",
+            json!({"action": "episode", "subject": CHLOE, "text": "Audition for the orchestra.", "date": tomorrow}),
+        );
+        self.talk(
+            CHLOE,
+            HOME,
+            "can't stay late, orchestra audition tomorrow",
+            [note, says("Then spare your voice.")],
+        )
+        .await;
+
+        let remind = calls(
+            "remind",
+            json!({"action": "add", "at": format!("{tomorrow}T23:30"), "text": "pay Chloé", "every": "day"}),
+        );
+        self.talk(
+            BOB,
+            HOME,
+            "remind me every night to pay Clo",
+            [remind, says("Every night, until you do.")],
+        )
+        .await;
+        self.talk(ALICE, HOME, "anything I should know before tomorrow?", [says("Wish Clo luck.")])
+            .await;
+
+        self.0.claude.will([says("Alice has a fern, and Chloé brings the microphone.")]);
+        self.0.slash(BOB, GENERAL, "resume").await;
+    }
+
+    /// A member writes, and the model gives these answers. Returns the bot's post.
+    async fn talk(
+        &mut self,
+        author: &str,
+        channel: &str,
+        text: &str,
+        answers: impl IntoIterator<Item = Answer>,
+    ) -> Value {
+        self.0.claude.will(answers);
+        self.0.discord.send(author, channel, text, json!({}));
+        self.answered().await
+    }
+
+    async fn answered(&mut self) -> Value {
+        let post = self.0.reply().await;
+        self.0.settle().await;
+        post.message
+    }
+
+    fn last_of(&self, author: &str) -> Value {
+        let state = self.0.discord.state();
+        state.messages.values().rfind(|message| message["author"]["id"] == author).unwrap().clone()
+    }
+
+    fn additions(&self) -> String {
+        let mut text = String::new();
+        let mut known = HashSet::new();
+        for (index, request) in self.0.claude.state().requests.iter().enumerate() {
+            println!("\n######## request {}\n{}", index + 1, exact_transcript(request));
+            text += &format!("\n######## request {}\n", index + 1);
+            for block in transcript(request).split("\n=== ") {
+                let block = block.split("\n--- cached").next().unwrap().trim_end();
+                if known.insert(block.to_owned()) {
+                    text += &format!("[{}\n", block.replacen('\n', "] ", 1));
+                }
+            }
+        }
+        Regex::new("DRAWN").unwrap().replace_all(&text, "SOMEONE").into_owned()
+    }
+}
