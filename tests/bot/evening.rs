@@ -60,12 +60,15 @@ impl Evening {
             ("TOOLS", "history,charts,reminders,dice,polls"),
             ("AMBIENT_CHANNELS", GENERAL),
             ("MAX_HISTORY_LENGTH", "50"),
-            ("TIMEZONE", "UTC"), ("DAILY_BUDGET_USD", "off"),
+            ("TIMEZONE", "UTC"),
+            ("DAILY_BUDGET_USD", "off"),
         ]);
         let mut discord = world.discord.state();
         discord.channel(HOME).unwrap()["topic"] = "Plans, nonsense, and no spoilers".into();
-        discord.channel(HOME).unwrap()["permission_overwrites"] = json!([{"id": GUILD, "type": 0, "allow": CREATE_POLLS.to_string(), "deny": "0"}]);
-discord.add_channels([json!({"id": VOICE, "name": "Canapé", "type": 2, "guild_id": GUILD})]);
+        discord.channel(HOME).unwrap()["permission_overwrites"] =
+            json!([{"id": GUILD, "type": 0, "allow": CREATE_POLLS.to_string(), "deny": "0"}]);
+        discord
+            .add_channels([json!({"id": VOICE, "name": "Canapé", "type": 2, "guild_id": GUILD})]);
         discord.write(ALICE, HOME, "My door code is 4812B", json!({"pinned": true}));
         drop(discord);
         world.start().await;
@@ -259,7 +262,7 @@ discord.add_channels([json!({"id": VOICE, "name": "Canapé", "type": 2, "guild_i
             .await;
 
         self.0.claude.will([says("Alice has a fern, and Chloé brings the microphone.")]);
-        self.0.slash(BOB, GENERAL, "resume").await;
+        self.0.slash(ALICE, GENERAL, "resume").await;
     }
 
     /// A member writes, and the model gives these answers. Returns the bot's post.
@@ -299,6 +302,7 @@ discord.add_channels([json!({"id": VOICE, "name": "Canapé", "type": 2, "guild_i
                 }
             }
         }
-        Regex::new("DRAWN").unwrap().replace_all(&text, "SOMEONE").into_owned()
+        let what_varies = Regex::new(r"(Drawn: |→ \*\*)(Bobby|Chloé|Alice)|(DAY )\d\d/\d\d").unwrap();
+what_varies.replace_all(&text, "${1}${3}…").into_owned()
     }
 }

@@ -1,6 +1,6 @@
 //! Discord's REST API.
 
-use std::collections::{HashMap};
+use std::collections::HashMap;
 
 use axum::{
     Json,
@@ -15,8 +15,7 @@ use super::{
     discord::{Discord, Failure, Sent, State, TOKEN, merged},
     guild::*,
 };
-use super::discord::{reply_to};
-use crate::stand_ins::discord::{reply_to};
+use crate::stand_ins::discord::reply_to;
 
 /// An HTTP status and Discord's own code.
 type Refusal = (u16, u32);
