@@ -302,7 +302,8 @@ impl Evening {
                 }
             }
         }
-        let what_varies = Regex::new(r"(Drawn: |→ \*\*)(Bobby|Chloé|Alice)|(DAY )\d\d/\d\d").unwrap();
-what_varies.replace_all(&text, "${1}${3}…").into_owned()
+        let what_varies =
+            Regex::new(r"(Drawn: |→ \*\*)(Bobby|Chloé|Alice)|(DAY )\d\d/\d\d").unwrap();
+        what_varies.replace_all(&text, "${1}${3}…").into_owned()
     }
 }

@@ -102,12 +102,6 @@ impl Request {
 }
 
 impl Block {
-    /// Marks the prompt up to here for the five-minute cache.
-    pub fn cached(mut self) -> Self {
-        self.mark();
-        self
-    }
-
     /// Marks the system prompt up to here as its stable part, which is cached for an hour and renewed.
     pub fn cached_for_an_hour(mut self) -> Self {
         Arc::make_mut(&mut self.json)[MARK] = json!({"type": "ephemeral", "ttl": "1h"});
@@ -136,14 +130,20 @@ impl Block {
 mod tests {
     use super::*;
 
+    fn marked(text: &str) -> Block {
+        let mut block = Block::text(text);
+        block.mark();
+        block
+    }
+
     fn request() -> Request {
         let mut request = Request { tools: vec![json!({"name": "echo"})], ..Request::default() };
         request.system = vec![
             Block::text("rules").cached_for_an_hour(),
             Block::text("server").cached_for_an_hour(),
-            Block::text("sheet").cached(),
+            marked("sheet"),
         ];
-        request.push(Role::User, [Block::text("history").cached(), Block::text("file")]);
+        request.push(Role::User, [marked("history"), Block::text("file")]);
         request
     }
 

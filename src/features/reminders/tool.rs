@@ -80,9 +80,15 @@ impl Remind {
         let due = every.and_then(|every| every.first_from(due, self.timezone)).unwrap_or(due);
         let asking = context.messages.iter().rfind(|message| message.author.id == owner.id);
         let source = asking.map(|message| message.id);
-        let mut trace = format!("Set a reminder for {} at {}", owner.label(), timing::format_time(due, self.timezone));
-if let Some(every) = input::as_text(&input["every"]) { trace += &format!(", repeating ({every})"); }
-trace += &format!(": {text}");
+        let mut trace = format!(
+            "Set a reminder for {} at {}",
+            owner.label(),
+            timing::format_time(due, self.timezone)
+        );
+        if let Some(every) = input::as_text(&input["every"]) {
+            trace += &format!(", repeating ({every})");
+        }
+        trace += &format!(": {text}");
         let Some(id) = self.reminders.add(owner, context.channel, source, text, due, every).await
         else {
             return Err(format!(
