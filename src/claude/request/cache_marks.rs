@@ -130,7 +130,7 @@ impl Block {
 mod tests {
     use super::*;
 
-    fn marked(text: &str) -> Block {
+    fn with_mark(text: &str) -> Block {
         let mut block = Block::text(text);
         block.mark();
         block
@@ -141,9 +141,9 @@ mod tests {
         request.system = vec![
             Block::text("rules").cached_for_an_hour(),
             Block::text("server").cached_for_an_hour(),
-            marked("sheet"),
+            with_mark("sheet"),
         ];
-        request.push(Role::User, [marked("history"), Block::text("file")]);
+        request.push(Role::User, [with_mark("history"), Block::text("file")]);
         request
     }
 
