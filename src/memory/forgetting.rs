@@ -1,6 +1,8 @@
 //! Turning memory on and off. An opt-out can be run again from any point, so a crash only delays it.
 
-use std::io;
+use std::{io, time::Duration};
+
+use tokio::time;
 
 use tracing::warn;
 
@@ -9,10 +11,11 @@ use super::{
     files::{self, File, FileContent},
     naming::Names,
 };
-use crate::util::UserId;
+use crate::util::{Backoff, UserId};
 
 /// A name that is on more lines than this is probably also an ordinary word.
 const SERVER_LINES_REMOVED: usize = 3;
+const RETRIES: Backoff = Backoff::new(Duration::from_secs(1), Duration::from_secs(300));
 
 /// What an opt-out leaves, for the member to be told.
 #[derive(Debug, Default, PartialEq)]
@@ -53,6 +56,20 @@ impl Memory {
         self.finish_opt_out(id).await
     }
 
+    /// Never returns. Once the disk is back, the erasing must not wait for someone to write.
+    pub async fn retry_failed_opt_outs(self) {
+        let mut pauses = RETRIES;
+        loop {
+            let unfinished = self.locked(|state| state.files.unfinished_opt_outs()).await;
+            if unfinished.is_ok_and(|members| members.is_empty()) {
+                self.opt_out_failed.notified().await;
+                pauses = RETRIES;
+            }
+            time::sleep(pauses.pause()).await;
+            self.finish_opt_outs().await;
+        }
+    }
+
     /// Those that a crash or a failing disk interrupted.
     pub(super) async fn finish_opt_outs(&self) {
         // If the lock is taken, the next turn looks again.
@@ -65,7 +82,9 @@ impl Memory {
     async fn finish_opt_out(&self, id: UserId) -> io::Result<OptOutReport> {
         let mut report = self.locked(move |state| state.forget(id)).await?;
         report.is_unfinished |= !self.registry.save().await;
-        if !report.is_unfinished {
+        if report.is_unfinished {
+            self.opt_out_failed.notify_one();
+        } else {
             // A marker that stays only makes the next start run the opt-out again.
             let _ = self.locked(move |state| state.files.end_opt_out(id)).await?;
         }

@@ -55,7 +55,7 @@ pub use prompt::MemoryPrompt;
 use registry::Registry;
 pub use removal::Remains;
 pub use shared::SharedMemory;
-use tokio::{task, time};
+use tokio::{sync::Notify, task, time};
 use tracing::error;
 
 use crate::{
@@ -75,6 +75,8 @@ pub struct Memory {
     state: Arc<Mutex<State>>,
     settings: Arc<MemorySettings>,
     revision: Arc<AtomicU64>,
+    /// Notified when an opt-out could not be finished.
+    opt_out_failed: Arc<Notify>,
 }
 
 /// Whether there is a memory to use.
@@ -150,6 +152,7 @@ impl Availability {
             registry,
             revision,
             state: Arc::new(Mutex::new(state)),
+            opt_out_failed: Arc::default(),
             settings: Arc::new(settings.clone()),
         };
         memory.finish_opt_outs().await;

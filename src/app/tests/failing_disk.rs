@@ -1,4 +1,4 @@
-//! What was answered while the disk failed is not answered again after a crash.
+//! After a spell when the disk failed, nothing is answered twice and nothing erased comes back.
 
 use super::{fake_chat::outage, *};
 use crate::chat::Quote;
@@ -49,4 +49,21 @@ async fn a_channel_that_cannot_be_read_at_first_is_not_answered_again_and_holds_
     bot.chat.0.lock().unreadable = None;
     pass(60).await;
     assert_eq!(bot.chat.said().len(), 2);
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_opt_out_is_finished_once_the_disk_is_back_even_if_nobody_writes() {
+    let bot = Bot::start("MEMORY=on").await;
+    let click = |step| screens::click(&format!("memory:{}:{step}", bob().id));
+    bot.show(bob(), click("enable")).await;
+    let sheet = bot.folder.path().join(format!("membres/{}.md", bob().id));
+    let obstacle = sheet.with_extension("md.tmp");
+    fs::create_dir_all(&obstacle).unwrap();
+    fs::write(&sheet, "likes tea").unwrap();
+    bot.show(bob(), click("disable")).await;
+    pass(3600).await;
+    assert!(sheet.exists());
+    fs::remove_dir(obstacle).unwrap();
+    pass(300).await;
+    assert!(!sheet.exists());
 }

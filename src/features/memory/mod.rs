@@ -32,7 +32,10 @@ impl Feature for MemoryFeature {
             .command(MemoryCommand { memory: context.memory.clone(), is_about_server: false })
             .command(MemoryCommand { memory: context.memory.clone(), is_about_server: true });
         let Some(memory) = context.memory.get() else { return Ok(parts) };
-        Ok(parts.tool(tools::MemoryTool(memory.clone())).tool(tools::RecallTool(memory.clone())))
+        Ok(parts
+            .tool(tools::MemoryTool(memory.clone()))
+            .tool(tools::RecallTool(memory.clone()))
+            .task(memory.clone().retry_failed_opt_outs()))
     }
 
     fn summary(&self) -> Option<String> {
