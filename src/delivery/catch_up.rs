@@ -13,6 +13,7 @@ use super::{
     records::{Arrival, Records},
 };
 use crate::delivery::journal::Queue;
+use crate::delivery::route;
 use crate::{
     chat::{ChatError, ChatReader, Message, Permissions, Server},
     config::ConversationSettings,
@@ -144,10 +145,14 @@ impl CatchUp<'_> {
         }
         for message in &range.messages {
             self.records.refresh(message, server);
-            if message.id > since.max(answered_up_to)
-                && !has_reply(message, &range.messages, server)
-            {
+            if message.id <= since {
+                continue;
+            }
+            if message.id > answered_up_to && !has_reply(message, &range.messages, server) {
                 self.records.accept(message, server, Arrival::Missed);
+            } else if route::is_for_bot(message, server, false) {
+                // Or an edit would pass for a new mention.
+                self.records.journal.update_if(|journal| journal.seen.take(message.id));
             }
         }
         // Discord answers a bot that may not read with an empty list.

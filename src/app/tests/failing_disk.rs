@@ -67,3 +67,14 @@ async fn an_opt_out_is_finished_once_the_disk_is_back_even_if_nobody_writes() {
     pass(300).await;
     assert!(!sheet.exists());
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_mention_that_the_journal_never_held_is_not_answered_again_when_it_is_edited() {
+    let mut bot = Bot::start("").await;
+    pass(1).await;
+    fs::create_dir(bot.folder.path().join("delivery.json.tmp")).unwrap();
+    let mention = bot.mention(GENERAL, alice(), "hello").await;
+    bot.restart().await;
+    bot.edit(&mention, "hello there").await;
+    assert_eq!(bot.chat.said().len(), 1);
+}
