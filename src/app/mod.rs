@@ -1,12 +1,17 @@
 //! Builds the running bot from the settings and the list of features, and watches its tasks.
 
+mod change;
 mod config;
+mod model_check;
 mod services;
 #[cfg(test)]
 mod tests;
 pub mod watchers;
 
-use std::sync::Arc;
+use std::{
+    mem,
+    sync::{Arc, atomic::AtomicBool},
+};
 
 pub use config::Config;
 use futures::future::BoxFuture;
@@ -19,24 +24,29 @@ use crate::{
     agent::Agent,
     attachments::FileReader,
     chat::{StatusLine, Trigger},
-    config::Personality,
+    config::{Overrides, Personality, Settings, Sources},
     delivery::{Delivery, Records},
     discord::Commands,
-    features::{BuildContext, Command, CommandContext, Parts},
+    features::{BuildContext, Command, CommandContext, Parts, settings::ChangeRequest},
     memory::{Availability, SharedMemory},
     presence::Mood,
-    storage::FileError,
+    storage::{FileError, Store},
     util::{Current, Instances},
 };
-use std::sync::atomic::AtomicBool;
 
 const TRIGGERS_BUFFERED: usize = 256;
+const CHANGES_BUFFERED: usize = 8;
 
 /// The running bot, apart from its connection to the gateway.
 pub struct App {
     pub delivery: Arc<Delivery>,
     pub commands: Current<Commands>,
+    pub settings: Current<Settings>,
     agent: Current<Agent>,
+    /// The text of the settings in use.
+    sources: Sources,
+    overrides: Arc<Store<Overrides>>,
+    changes: mpsc::Receiver<ChangeRequest>,
     builder: Builder,
     /// Those of the features, and the renewals of the cache.
     tasks: JoinSet<()>,
@@ -46,6 +56,7 @@ pub struct App {
 struct Builder {
     services: Services,
     triggers: mpsc::Sender<Trigger>,
+    changes: mpsc::Sender<ChangeRequest>,
     instances: Instances,
     memory: SharedMemory,
 }
@@ -65,9 +76,17 @@ impl App {
         stop: CancellationToken,
     ) -> Result<(Self, mpsc::Receiver<Trigger>), FileError> {
         let (triggers, inbox) = mpsc::channel(TRIGGERS_BUFFERED);
+        let (change_sender, changes) = mpsc::channel(CHANGES_BUFFERED);
+        let overrides = services.folder.store::<Overrides>()?;
+        // Those that `.env` has overtaken go, or its former value would bring them back.
+        overrides.update_if(|stored| {
+            let in_use = config.sources.overrides();
+            mem::replace(stored, in_use.clone()) != *in_use
+        });
         let mut builder = Builder {
             services,
             triggers,
+            changes: change_sender,
             instances: Instances::default(),
             memory: SharedMemory::default(),
         };
@@ -79,7 +98,11 @@ impl App {
             delivery: Delivery::new(records, agent.clone(), reader.clone(), writer.clone(), stop),
             commands: Current::new(builder.commands(build.commands, &agent)),
             tasks: JoinSet::new(),
+            settings: Current::new(config.settings.clone()),
             agent,
+            sources: config.sources.clone(),
+            overrides,
+            changes,
             builder,
         };
         app.start_tasks(build.tasks);
@@ -87,14 +110,12 @@ impl App {
     }
 
     /// Builds the bot again. Turns under way finish as they began. An error changes nothing.
-    #[cfg_attr(
-        not(test),
-        expect(dead_code, reason = "nothing changes the settings of a running bot yet")
-    )]
-    pub async fn reconfigure(&mut self, config: &Config) -> Result<(), FileError> {
+    async fn reconfigure(&mut self, config: &Config) -> Result<(), FileError> {
         let build = self.builder.build(config).await?;
         let settings = &config.settings;
         self.builder.services.ledger.set_limits(settings.budget, settings.conversation.timezone);
+        self.sources = config.sources.clone();
+        self.settings.set(settings.clone());
         self.agent.set(build.agent);
         self.commands.set(self.builder.commands(build.commands, &self.agent));
         self.tasks.shutdown().await;
@@ -120,23 +141,38 @@ impl App {
         self.builder.triggers.clone()
     }
 
-    /// Never returns. A feature whose task has panicked leaves the others running.
-    pub async fn watch_tasks(&mut self) {
-        while let Some(ended) = self.tasks.join_next().await {
-            if ended.is_err() {
-                error!("a background task has stopped; restart the bot to have it back");
+    /// Never returns. It makes the changes that are asked for, one at a time, and watches the
+    /// features' tasks: one that panics leaves the others running.
+    pub async fn supervise(&mut self) {
+        loop {
+            tokio::select! {
+                Some(request) = self.changes.recv() => {
+                    let ChangeRequest { setting, value, author, done } = request;
+                    let _ = done.send(self.change(setting, value.as_deref(), &author).await);
+                }
+                Some(ended) = self.tasks.join_next() => {
+                    if ended.is_err() {
+                        error!("a background task has stopped; restart the bot to have it back");
+                    }
+                }
             }
         }
-        std::future::pending().await
     }
 
     /// Nothing new then starts by itself, while the last answers finish.
     pub fn stop_tasks(&mut self) {
         self.tasks.abort_all();
+        self.changes.close();
+        // Dropping a request tells its author that it failed.
+        while self.changes.try_recv().is_ok() {}
     }
 
     pub async fn save(&self) {
-        tokio::join!(self.delivery.save(), self.builder.services.ledger.save());
+        tokio::join!(
+            self.delivery.save(),
+            self.builder.services.ledger.save(),
+            self.overrides.save()
+        );
         self.builder.memory.save().await;
     }
 }
@@ -149,11 +185,17 @@ impl Builder {
             None => Availability::Off,
         };
         let services = &self.services;
-        let personality = Arc::new(Personality::new(settings.personality_file.clone()));
+        let path = &settings.personality_file;
+        let edits = services.folder.store()?;
+        // The same one goes on, with the last good text of its file.
+        let personality =
+            self.instances.get_or_open(path.clone(), || Personality::new(path.clone(), edits));
         // Read once now, so that a fault is in the log before the first message.
         personality.current();
         let context = BuildContext {
             settings,
+            values: config.sources.visible_values(),
+            changes: self.changes.clone(),
             features: &config.features,
             folder: &services.folder,
             instances: &self.instances,

@@ -4,40 +4,55 @@ use std::{sync::Arc, time::Duration};
 
 use tokio::{task::JoinSet, time};
 
+use super::{App, Services};
 use crate::{
     chat::ChatReader,
     claude::Claude,
     config::Settings,
     discord::{Alerts, Discord},
-    storage::{DataFolder, FileError, Heartbeat},
-    util::Incident,
+    spending::Ledger,
+    storage::{FileError, Heartbeat},
+    util::{Current, Incident},
 };
 
 const CHECK_MODEL_EVERY: Duration = Duration::from_secs(24 * 3600);
 
 /// Dropping the set stops them.
-pub fn start(
-    settings: &Settings,
-    folder: &DataFolder,
-    discord: &Arc<Discord>,
-    claude: Claude,
-) -> Result<JoinSet<()>, FileError> {
+pub fn start(app: &App, discord: &Arc<Discord>) -> Result<JoinSet<()>, FileError> {
+    let Services { folder, http, ledger, .. } = &app.builder.services;
     let mut tasks = JoinSet::new();
     // A disk too full for an empty file is no reason to stay off. `health` then fails, as it should.
     if let Ok(heartbeat) = Heartbeat::open(folder) {
         tasks.spawn(keep_beating(heartbeat, Arc::clone(discord)));
     }
-    if let Some(owner) = discord.owner().filter(|_| settings.discord.sends_alerts) {
-        let alerts = Alerts::open(folder, owner, settings.conversation.language)?;
+    if let Some(owner) = discord.owner().filter(|_| app.settings.get().discord.sends_alerts) {
+        let alerts = Alerts::open(folder, owner, app.settings.clone())?;
         tasks.spawn(alerts.run(Arc::clone(discord)));
     }
-    tasks.spawn(keep_checking_model(claude));
+    tasks.spawn(keep_checking_model(app.settings.clone(), http.clone(), ledger.clone()));
     Ok(tasks)
 }
 
-async fn keep_checking_model(claude: Claude) {
+/// Each day, and as soon as another model is chosen.
+async fn keep_checking_model(
+    mut settings: Current<Settings>,
+    http: reqwest::Client,
+    ledger: Ledger,
+) {
     loop {
-        time::sleep(CHECK_MODEL_EVERY).await;
+        let model = settings.get().claude.model.clone();
+        let replaced = async {
+            while settings.get().claude.model == model {
+                settings.changed().await;
+            }
+        };
+        if time::timeout(CHECK_MODEL_EVERY, replaced).await.is_ok() {
+            let open = Incident::watch().borrow().clone();
+            for incident in open.iter().filter(|it| matches!(it, Incident::Retiring { .. })) {
+                incident.close();
+            }
+        }
+        let claude = Claude::new(http.clone(), settings.get().claude.clone(), ledger.clone());
         // A refusal is reported by the next answer that meets it.
         let _ = claude.check_and_report().await;
     }

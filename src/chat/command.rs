@@ -26,7 +26,6 @@ pub struct Label {
 #[derive(Debug, Clone)]
 pub enum CommandOption {
     Member(Label),
-    Text(Label),
     /// A text for which the command makes suggestions as the member types.
     Autocompleted(Label),
 }

@@ -7,6 +7,8 @@ pub const CARD_WIDTH: usize = 4000;
 pub const MOST_FIELDS: usize = 5;
 /// In a menu, and among the suggestions for an option.
 pub const MOST_CHOICES: usize = 25;
+/// For each text of a [`Choice`].
+pub const LONGEST_CHOICE: usize = 100;
 
 /// A message that answers a command.
 #[derive(Debug, Default)]

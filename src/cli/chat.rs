@@ -25,10 +25,11 @@ use crate::{
     app::{App, Config, Services},
     chat::{ChatReader, Picture, VoiceLink},
     claude::Model,
+    config::PersonalityEdits,
     features::skills,
     locale::{Language, text},
     spending::{Ledger, Purpose},
-    storage::DataFolder,
+    storage::{self, DataFolder, Document},
     util::http,
 };
 
@@ -71,6 +72,9 @@ async fn start_and_talk(mut config: Config) -> Result<bool, Problems> {
     if let Err(cause) = skills::copy(config.settings.data_folder(), scratch.path()) {
         warn!("the bot's skills cannot be read: {cause}");
     }
+    let edits: PersonalityEdits = storage::peek_in(config.settings.data_folder());
+    let edits = storage::encode(&edits).map_err(explain::other)?;
+    fs::write(scratch.path().join(PersonalityEdits::FILE), edits).map_err(explain::other)?;
     leave_out_discord(&mut config, scratch.path());
     let chat = Arc::new(OfflineChat::new());
     let services = Services {

@@ -4,12 +4,12 @@ use std::{env, path::Path};
 
 use futures::future::join_all;
 
-use super::{block_on, detached_claude, explain, explain::Problems, terminal::say};
+use super::{block_on, detached_claude, explain, explain::Problems, origins, terminal::say};
 use crate::{
     app::Config,
     attachments,
     chat::{ChatReader, Server, markup::DATE_FORMAT},
-    config::{Personality, Settings},
+    config::{Overrides, Personality, PersonalityEdits, Settings},
     delivery::Records,
     discord,
     discord::{Discord, DiscordProblem},
@@ -19,6 +19,7 @@ use crate::{
     },
     locale::text,
     spending::Ledger,
+    storage,
     storage::DataFolder,
     util::{ChannelId, clock, http},
 };
@@ -39,6 +40,7 @@ pub fn main(config: Config) -> bool {
         findings.push(Good(text!(language, "doctor-settings")));
     }
     findings.extend(config.findings.warnings.iter().cloned().map(Warning));
+    findings.extend(origins::findings(&config));
     match block_on(check_all(&config)) {
         Ok(more) => findings.extend(more),
         Err(problems) => findings.extend(problems.into_iter().map(Failure)),
@@ -215,11 +217,17 @@ impl Doctor<'_> {
         }
         findings.extend(self.context.damaged(Records::inspect(settings)));
         findings.extend(self.context.damaged(Ledger::inspect(folder)));
+        findings.extend(self.context.file::<Overrides>());
+        findings.extend(self.context.file::<PersonalityEdits>());
         if findings.is_empty() {
             findings.push(Good(text!(language, "doctor-data", path = folder.display())));
         }
         let path = settings.personality_file.display();
-        findings.push(match Personality::new(settings.personality_file.clone()).read(language) {
+        let file_text = Personality::read_file(&settings.personality_file, language);
+        let is_edited =
+            storage::peek_in::<PersonalityEdits>(folder).is_in_use(file_text.as_deref().ok());
+        findings.push(match file_text {
+            _ if is_edited => Good(text!(language, "doctor-personality-edited", path = path)),
             Ok(_) => Good(text!(language, "doctor-personality", path = path)),
             Err(cause) => {
                 Warning(text!(language, "doctor-no-personality", path = path, cause = cause))

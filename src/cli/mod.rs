@@ -10,6 +10,7 @@ mod explain;
 mod log_file;
 mod logging;
 mod offline_chat;
+mod origins;
 mod signals;
 mod terminal;
 

@@ -62,11 +62,11 @@ async fn run(config: &Config, folder: DataFolder) -> Result<(), Problems> {
         home = check_services(settings, &discord, &claude) => home?,
     };
 
-    let _watchers = watchers::start(settings, &folder, &discord, claude).map_err(unreadable)?;
     let hash_file = folder.file(Commands::HASH_FILE);
     let services = Services::real(folder, http, ledger, &discord);
     let stop = CancellationToken::new();
     let (mut app, inbox) = App::start(config, services, stop.clone()).await.map_err(unreadable)?;
+    let _watchers = watchers::start(&app, &discord).map_err(unreadable)?;
     let listener =
         Listener::new(discord, app.commands.clone(), &application, home, hash_file, app.triggers());
 
@@ -81,14 +81,15 @@ async fn run(config: &Config, folder: DataFolder) -> Result<(), Problems> {
         tokio::select! {
             () = signals.next() => stop.cancel(),
             () = stop.cancelled() => {}
-            () = app.watch_tasks() => {}
+            () = app.supervise() => {}
         }
         app.stop_tasks();
+        let timeout = app.settings.get().claude.timeout;
         info!("stopping, once the answers in progress are out");
         tokio::select! {
             _ = delivery => {}
             () = signals.next() => warn!("asked again: stopping now"),
-            () = time::sleep(settings.claude.timeout + TIME_TO_POST) => warn!("an answer is left for the next start"),
+            () = time::sleep(timeout + TIME_TO_POST) => warn!("an answer is left for the next start"),
         }
         app.save().await;
     };

@@ -1,11 +1,15 @@
 //! `.env` as people save it. Each line is rewritten in the strict form that dotenvy reads.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, path::Path};
 
-use crate::{storage::encoding, util::text::is_invisible};
+use crate::{
+    storage,
+    storage::encoding,
+    util::text::{is_invisible, one_line},
+};
 
 /// The settings in `.env`, and what could not be read of it.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct EnvFile {
     pub values: BTreeMap<String, String>,
     /// Numbers of the lines that are neither a setting nor a comment.
@@ -14,12 +18,26 @@ pub struct EnvFile {
     pub unclosed: Vec<String>,
     /// Nothing is read from such a file.
     pub is_not_text: bool,
+    /// Why the file could not be opened, if it exists.
+    pub read_error: Option<String>,
+    /// There is no such file, but one with `.txt` at the end: Notepad adds it, and Explorer hides it.
+    pub is_misnamed: bool,
 }
 
 /// Word processors and macOS's TextEdit turn straight quotes into the others.
 const QUOTES: [(char, char); 5] = [('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’'), ('«', '»')];
 
 impl EnvFile {
+    pub fn read(path: &Path) -> Self {
+        match storage::read_if_present(path) {
+            Ok(Some(bytes)) => Self::parse(&bytes),
+            Ok(None) => {
+                Self { is_misnamed: path.with_extension("txt").exists(), ..Self::default() }
+            }
+            Err(cause) => Self { read_error: Some(cause.to_string()), ..Self::default() },
+        }
+    }
+
     pub fn parse(bytes: &[u8]) -> Self {
         let Ok(decoded) = encoding::decode(bytes) else {
             return Self { is_not_text: true, ..Self::default() };
@@ -42,8 +60,16 @@ impl EnvFile {
             }
         }
         let values = dotenvy::from_read_iter(strict.as_bytes()).flatten().collect();
-        Self { values, unreadable_lines, unclosed, is_not_text: false }
+        Self { values, unreadable_lines, unclosed, ..Self::default() }
     }
+}
+
+/// Reads a value that was typed in Discord as the end of a line. `None` if a quote is left open.
+///
+/// `${NAME}` is left as it is: it would show a key to whoever typed it.
+pub fn typed_value(typed: &str) -> Option<String> {
+    let line = one_line(&typed.replace(is_invisible, ""));
+    Some(clean(&value_of(&line)?).to_owned())
 }
 
 /// Trims a value and removes one pair of outer quotes, which `docker --env-file` leaves in.

@@ -1,29 +1,31 @@
 //! Settings: read from `.env` and the environment, checked, and explained when they are wrong.
 
+pub mod catalogue;
 mod env_edit;
 mod env_file;
 mod memory;
+mod overrides;
 mod personality;
 mod presence;
 mod reader;
 mod settings;
-
-use std::{collections::BTreeMap, path::Path};
+mod sources;
 
 pub use env_edit::save_values;
-use env_file::EnvFile;
+pub use env_file::typed_value;
 pub use memory::{LARGEST_MEMORY_FILE, MemorySettings};
-pub use personality::{BUILT_IN as BUILT_IN_PERSONALITY, Personality};
+pub use overrides::{Override, Overrides};
+pub use personality::{
+    BUILT_IN as BUILT_IN_PERSONALITY, Personality, PersonalityEdits, PersonalityView,
+};
 pub use presence::{Night, PresenceSettings, SourceSettings, StatusKind};
-pub use reader::{Reader, absolute};
+pub use reader::{ALL_TOOLS, Reader, absolute, is_off, items};
 pub use settings::{
     Budget, ClaudeSettings, ConversationSettings, DiscordSettings, Effort, FileSettings, Settings,
 };
+pub use sources::{Origin, Sources, VisibleValues};
 
-use crate::{
-    locale::{Language, text},
-    storage,
-};
+use crate::locale::Language;
 
 pub const ENV_FILE: &str = ".env";
 
@@ -44,41 +46,10 @@ impl Findings {
     }
 }
 
-impl Reader {
-    /// A reader of `.env` in the working folder, and of the environment.
-    pub fn of_this_process() -> Self {
-        let mut environment = BTreeMap::new();
-        for (name, value) in std::env::vars_os() {
-            if let (Ok(name), Ok(value)) = (name.into_string(), value.into_string()) {
-                environment.insert(name, value);
-            }
-        }
-        let file = storage::read_if_present(Path::new(ENV_FILE));
-        let bytes = file.as_ref().ok().and_then(Option::as_deref).unwrap_or_default();
-        let mut reader = Self::from_sources(bytes, environment);
-        let language = reader.language;
-        match file {
-            Err(cause) => {
-                reader.findings.problems.push(text!(language, "env-unreadable", cause = cause));
-            }
-            // Notepad adds the extension, and Explorer hides it.
-            Ok(None) if Path::new(".env.txt").exists() => {
-                reader.findings.warnings.push(text!(language, "env-misnamed"));
-            }
-            Ok(_) => {}
-        }
-        reader
-    }
-
-    pub fn from_sources(env_file: &[u8], environment: BTreeMap<String, String>) -> Self {
-        Self::new(EnvFile::parse(env_file), environment)
-    }
-}
-
 /// The settings that these lines of `.env` give, for unit tests.
 #[cfg(test)]
 pub fn settings_from(lines: impl AsRef<[u8]>) -> Settings {
-    Settings::read(&mut Reader::from_sources(lines.as_ref(), BTreeMap::new()))
+    Settings::read(&mut Reader::from_sources(lines.as_ref(), [].into()))
 }
 
 /// The language of start-up errors: the chosen one, else the system's.

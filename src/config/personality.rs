@@ -1,77 +1,181 @@
-//! The personality file, which the owner may edit while the bot runs.
+//! The personality: a file that the owner may edit while the bot runs, or an edit made in Discord.
 
-use std::{fs, io, path::PathBuf, sync::Arc};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 use tracing::{info, warn};
 
 use crate::{
     locale::{Language, text},
-    storage::encoding,
+    storage::{Document, Store, encoding},
 };
 
 pub const BUILT_IN: &str = include_str!("../../personality_prompt.txt");
 
-/// The text that tells the model who it is, read from its file.
+/// The text that tells the model who it is. The later of its file and of an edit wins.
 pub struct Personality {
     path: PathBuf,
-    state: Mutex<State>,
+    edits: Arc<Store<PersonalityEdits>>,
+    file: Mutex<FileState>,
 }
 
-struct State {
+/// What was done to the personality in Discord.
+#[derive(Default, Serialize, Deserialize)]
+pub struct PersonalityEdits {
+    edit: Option<Edit>,
+    /// The text that was in use before the last change.
+    previous: Option<String>,
+}
+
+/// The texts that an administrator can choose between.
+pub struct PersonalityView {
+    /// The one in use.
+    pub text: Arc<str>,
+    pub file_text: Arc<str>,
+    pub previous: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Edit {
+    text: String,
+    /// The digest of the file's text then. Once the file holds another, that is the later change.
+    replaces: String,
+}
+
+struct FileState {
     last_good: Arc<str>,
     /// Kept so that a lasting fault is logged once.
     fault: Option<String>,
 }
 
 impl Personality {
-    pub fn new(path: PathBuf) -> Self {
-        Self { path, state: Mutex::new(State { last_good: BUILT_IN.trim().into(), fault: None }) }
+    pub fn new(path: PathBuf, edits: Arc<Store<PersonalityEdits>>) -> Self {
+        let file = Mutex::new(FileState { last_good: BUILT_IN.trim().into(), fault: None });
+        Self { path, edits, file }
     }
 
-    /// The file's text or, if it cannot be used, the last good one.
-    ///
     /// The file is read each time: it is small, and a date can miss a quick edit.
     pub fn current(&self) -> Arc<str> {
-        let read = self.read(Language::English);
-        let mut state = self.state.lock();
-        let path = self.path.display();
-        match &read {
-            Ok(text) if **text != *state.last_good => {
-                info!("personality read from {path}");
-                state.last_good = text.as_str().into();
-            }
-            Err(fault) if state.fault.as_ref() != Some(fault) => {
-                warn!(
-                    "PERSONALITY_FILE {path} is not used ({fault}); keeping the last good or built-in text"
-                );
-            }
-            _ => {}
+        let file_text = self.follow_file();
+        self.edited_text().unwrap_or(file_text)
+    }
+
+    pub fn view(&self) -> PersonalityView {
+        let file_text = self.follow_file();
+        PersonalityView {
+            text: self.edited_text().unwrap_or(Arc::clone(&file_text)),
+            file_text,
+            previous: self.edits.read(|edits| edits.previous.clone()),
         }
-        state.fault = read.err();
-        Arc::clone(&state.last_good)
+    }
+
+    /// Puts a text in use, and leaves the file as it is. Says whether it is another text.
+    pub fn replace(&self, text: &str) -> bool {
+        let view = self.view();
+        self.edits.update_if(|edits| {
+            if *view.text == *text {
+                return false;
+            }
+            edits.previous = Some(view.text.to_string());
+            edits.edit = None;
+            if *view.file_text != *text {
+                edits.edit =
+                    Some(Edit { text: text.to_owned(), replaces: digest(&view.file_text) });
+            }
+            true
+        })
+    }
+
+    /// Says whether the edits are on disk.
+    pub async fn save(&self) -> bool {
+        self.edits.save().await
     }
 
     /// The error says why the file cannot be used.
-    pub fn read(&self, language: Language) -> Result<String, String> {
-        let bytes = fs::read(&self.path).map_err(|error: io::Error| error.to_string())?;
+    pub fn read_file(path: &Path, language: Language) -> Result<String, String> {
+        let bytes = fs::read(path).map_err(|error| error.to_string())?;
         let decoded = encoding::decode(&bytes).map_err(|_| text!(language, "file-not-text"))?;
         match decoded.text.trim() {
             "" => Err(text!(language, "file-empty")),
             text => Ok(text.to_owned()),
         }
     }
+
+    fn edited_text(&self) -> Option<Arc<str>> {
+        self.edits.read(|edits| Some(edits.edit.as_ref()?.text.as_str().into()))
+    }
+
+    /// The file's text or, if it cannot be used, the last good one. A new text ends the edit.
+    fn follow_file(&self) -> Arc<str> {
+        let read = Self::read_file(&self.path, Language::English);
+        let mut file = self.file.lock();
+        let path = self.path.display();
+        match &read {
+            Ok(text) if **text != *file.last_good => {
+                info!("personality read from {path}");
+                file.last_good = text.as_str().into();
+            }
+            Err(fault) if file.fault.as_ref() != Some(fault) => {
+                warn!(
+                    "PERSONALITY_FILE {path} is not used ({fault}); keeping the last good or built-in text"
+                );
+            }
+            _ => {}
+        }
+        self.edits.update_if(|edits| {
+            if edits.is_in_use(read.as_deref().ok()) {
+                return false;
+            }
+            let Some(edit) = edits.edit.take() else { return false };
+            info!("{path} has changed, and takes over from the personality edited in Discord");
+            edits.previous = Some(edit.text);
+            true
+        });
+        file.fault = read.err();
+        Arc::clone(&file.last_good)
+    }
+}
+
+impl PersonalityEdits {
+    /// Whether an edit takes the place of a file that holds this text, or that cannot be used.
+    pub fn is_in_use(&self, file_text: Option<&str>) -> bool {
+        let Some(edit) = &self.edit else { return false };
+        file_text.is_none_or(|text| digest(text) == edit.replaces)
+    }
+}
+
+impl Document for PersonalityEdits {
+    const FILE: &'static str = "personality_edits.json";
+    const IS_INDENTED: bool = true;
+}
+
+impl PersonalityView {
+    /// A short mark that changes with the text in use.
+    pub fn version(&self) -> String {
+        digest(&self.text).chars().take(16).collect()
+    }
+}
+
+fn digest(text: &str) -> String {
+    format!("{:x}", Sha256::digest(text))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    #[test]
-    fn follows_the_file_and_keeps_the_last_good_text() {
+    #[tokio::test]
+    async fn follows_the_file_and_keeps_the_last_good_text() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("personality.txt");
-        let personality = Personality::new(path.clone());
+        let personality =
+            Personality::new(path.clone(), Arc::new(Store::in_memory(PersonalityEdits::default())));
         assert_eq!(&*personality.current(), BUILT_IN.trim());
         for (bytes, expected) in [
             ("\u{feff}Un\r\npirate\r\n".as_bytes(), "Un\npirate"),

@@ -9,16 +9,14 @@ use std::{
 use reqwest::Url;
 use unicode_normalization::UnicodeNormalization;
 
-use super::{
-    Findings,
-    env_file::{EnvFile, clean},
-    owner_language,
-};
+use super::{Findings, Sources, owner_language};
 use crate::{
     locale::{Language, text},
     util::{Id, Secret, Usd, text},
 };
 
+/// In `TOOLS`, it stands for every word.
+pub const ALL_TOOLS: &str = "all";
 /// A longer bad value is not repeated: it may be a secret pasted on the wrong line.
 const LONGEST_VALUE_SHOWN: usize = 30;
 /// An unknown name within this many typing mistakes of a known one gets a warning.
@@ -26,30 +24,32 @@ const NEAR_NAME: usize = 2;
 
 /// The owner's settings as text, with what has been read of them and what was wrong.
 pub struct Reader {
-    file: EnvFile,
-    environment: BTreeMap<String, String>,
+    pub sources: Sources,
     pub language: Language,
     pub findings: Findings,
     pub names_read: BTreeSet<&'static str>,
     /// Every secret that has been read, to be hidden wherever it could show.
     pub secrets: Vec<Secret>,
     /// The words that `TOOLS` may hold, as features have asked for them.
-    tool_names: Vec<&'static str>,
+    pub tool_names: Vec<&'static str>,
 }
 
 impl Reader {
-    pub(super) fn new(file: EnvFile, environment: BTreeMap<String, String>) -> Self {
-        let chosen =
-            [&file.values, &environment].into_iter().find_map(|from| lookup(from, "BOT_LANGUAGE"));
-        let language = owner_language(chosen);
+    pub fn new(sources: Sources) -> Self {
+        let language = owner_language(sources.value("BOT_LANGUAGE"));
         let mut findings = Findings::default();
-        if file.is_not_text {
+        if let Some(cause) = &sources.file.read_error {
+            findings.problems.push(text!(language, "env-unreadable", cause = cause));
+        }
+        if sources.file.is_not_text {
             let cause = text!(language, "file-not-text");
             findings.problems.push(text!(language, "env-unreadable", cause = cause));
         }
+        if sources.file.is_misnamed {
+            findings.warnings.push(text!(language, "env-misnamed"));
+        }
         Self {
-            file,
-            environment,
+            sources,
             language,
             findings,
             names_read: BTreeSet::new(),
@@ -58,24 +58,27 @@ impl Reader {
         }
     }
 
-    /// The value in `.env`, else the one in the environment. Blank counts as unset.
+    pub fn from_sources(env_file: &[u8], environment: BTreeMap<String, String>) -> Self {
+        Self::new(Sources::new(env_file, environment))
+    }
+
+    /// The value set in Discord, else in `.env`, else in the environment. Blank counts as unset.
     pub fn text(&mut self, name: &'static str) -> Option<String> {
         self.names_read.insert(name);
-        let file = lookup(&self.file.values, name);
-        let environment = lookup(&self.environment, name);
-        if file.zip(environment).is_some_and(|(file, environment)| file != environment) {
+        if self.sources.is_set_twice(name) {
             self.findings.warnings.push(text!(self.language, "setting-set-twice", name = name));
         }
-        if self.file.unclosed.iter().any(|unclosed| unclosed == name) {
+        if self.sources.file.unclosed.iter().any(|unclosed| unclosed == name) {
             self.findings.problems.push(text!(self.language, "setting-unclosed", name = name));
         }
-        file.or(environment).map(str::to_owned)
+        self.sources.value(name).map(str::to_owned)
     }
 
     /// A variable that is not among the settings read so far. Windows spells `PATH` as `Path`.
     pub fn foreign(&self, name: &str) -> Option<&str> {
         let is_own = self.names_read.iter().any(|own| own.eq_ignore_ascii_case(name));
-        let mut variables = self.file.values.iter().chain(&self.environment).filter(|_| !is_own);
+        let mut variables =
+            self.sources.file.values.iter().chain(&self.sources.environment).filter(|_| !is_own);
         let (_, value) = variables
             .find(|(other, value)| other.eq_ignore_ascii_case(name) && !value.is_empty())?;
         Some(value)
@@ -107,9 +110,8 @@ impl Reader {
 
     /// Reports the setting if it is unset; `help` is the text that says where to find its value.
     pub fn require(&mut self, name: &'static str, help: &str) {
-        let is_set =
-            [&self.file.values, &self.environment].iter().any(|from| lookup(from, name).is_some());
-        if !is_set && !self.file.unclosed.iter().any(|unclosed| unclosed == name) {
+        let is_set = self.sources.value(name).is_some();
+        if !is_set && !self.sources.file.unclosed.iter().any(|unclosed| unclosed == name) {
             let help = text!(self.language, help);
             self.findings.missing.push(name);
             self.findings.problems.push(text!(
@@ -137,13 +139,14 @@ impl Reader {
         if !self.tool_names.contains(&name) {
             self.tool_names.push(name);
         }
-        let listed = lookup(&self.file.values, "TOOLS").or(lookup(&self.environment, "TOOLS"));
+        let listed = self.sources.value("TOOLS");
         let listed = text::caseless(listed.unwrap_or_default());
-        items(&listed).any(|word| word == name)
+        items(&listed).any(|word| word == name || word == ALL_TOOLS)
     }
 
     fn check_tools(&mut self) {
-        let known = self.tool_names.clone();
+        let mut known = self.tool_names.clone();
+        known.push(ALL_TOOLS);
         let is_known = |word: &str| known.iter().any(|name| name.eq_ignore_ascii_case(word));
         self.parsed(
             "TOOLS",
@@ -261,10 +264,11 @@ impl Reader {
     /// Adds what only shows once every known name has been read.
     pub fn finish(&mut self) {
         self.check_tools();
-        for line in &self.file.unreadable_lines {
+        for line in &self.sources.file.unreadable_lines {
             self.findings.warnings.push(text!(self.language, "env-bad-line", line = line));
         }
-        for name in self.file.values.keys().filter(|name| !self.names_read.contains(name.as_str()))
+        for name in
+            self.sources.file.values.keys().filter(|name| !self.names_read.contains(name.as_str()))
         {
             let distances = self
                 .names_read
@@ -321,11 +325,8 @@ fn may_separate_thousands(amount: &str) -> bool {
     rest.len() == 3 && !whole.trim_start_matches(['+', '0']).is_empty()
 }
 
-fn lookup<'a>(values: &'a BTreeMap<String, String>, name: &str) -> Option<&'a str> {
-    values.get(name).map(|value| clean(value)).filter(|value| !value.is_empty())
-}
-
-fn items(list: &str) -> impl Iterator<Item = &str> {
+/// The items of a list, between commas or spaces.
+pub fn items(list: &str) -> impl Iterator<Item = &str> {
     list.split([',', ';', ' ', '、']).filter(|item| !item.is_empty())
 }
 

@@ -10,9 +10,10 @@ use tracing::warn;
 use super::Discord;
 use crate::{
     chat::{ChatError, ChatWriter, MESSAGE_WIDTH, Post},
-    locale::{Language, explain_incident},
+    config::Settings,
+    locale::explain_incident,
     storage::{DataFolder, Document, FileError, Store},
-    util::{Backoff, Fault, Incident, UserId, clock, text::shorten},
+    util::{Backoff, Current, Fault, Incident, UserId, clock, text::shorten},
 };
 
 /// Incidents that come together go in one message.
@@ -23,7 +24,7 @@ const LOOK_AGAIN: Duration = Duration::from_secs(1800);
 pub struct Alerts {
     sent: Arc<Store<SentAlerts>>,
     owner: UserId,
-    language: Language,
+    settings: Current<Settings>,
 }
 
 /// Until when each incident counts as the one that the owner knows of.
@@ -33,8 +34,12 @@ struct SentAlerts {
 }
 
 impl Alerts {
-    pub fn open(folder: &DataFolder, owner: UserId, language: Language) -> Result<Self, FileError> {
-        Ok(Self { sent: folder.store()?, owner, language })
+    pub fn open(
+        folder: &DataFolder,
+        owner: UserId,
+        settings: Current<Settings>,
+    ) -> Result<Self, FileError> {
+        Ok(Self { sent: folder.store()?, owner, settings })
     }
 
     /// Never returns.
@@ -62,6 +67,7 @@ impl Alerts {
 
     /// A sentence for each incident that the owner has not been told of.
     fn news(&self, before: &[Incident], open: &[Incident]) -> Vec<String> {
+        let language = self.settings.get().conversation.language;
         let mut news = BTreeMap::new();
         self.sent.update_if(|sent| {
             // Credit that runs out again is news. A disk at its limit fails on and off, which is not.
@@ -74,10 +80,7 @@ impl Alerts {
             for incident in open {
                 if !sent.until.contains_key(&key(incident)) {
                     let whole_path = |path: &Path| path.display().to_string();
-                    news.insert(
-                        key(incident),
-                        explain_incident(incident, self.language, whole_path),
-                    );
+                    news.insert(key(incident), explain_incident(incident, language, whole_path));
                 }
             }
             false

@@ -1,28 +1,25 @@
 //! Posts, screens and forms, in the shape that Discord takes.
 
-use serde_json::json;
+use serde_json::{Value, json};
 use serenity::all::{
     ButtonStyle, CreateActionRow, CreateButton, CreateEmbed, CreateInputText, CreateModal,
     CreateSelectMenu, CreateSelectMenuKind, CreateSelectMenuOption, InputTextStyle, MessageFlags,
 };
 
-use crate::chat::NewPoll;
 use crate::{
     chat::{
-        MESSAGE_WIDTH, Post,
+        MESSAGE_WIDTH, NewPoll, Post,
         screen::{
-            Audience, Button, CARD_WIDTH, Card, Choice, Field, Form, MOST_CHOICES, Menu, Screen,
-            Style,
+            Audience, Button, CARD_WIDTH, Card, Choice, Field, Form, LONGEST_CHOICE, MOST_CHOICES,
+            Menu, Screen, Style,
         },
     },
     discord::rest::Payload,
     util::text::shorten,
 };
-use serde_json::Value;
 
 const BUTTONS_PER_ROW: usize = 5;
 const LONGEST_LABEL: usize = 45;
-const LONGEST_CHOICE: usize = 100;
 const LONGEST_CARD_TITLE: usize = 200;
 
 pub fn post(post: &Post, nonce: &str) -> Payload {

@@ -8,13 +8,13 @@ use rand::rngs::StdRng;
 use reqwest::Url;
 use tokio::sync::mpsc;
 
-use super::{CheckContext, Command, Finding};
+use super::{CheckContext, Command, Finding, settings::ChangeRequest};
 use crate::{
     agent::tools::{Tool, ToolSet},
     attachments::Transcriber,
     chat::{ChatReader, ChatWriter, OptionalPermission, Trigger, VoiceLink},
     claude::Model,
-    config::{Personality, Settings},
+    config::{Personality, Settings, VisibleValues},
     memory::{Availability, SharedMemory},
     presence::{Mood, Presence},
     spending::Ledger,
@@ -52,6 +52,16 @@ pub trait Feature: Send + Sync {
     async fn check(&self, _context: &CheckContext) -> Vec<Finding> {
         Vec::new()
     }
+
+    /// If this setting names one of its models, asks the service about it, free of charge.
+    async fn check_model(
+        &self,
+        _setting: &str,
+        _http: &reqwest::Client,
+        _ledger: &Ledger,
+    ) -> anyhow::Result<()> {
+        Ok(())
+    }
 }
 
 /// An outside service that gets members' words.
@@ -65,6 +75,9 @@ pub struct Recipient {
 /// All that a feature may build on.
 pub struct BuildContext<'a> {
     pub settings: &'a Settings,
+    /// The text of those that Discord may show.
+    pub values: VisibleValues,
+    pub changes: mpsc::Sender<ChangeRequest>,
     /// Those that are on.
     pub features: &'a [Arc<dyn Feature>],
     pub folder: &'a DataFolder,

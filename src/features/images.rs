@@ -20,7 +20,7 @@ use crate::{
     },
     chat::Picture,
     config::{Reader, Settings},
-    spending::{Payer, Purpose},
+    spending::{Ledger, Payer, Purpose},
     storage::FileError,
     util::{Usd, http},
 };
@@ -66,6 +66,18 @@ impl Feature for Images {
     async fn check(&self, context: &CheckContext) -> Vec<Finding> {
         let api = Api::new(&self.api, &context.http, &context.ledger);
         vec![context.service("IMAGE_API_URL", "IMAGE_*", api.check(ENDPOINT).await)]
+    }
+
+    async fn check_model(
+        &self,
+        setting: &str,
+        http: &reqwest::Client,
+        ledger: &Ledger,
+    ) -> anyhow::Result<()> {
+        if setting != NAMES.model {
+            return Ok(());
+        }
+        Api::new(&self.api, http, ledger).check(ENDPOINT).await
     }
 }
 

@@ -14,6 +14,7 @@ mod mcp;
 mod memory;
 mod minecraft;
 mod open_file;
+mod personality;
 mod plans;
 mod polls;
 mod presence;
@@ -21,6 +22,7 @@ mod reactions;
 mod reminders;
 mod reset;
 mod revise;
+pub mod settings;
 pub mod skills;
 mod state;
 mod summary;
@@ -75,6 +77,8 @@ const FEATURES: &[Read] = &[
     reset::read,
     presence::read,
     voice::read,
+    settings::read,
+    personality::read,
     // Last: its file may name any variable that no other feature has read.
     mcp::read,
 ];

@@ -67,6 +67,14 @@ pub fn parse<T: Document>(text: &str, path: &Path) -> anyhow::Result<Parsed<T>> 
     Ok(Parsed { document: serde_json::from_value(json)?, older_version })
 }
 
+/// What the file of `T` in a folder holds, or the default if it cannot be read. It changes nothing.
+pub fn peek_in<T: Document>(folder: &Path) -> T {
+    let path = folder.join(T::FILE);
+    let text = std::fs::read(&path).ok().and_then(|bytes| super::encoding::decode_unicode(&bytes));
+    let parsed = text.and_then(|text| parse(&text, &path).ok());
+    parsed.map(|parsed| parsed.document).unwrap_or_default()
+}
+
 /// What is wrong with the file of `T` in a folder, if it exists. It changes nothing.
 pub fn inspect_in<T: Document>(folder: &Path) -> Option<FileError> {
     inspect_at::<T>(&folder.join(T::FILE))

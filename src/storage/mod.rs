@@ -8,9 +8,7 @@ mod heartbeat;
 pub mod migrations;
 mod store;
 
-#[cfg(test)]
-pub use document::encode;
-pub use document::{Document, Format, inspect_at, inspect_in, parse};
+pub use document::{Document, Format, encode, inspect_at, inspect_in, parse, peek_in};
 pub use files::{
     FileError, back_up, create_folder, inspect, private_file, read_if_present, remove,
     report_damage, report_unsaved, write_atomically,

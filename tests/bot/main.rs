@@ -24,6 +24,7 @@ mod model;
 mod presence;
 mod prompts;
 mod running;
+mod settings;
 #[cfg(unix)]
 mod setup;
 mod start;

@@ -1,9 +1,17 @@
 //! An MCP server that others wrote: the reference one, which `.ci/run` installs in `target/peers`.
 
-use std::{process::Stdio, time::Duration};
+use std::{
+    process::Stdio,
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering},
+    },
+    time::Duration,
+};
 
 use axum::{
     Json, Router,
+    extract::State,
     http::{HeaderMap, StatusCode},
     routing::post,
 };
@@ -32,9 +40,16 @@ pub async fn world_with(servers: Value) -> World {
 
 /// A server of MCP 2026-07-28, with no `initialize`. It is slow to start, and its tool's error quotes the token.
 async fn server_without_initialize() -> String {
-    let answer = async |headers: HeaderMap, Json(request): Json<Value>| {
+    server_that_counts_starts(Arc::default()).await
+}
+
+async fn server_that_counts_starts(starts: Arc<AtomicUsize>) -> String {
+    let answer = async |State(starts): State<Arc<AtomicUsize>>,
+                        headers: HeaderMap,
+                        Json(request): Json<Value>| {
         let mut result = match request["method"].as_str().unwrap() {
             "server/discover" => {
+                starts.fetch_add(1, Ordering::Relaxed);
                 tokio::time::sleep(Duration::from_secs(1)).await;
                 json!({"supportedVersions": ["2026-07-28"], "capabilities": {"tools": {}}})
             }
@@ -53,7 +68,7 @@ async fn server_without_initialize() -> String {
         result["cacheScope"] = json!("private");
         Ok(Json(json!({"jsonrpc": "2.0", "id": request["id"], "result": result})))
     };
-    serve(Router::new().route("/mcp", post(answer))).await + "/mcp"
+    serve(Router::new().route("/mcp", post(answer)).with_state(starts)).await + "/mcp"
 }
 
 #[tokio::test]
@@ -62,6 +77,19 @@ async fn the_first_answer_has_the_tools_of_a_server_without_initialize_and_never
     let mut world = world_with(json!({"new": entry})).await;
     let refusal = world.call("new__weather", json!({})).await.unwrap_err();
     assert!(refusal.ends_with("secret> has expired"), "{refusal}");
+}
+
+#[tokio::test]
+async fn a_server_goes_on_through_a_change_of_other_settings() {
+    let starts = Arc::new(AtomicUsize::new(0));
+    let url = server_that_counts_starts(Arc::clone(&starts)).await;
+    let mut world =
+        world_with(json!({"new": {"url": url, "headers": {"Authorization": "Bearer a"}}})).await;
+    world.ask("hello").await;
+    let before = starts.load(Ordering::Relaxed);
+    world.change(ALICE, "TOOLS", "charts").await;
+    assert!(world.ask("hello").await.body["tools"].to_string().contains("new__weather"));
+    assert_eq!(starts.load(Ordering::Relaxed), before);
 }
 
 #[tokio::test]

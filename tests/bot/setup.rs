@@ -107,6 +107,15 @@ async fn from_an_empty_folder_to_a_first_answer_with_mistakes_on_the_way() {
             &[("Its number", "9"), ("Its number", "1"), ("budget", "lots"), ("budget", "$12")],
         )
         .await;
+    let offers = [
+        ("memory on? [Y/n]", "maybe"),
+        ("memory on?", ""),
+        ("all on?", "Y"),
+        ("history [50]", "1"),
+        ("history [50]", ""),
+    ];
+    terminal.answers(&world, &offers).await;
+    terminal.sees(&world, "/reglages").await;
 
     world.until("the announcement", || world.announcements() == 1).await;
     world.ask("hello").await;
@@ -117,6 +126,10 @@ async fn from_an_empty_folder_to_a_first_answer_with_mistakes_on_the_way() {
         &format!("CHANNEL_ID={HOME}"),
         "BOT_LANGUAGE=en",
         "MONTHLY_BUDGET_USD=12",
+        "MEMORY=on",
+        "MAX_TOKENS=6000",
+        "TOOLS=all",
+        "MAX_HISTORY_LENGTH=50",
         "HISTORY_FILE=",
     ] {
         assert!(env.contains(&format!("\n{line}\n")), "{line}");
@@ -136,6 +149,7 @@ async fn what_is_already_there_is_kept() {
     fs::write(path("personality_prompt.local.txt"), "A pirate").unwrap();
     let mut terminal = Terminal::start(&world, &["setup"]);
     terminal.answers(&world, &[("Language", ""), ("[7]", "")]).await;
+    terminal.answers(&world, &[("[y/N]", ""), ("[y/N]", ""), ("history [10]", "")]).await;
     assert!(terminal.process.wait().await.unwrap().success());
     assert_eq!(
         [".env", "personality_prompt.local.txt"]

@@ -5,7 +5,10 @@ use std::{
 
 use crate::{
     app::Config,
-    config::{Reader, StatusKind},
+    config::{
+        Reader, StatusKind,
+        catalogue::{HIDDEN, Proposal, Setting, TOOLS},
+    },
 };
 
 fn from_sources(file: &[u8], environment: BTreeMap<String, String>) -> Config {
@@ -32,6 +35,72 @@ fn the_example_file_lists_exactly_the_settings_that_are_read() {
     let listed: BTreeSet<_> =
         assignments.filter_map(|line| Some(line.split_once('=')?.0)).collect();
     assert_eq!(listed, reader.names_read);
+}
+
+#[test]
+fn every_setting_is_in_one_theme_or_is_hidden() {
+    let assignments = EXAMPLE.lines().filter(|line| !line.starts_with('#'));
+    let mut listed: Vec<_> = assignments.filter_map(|line| Some(line.split_once('=')?.0)).collect();
+    let mut placed: Vec<_> =
+        Setting::all().map(|it| it.name).chain(HIDDEN.iter().copied()).collect();
+    listed.sort_unstable();
+    placed.sort_unstable();
+    assert_eq!(placed, listed);
+}
+
+#[test]
+fn no_key_address_path_or_command_is_in_a_theme() {
+    let endings = ["_KEY", "_TOKEN", "_SECRET", "_PASSWORD", "_URL", "_FILE", "_DIR", "_COMMAND"];
+    for Setting { name, .. } in Setting::all() {
+        assert!(!endings.iter().any(|ending| name.ends_with(ending)), "{name}");
+    }
+}
+
+#[test]
+fn the_defaults_that_are_shown_are_the_real_ones() {
+    let shown: String = Setting::all().map(|it| format!("{}={}\n", it.name, it.default)).collect();
+    assert_eq!(
+        with(&format!("{shown}BOT_LANGUAGE=en\nMEMORY=on")).settings,
+        with("MEMORY=on").settings
+    );
+    // Those of features cannot be compared, but the example gives them.
+    for setting in Setting::all().filter(|it| !["THINKING", "EFFORT"].contains(&it.name)) {
+        let is_given =
+            |value| EXAMPLE.lines().any(|line| line == format!("{}={value}", setting.name));
+        assert!(is_given("") || is_given(setting.default), "{}", setting.name);
+    }
+}
+
+#[test]
+fn every_value_that_a_menu_proposes_is_valid() {
+    for setting in Setting::all() {
+        let Proposal::OneOf(values) = setting.proposal else { continue };
+        for value in values {
+            let problems =
+                with(&format!("THINKING=on\n{}={value}", setting.name)).findings.problems;
+            assert_eq!(problems, [""; 0]);
+        }
+    }
+}
+
+#[test]
+fn the_menu_of_tools_has_every_word_that_is_read() {
+    let mut reader = Reader::from_sources(b"", BTreeMap::new());
+    Config::read(&mut reader);
+    let offered: BTreeSet<_> = TOOLS.iter().map(|(name, _)| *name).collect();
+    assert_eq!(offered, reader.tool_names.into_iter().collect());
+}
+
+#[test]
+fn all_stands_for_every_tool_and_needs_no_other_setting() {
+    let names: Vec<_> = TOOLS.iter().map(|(name, _)| *name).collect();
+    let each = with(&format!("TOOLS={}", names.join(",")));
+    for line in ["TOOLS=all", "TOOLS=charts, ALL"] {
+        let all = with(line);
+        assert_eq!(all.findings.problems, [""; 0]);
+        assert_eq!(all.findings.warnings, [""; 0]);
+        assert_eq!(all.features.len(), each.features.len());
+    }
 }
 
 #[test]

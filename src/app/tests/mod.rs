@@ -8,11 +8,13 @@ mod failing_disk;
 mod fake_chat;
 mod forgetting;
 mod left_out;
+mod personality;
 mod presence;
 mod reconfigure;
 mod reminders;
 mod room;
 mod screens;
+mod settings;
 mod stored;
 mod summary;
 mod talk;
@@ -33,7 +35,6 @@ use crate::{
     chat::{Member, Message, Trigger, VoiceLink, fixtures::*},
     claude,
     claude::{Model, Request, Response, fake::FakeModel},
-    config::Reader,
     presence::Presence,
     spending::{Ceiling, Ledger, Payer, Purpose},
     storage::DataFolder,
@@ -91,7 +92,7 @@ impl Bot {
     fn stopped(settings: &str) -> Self {
         clock::set_by_default("2026-03-04T14:00:00Z");
         let settings = format!(
-            "CHANNEL_ID={HOME}\nREPLY_PAUSE=0\nBOT_LANGUAGE=en\nPRESENCE=off\nMEMBER_MESSAGES_PER_MINUTE=off\n{settings}"
+            "DISCORD_TOKEN=secret-token\nANTHROPIC_API_KEY=secret-key\nCHANNEL_ID={HOME}\nREPLY_PAUSE=0\nBOT_LANGUAGE=en\nPRESENCE=off\nMEMBER_MESSAGES_PER_MINUTE=off\n{settings}"
         );
         let folder = tempfile::tempdir().unwrap();
         Self {
@@ -118,7 +119,7 @@ impl Bot {
             ("PERSONALITY_FILE", path("personality.txt")),
         ];
         let environment = paths.map(|(name, path)| (name.to_owned(), path));
-        Config::read(&mut Reader::from_sources(self.settings.as_bytes(), environment.into()))
+        Config::with_stored_changes(Sources::new(self.settings.as_bytes(), environment.into()))
     }
 
     async fn restart(&mut self) {

@@ -8,7 +8,7 @@ use super::*;
 use crate::{
     chat::{
         Input, Invocation, MESSAGE_WIDTH, Overwrite, Permissions, Target,
-        screen::{CARD_WIDTH, MOST_CHOICES, Screen},
+        screen::{CARD_WIDTH, Form, MOST_CHOICES, MOST_FIELDS, Screen},
     },
     claude::fake::calls,
     features::Reply,
@@ -39,6 +39,34 @@ impl Bot {
         }
     }
 
+    /// For a member who is an administrator, while the bot makes the changes that are asked for.
+    pub(super) async fn reply_to(&mut self, member: Member, input: Input) -> Reply {
+        let app = &mut self.running.as_mut().unwrap().app;
+        let commands = app.commands.get();
+        let command = commands.list.iter().find(|command| command.spec().handles(&input)).unwrap();
+        let invocation =
+            Invocation { channel: HOME, is_admin: true, may_read_history: true, member, input };
+        tokio::select! {
+            reply = command.run(&invocation, &commands.context) => reply.unwrap(),
+            () = app.supervise() => unreachable!(),
+        }
+    }
+
+    pub(super) async fn screen_after(&mut self, member: Member, input: Input) -> Screen {
+        match self.reply_to(member, input).await {
+            Reply::Screen(screen) => screen,
+            Reply::Notice(text) => Screen::private(text),
+            Reply::Form(form) => panic!("{} is a form", form.id),
+        }
+    }
+
+    pub(super) async fn form_after(&mut self, input: Input) -> Form {
+        match self.reply_to(alice(), input).await {
+            Reply::Form(form) => form,
+            _ => panic!("no form opens"),
+        }
+    }
+
     pub(super) async fn set_reminder(&self, channel: ChannelId, author: Member, text: &str) {
         let at = (clock::now() + chrono::TimeDelta::hours(1)).to_rfc3339();
         self.model.then(Ok(calls("remind", json!({"action": "add", "at": at, "text": text}))));
@@ -52,6 +80,19 @@ pub(super) fn slash(name: &str) -> Input {
 
 pub(super) fn click(id: &str) -> Input {
     Input::Click { id: id.to_owned() }
+}
+
+pub(super) fn press(screen: &Screen, label: &str) -> Input {
+    let button = screen.buttons.iter().find(|button| button.label.contains(label));
+    click(&button.unwrap_or_else(|| panic!("no {label} in {}", words(screen))).id)
+}
+
+/// Sends a form back with `text` in its first field.
+pub(super) fn submit(form: &Form, text: &str) -> Input {
+    let mut fields: Vec<_> =
+        form.fields.iter().map(|it| (it.id.clone(), it.text.clone())).collect();
+    fields[0].1 = text.to_owned();
+    Input::Form { id: form.id.clone(), fields }
 }
 
 /// All that can be read on it.
@@ -68,7 +109,7 @@ pub(super) fn words(screen: &Screen) -> String {
     lines.join("\n")
 }
 
-fn check_limits(screen: &Screen) {
+pub(super) fn check_limits(screen: &Screen) {
     let shown = words(screen);
     assert!(width(&screen.text) <= MESSAGE_WIDTH, "{shown}");
     assert!(!shown.contains("{$"), "{shown}");
@@ -80,11 +121,27 @@ fn check_limits(screen: &Screen) {
     }
     for menu in &screen.menus {
         assert!(menu.choices.len() <= MOST_CHOICES, "{shown}");
+        let values: BTreeSet<_> = menu.choices.iter().map(|choice| &choice.value).collect();
+        assert_eq!(values.len(), menu.choices.len(), "{shown}");
+        assert!(values.iter().all(|value| width(value) <= 100), "{shown}");
         assert!(menu.choices.iter().all(|choice| width(&choice.label) <= 100), "{shown}");
     }
+    let menus = screen.menus.iter().filter(|menu| !menu.choices.is_empty()).count();
+    assert!(menus + screen.buttons.len().div_ceil(5) <= 5, "{shown}");
     assert!(screen.buttons.iter().all(|button| width(&button.label) <= 80), "{shown}");
+    assert!(screen.buttons.iter().all(|button| width(&button.id) <= 100), "{shown}");
     let ids: BTreeSet<_> = screen.buttons.iter().map(|button| &button.id).collect();
     assert_eq!(ids.len(), screen.buttons.len(), "{shown}");
+}
+
+pub(super) fn check_form_limits(form: &Form) {
+    assert!(width(&form.id) <= 100, "{}", form.id);
+    assert!(width(&form.title) <= 45, "{}", form.title);
+    assert!((1..=MOST_FIELDS).contains(&form.fields.len()), "{}", form.id);
+    for field in &form.fields {
+        assert!(width(&field.label) <= 45, "{}", field.label);
+        assert!((width(&field.text)..=CARD_WIDTH).contains(&field.max_length), "{}", form.id);
+    }
 }
 
 #[tokio::test(start_paused = true)]

@@ -88,9 +88,7 @@ fn definition(spec: &CommandSpec, language: Language) -> Option<CreateCommand> {
 fn option(option: &CommandOption, language: Language) -> CreateCommandOption {
     let (kind, label) = match option {
         CommandOption::Member(label) => (CommandOptionType::User, label),
-        CommandOption::Text(label) | CommandOption::Autocompleted(label) => {
-            (CommandOptionType::String, label)
-        }
+        CommandOption::Autocompleted(label) => (CommandOptionType::String, label),
     };
     let has_suggestions = matches!(option, CommandOption::Autocompleted(_));
     let description = text!(language, label.description_key);

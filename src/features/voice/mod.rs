@@ -19,6 +19,7 @@ use crate::{
     attachments::Transcriber,
     chat::OptionalPermission,
     config::{Reader, Settings},
+    spending::Ledger,
     storage::FileError,
     util::Usd,
 };
@@ -146,5 +147,24 @@ impl Feature for Voice {
             findings.extend(check::synthesiser(&synthesiser, context).await);
         }
         findings
+    }
+
+    async fn check_model(
+        &self,
+        setting: &str,
+        http: &reqwest::Client,
+        ledger: &Ledger,
+    ) -> anyhow::Result<()> {
+        if setting == TRANSCRIPTION.model
+            && let Some(api) = &self.transcription
+        {
+            return Api::new(api, http, ledger).check(speech::TRANSCRIPTIONS).await;
+        }
+        if setting == SYNTHESIS.model
+            && let Some(SynthesisSettings::Api { api, .. }) = &self.synthesis
+        {
+            return Api::new(api, http, ledger).check(speech::SPEECH).await;
+        }
+        Ok(())
     }
 }

@@ -1,5 +1,7 @@
 //! `setup`: from nothing to a working `.env`, by asking. Each answer is tested, then saved at once.
 
+mod offers;
+
 use std::{fs, path::Path, time::Duration};
 
 use tokio::time;
@@ -13,12 +15,13 @@ use crate::{
     app::Config,
     claude::StartError,
     config,
-    config::{BUILT_IN_PERSONALITY, ENV_FILE, Reader, Settings},
+    config::{BUILT_IN_PERSONALITY, ENV_FILE, Overrides, Reader, Settings},
     discord,
     discord::{Application, Discord, DiscordProblem},
     features::Finding,
     locale::{Language, text},
     storage,
+    storage::Document,
     util::{ChannelId, Secret, http, text::caseless},
 };
 
@@ -27,18 +30,20 @@ const OWN_PERSONALITY: &str = "personality_prompt.local.txt";
 const LOOK_FOR_INVITATION_EVERY: Duration = Duration::from_secs(2);
 
 struct Setup {
-    /// As `.env` and the environment now give them.
+    /// As the bot would now read them.
     settings: Settings,
     http: reqwest::Client,
+    /// Whether a required setting was missing. Otherwise, Enter keeps things as they are.
+    is_first_time: bool,
 }
 
 pub fn main() -> bool {
     let loaded = Config::load();
     let outcome = if terminal::is_interactive() {
         block_on(async {
-            Setup { settings: loaded.settings, http: http::client().map_err(explain::other)? }
-                .run()
-                .await
+            let is_first_time = !loaded.findings.missing.is_empty();
+            let http = http::client().map_err(explain::other)?;
+            Setup { settings: loaded.settings, http, is_first_time }.run().await
         })
     } else {
         let advice = text!(loaded.settings.owner_language, "setup-needs-terminal");
@@ -56,6 +61,9 @@ impl Setup {
         self.channel(&application).await?;
         self.budget()?;
         self.personality()?;
+        self.offer_memory()?;
+        self.offer_tools(&application).await?;
+        self.offer_history()?;
         say(&format!(
             "\n{}",
             text!(
@@ -64,6 +72,7 @@ impl Setup {
                 path = self.settings.personality_file.display()
             )
         ));
+        self.say("setup-rest");
         Ok(())
     }
 
@@ -234,13 +243,11 @@ impl Setup {
             let answer =
                 self.ask(&format!("\n{} ", text!(language, "setup-ask-budget", usual = usual)))?;
             let amount = answer.replace(['$', ' '], "");
-            let typed = [("MONTHLY_BUDGET_USD".to_owned(), amount.clone())];
-            let mut trial = Config::read(&mut Reader::from_sources(b"", typed.into())).findings;
-            trial.excuse(&trial.missing.clone());
+
             if amount.is_empty() {
                 return Ok(());
             }
-            if trial.problems.is_empty() {
+            if is_valid("MONTHLY_BUDGET_USD", &amount) {
                 return self.save("MONTHLY_BUDGET_USD", &amount);
             }
             self.say("setup-bad-budget");
@@ -269,9 +276,12 @@ impl Setup {
 
     fn save(&mut self, name: &str, value: &str) -> Result<(), Problems> {
         let language = self.settings.owner_language;
-        config::save_values(&[(name, value)]).map_err(|cause| {
-            vec![text!(language, "setup-unsaved", path = ENV_FILE, cause = cause)]
-        })?;
+        let unsaved = |path: &str, cause: std::io::Error| {
+            vec![text!(language, "setup-unsaved", path = path, cause = cause)]
+        };
+        config::save_values(&[(name, value)]).map_err(|cause| unsaved(ENV_FILE, cause))?;
+        Overrides::remove_from_file(self.settings.data_folder(), name)
+            .map_err(|cause| unsaved(Overrides::FILE, cause))?;
         self.settings = Config::load().settings;
         Ok(())
     }
@@ -308,6 +318,13 @@ impl Setup {
     fn stopped(&self) -> Problems {
         vec![format!("\n{}", text!(self.settings.owner_language, "setup-stopped"))]
     }
+}
+
+fn is_valid(name: &str, value: &str) -> bool {
+    let typed = [(name.to_owned(), value.to_owned())];
+    let mut trial = Config::read(&mut Reader::from_sources(b"", typed.into())).findings;
+    trial.excuse(&trial.missing.clone());
+    trial.problems.is_empty()
 }
 
 /// By its number in a list that starts at 1.

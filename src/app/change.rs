@@ -1,0 +1,165 @@
+//! Changes one setting of the running bot: reads the value, checks it, builds again, and stores it.
+
+use tracing::{error, info, warn};
+
+use super::{App, Config, model_check};
+use crate::{
+    chat::{Member, Server},
+    config::{self, Reader, Settings, Sources, catalogue::Setting},
+    features::settings::{Applied, Refusal},
+    locale::{Language, text},
+    storage::{self, DataFolder},
+    util::ChannelId,
+};
+
+/// In characters. It is room for forty channels.
+const LONGEST_VALUE: usize = 1000;
+
+impl App {
+    /// `typed` is `None` to go back to `.env`. A refusal changes nothing.
+    pub(super) async fn change(
+        &mut self,
+        setting: &Setting,
+        typed: Option<&str>,
+        author: &Member,
+    ) -> Result<Applied, Refusal> {
+        let name = setting.name;
+        let language = self.settings.get().conversation.language;
+        let before = read(self.sources.clone(), language);
+        // A file that the settings name has gone bad since the start. The cause would show its path.
+        if let Some(problem) = before.findings.problems.first() {
+            warn!("{name} was not changed: {problem}");
+            return Err(Refusal(text!(language, "settings-files-broken")));
+        }
+
+        let mut sources = self.sources.clone();
+        sources.refresh(name);
+        match typed {
+            Some(typed) => sources.set_override(name, &value_of(name, typed, language)?, author.id),
+            None => sources.remove_override(name),
+        }
+        let after = read(sources, language);
+        if !after.findings.problems.is_empty() {
+            return Err(Refusal(after.findings.problems.join("\n")));
+        }
+        let mut warnings = self.check(name, &before, &after, language).await?;
+
+        if let Err(cause) = self.reconfigure(&after).await {
+            error!("{name} was not changed: {cause}");
+            return Err(Refusal(text!(language, "settings-files-broken")));
+        }
+        info!(
+            "member {} ({:?}) changed {name} from {:?} to {:?}{}",
+            author.id,
+            author.username,
+            before.sources.value(name).unwrap_or(setting.default),
+            after.sources.value(name).unwrap_or(setting.default),
+            if typed.is_none() { ", back to .env" } else { "" }
+        );
+        let language = after.settings.conversation.language;
+        self.overrides.update(|stored| stored.clone_from(after.sources.overrides()));
+        if !self.overrides.save().await {
+            warnings.push(text!(language, "settings-unsaved"));
+        }
+        Ok(Applied { values: after.sources.visible_values(), language, warnings })
+    }
+
+    /// What reading the value cannot tell. It gives the warnings that the change brings.
+    async fn check(
+        &self,
+        name: &str,
+        before: &Config,
+        after: &Config,
+        language: Language,
+    ) -> Result<Vec<String>, Refusal> {
+        let services = &self.builder.services;
+        let server = services.reader.server();
+        let mut warnings = after.findings.warnings.clone();
+        warnings.retain(|warning| !before.findings.warnings.contains(warning));
+        warnings.extend(check_new_channels(&before.settings, &after.settings, &server, language)?);
+        warnings.extend(missing_permissions(before, after, &server, language));
+        if before.sources.value(name) != after.sources.value(name) {
+            warnings.extend(model_check::check(name, before, after, services, language).await?);
+        }
+        if before.settings.memory.is_none() {
+            check_memory_folder(&after.settings, language)?;
+        }
+        Ok(warnings)
+    }
+}
+
+/// What is wrong is told in the language of the chat, which may not be that of the terminal.
+fn read(sources: Sources, language: Language) -> Config {
+    let mut reader = Reader::new(sources);
+    reader.language = language;
+    Config::read(&mut reader)
+}
+
+fn value_of(name: &str, typed: &str, language: Language) -> Result<String, Refusal> {
+    if typed.chars().count() > LONGEST_VALUE {
+        return Err(Refusal(text!(language, "settings-too-long", limit = LONGEST_VALUE)));
+    }
+    config::typed_value(typed)
+        .ok_or_else(|| Refusal(text!(language, "setting-unclosed", name = name)))
+}
+
+/// Only those that are added: a channel that has been deleted must not hold up other changes.
+fn check_new_channels(
+    before: &Settings,
+    after: &Settings,
+    server: &Server,
+    language: Language,
+) -> Result<Vec<String>, Refusal> {
+    let listed = |settings: &Settings| -> Vec<ChannelId> {
+        [settings.conversation.dedicated(), settings.conversation.ambient.clone()].concat()
+    };
+    let known = listed(before);
+    let mut warnings = Vec::new();
+    for id in listed(after).into_iter().filter(|id| !known.contains(id)) {
+        if server.channels.get(&id).is_none_or(|channel| channel.holds_no_messages) {
+            return Err(Refusal(text!(language, "settings-unknown-channel", id = id)));
+        }
+        let missing = server.missing_permissions(id);
+        if !missing.is_empty() {
+            let names: Vec<_> = missing.iter().map(|key| text!(language, key)).collect();
+            warnings.push(text!(language, "state-lacks", id = id, names = names.join(", ")));
+        }
+    }
+    Ok(warnings)
+}
+
+fn missing_permissions(
+    before: &Config,
+    after: &Config,
+    server: &Server,
+    language: Language,
+) -> Vec<String> {
+    let home = after.settings.conversation.home;
+    let known = before.optional_permissions();
+    let mut warnings = Vec::new();
+    for optional in after.optional_permissions() {
+        if !known.contains(&optional) && !server.bot_may(home, optional.permission) {
+            let name = text!(language, optional.name);
+            let loss = text!(language, optional.loss);
+            warnings.push(text!(
+                language,
+                "state-lacks-optional",
+                id = home,
+                name = name,
+                loss = loss
+            ));
+        }
+    }
+    warnings
+}
+
+/// The next start would refuse a folder that cannot be written.
+fn check_memory_folder(settings: &Settings, language: Language) -> Result<(), Refusal> {
+    let Some(folder) = settings.memory.as_ref().map(|memory| &memory.folder) else { return Ok(()) };
+    storage::create_folder(folder).and_then(|()| DataFolder::check_writable(folder)).map_err(
+        |cause| {
+            error!("memory stays off: {} cannot be written ({cause})", folder.display());
+            Refusal(text!(language, "settings-memory-folder"))
+        },
+    )
+}

@@ -1,0 +1,29 @@
+//! A request to change one setting, and its outcome.
+
+use tokio::sync::oneshot;
+
+use crate::{
+    chat::Member,
+    config::{VisibleValues, catalogue::Setting},
+    locale::Language,
+};
+
+/// A change that its author has the right to make.
+pub struct ChangeRequest {
+    pub setting: &'static Setting,
+    /// As it was typed. `None` goes back to `.env`.
+    pub value: Option<String>,
+    pub author: Member,
+    pub done: oneshot::Sender<Result<Applied, Refusal>>,
+}
+
+/// The state of the bot after a change.
+pub struct Applied {
+    pub values: VisibleValues,
+    pub language: Language,
+    /// What the author should know about it.
+    pub warnings: Vec<String>,
+}
+
+/// Why nothing was changed, in sentences that hold no key, address or path.
+pub struct Refusal(pub String);

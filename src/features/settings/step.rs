@@ -1,0 +1,77 @@
+//! What each button, menu and form of `/reglages` asks for, and the ids that carry it.
+
+use crate::{
+    chat::Input,
+    config::catalogue::{Setting, THEMES, Theme},
+};
+
+pub const ID_PREFIX: &str = "settings:";
+/// Typed as a value, it goes back to that file.
+pub const BACK_TO_ENV: &str = ".env";
+
+/// One thing that an administrator asks of `/reglages`.
+pub enum Step {
+    Overview,
+    Theme(&'static Theme),
+    Show(&'static Setting),
+    OpenForm(&'static Setting),
+    Set(&'static Setting, String),
+    /// Adds an item to a list, or removes it.
+    Add(&'static Setting, String),
+    Remove(&'static Setting, String),
+    Revert(&'static Setting),
+}
+
+/// The id of a button, a menu or a form. With no subject, it is the line picked in the menu.
+pub fn id(verb: &str, subject: &str) -> String {
+    format!("{ID_PREFIX}{verb}:{subject}")
+}
+
+impl Step {
+    /// `None` for a slash command, and for what an older version of the bot has left on screen.
+    pub fn of(input: &Input) -> Option<Self> {
+        let (id, given) = match input {
+            Input::Command { .. } => return None,
+            Input::Click { id } => (id, ""),
+            Input::Choice { id, value } => (id, value.as_str()),
+            Input::Form { id, fields } => (id, fields.first()?.1.as_str()),
+        };
+        let (verb, subject) = id.strip_prefix(ID_PREFIX)?.split_once(':')?;
+        let subject = if subject.is_empty() { given } else { subject };
+        let setting = Setting::named(subject);
+        Some(match verb {
+            "overview" => Self::Overview,
+            "theme" => Self::Theme(THEMES.iter().find(|theme| theme.title == subject)?),
+            "show" => Self::Show(setting?),
+            "type" => Self::OpenForm(setting?),
+            "revert" => Self::Revert(setting?),
+            "save" => Self::typed(setting?, given),
+            "pick" => match given.split_once(':')? {
+                ("set", value) => Self::Set(setting?, value.to_owned()),
+                ("add", item) => Self::Add(setting?, item.to_owned()),
+                ("remove", item) => Self::Remove(setting?, item.to_owned()),
+                _ => return None,
+            },
+            _ => return None,
+        })
+    }
+
+    pub fn typed(setting: &'static Setting, value: &str) -> Self {
+        if value.trim().eq_ignore_ascii_case(BACK_TO_ENV) {
+            return Self::Revert(setting);
+        }
+        Self::Set(setting, value.to_owned())
+    }
+
+    /// The setting that it would change, at once or through a form.
+    pub fn changes(&self) -> Option<&'static Setting> {
+        match self {
+            Self::Overview | Self::Theme(_) | Self::Show(_) => None,
+            Self::OpenForm(setting)
+            | Self::Set(setting, _)
+            | Self::Add(setting, _)
+            | Self::Remove(setting, _)
+            | Self::Revert(setting) => Some(setting),
+        }
+    }
+}
