@@ -30,6 +30,7 @@ impl Delivery {
             journal.marks.note_forgetting(journal.seen.newest());
         });
         records.recent.clear();
+        records.edits.clear();
         records.reactors.clear();
         records.mention_traces.clear();
         let (history, journal) = tokio::join!(records.history.save(), records.journal.save());

@@ -15,6 +15,7 @@ mod backlog;
 mod batch;
 mod catch_up;
 mod dispatch;
+mod edits;
 mod emoji_reply;
 mod forgetting;
 mod journal;

@@ -20,8 +20,10 @@ use super::{
     route::ANSWERS_TO_BOTS_IN_A_ROW,
 };
 use crate::agent::history::Line;
+use crate::chat::Quote;
 use crate::claude::SHORT_CACHE_LIFE;
 use crate::delivery::around::{MentionTraces, Reactors};
+use crate::delivery::edits::LatestEdits;
 use crate::util::UserId;
 use crate::{
     agent::{
@@ -46,6 +48,7 @@ pub struct Records {
     pub journal: Arc<Store<Journal>>,
     waiting_list: Arc<Store<WaitingList>>,
     pub recent: RecentMessages,
+    pub edits: LatestEdits,
     pub reactors: Reactors,
     pub mention_traces: MentionTraces,
     /// The channels whose history may hold something that was deleted while the bot was away.
@@ -75,6 +78,7 @@ impl Records {
             journal: folder.store()?,
             waiting_list: folder.store()?,
             recent: RecentMessages::default(),
+            edits: LatestEdits::default(),
             reactors: Reactors::default(),
             mention_traces: MentionTraces::default(),
             unchecked: Mutex::default(),
@@ -224,10 +228,12 @@ impl Records {
 
     /// Takes note of a message as it is now, whether or not it has changed.
     pub fn refresh(&self, message: &Message, server: &Server) {
+        let message = &self.latest_form(message);
         if self.queue(message.channel, Queue::has_work) && !self.is_deleted(message.id) {
             self.update_queue(message.channel, |queue| queue.refresh(message));
         }
         if !self.is_deleted(message.id) {
+            self.edits.keep(message);
             self.recent.keep(message);
         }
         let may_have_a_preview = message.body.text.contains("://");
@@ -248,6 +254,7 @@ impl Records {
         }
         deleted.push_back(id);
         drop(deleted);
+        self.edits.remove(id);
         self.recent.remove(channel, id);
         self.mention_traces.forget(id);
         self.apply(&Change::Deleted(id));
@@ -335,6 +342,19 @@ impl Records {
         });
     }
 
+    /// A message that was read from the chat, with what events have told since of it and of its quote.
+    fn latest_form(&self, read: &Message) -> Message {
+        let mut message = self.edits.newer_than(read).unwrap_or_else(|| read.clone());
+        if let Some(quoted) = message.quoted() {
+            if self.is_deleted(quoted.id) {
+                message.quote = Some(Quote::Deleted(quoted.id));
+            } else if let Some(latest) = self.edits.newer_than(quoted) {
+                message.quote = Some(Quote::Loaded(Box::new(latest)));
+            }
+        }
+        message
+    }
+
     fn enqueue(&self, queue: &mut Queue, message: &Message, arrival: Arrival) -> bool {
         let id = message.id;
         let channel = message.channel;
@@ -379,7 +399,7 @@ impl Records {
         queue.overflowed = false;
         let arrived = (arrival == Arrival::Live).then(Instant::now);
         queue.insert(Waiting {
-            message: Some(Arc::new(message.clone())),
+            message: Some(Arc::new(self.latest_form(message))),
             arrived,
             ..Waiting::unloaded(id)
         });

@@ -314,3 +314,15 @@ async fn what_a_tool_was_given_goes_with_a_message_that_is_deleted_while_it_is_h
     pass(600).await;
     assert!(!bot.last_prompt().contains("REGRET"));
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_read_that_an_edit_has_overtaken_does_not_bring_the_old_text_back() {
+    let bot = Bot::start("").await;
+    bot.send(Trigger::Interrupted).await;
+    let draft = bot.chat.write(HOME, bob(), "DRAFT");
+    bot.edit(&draft, "FINAL").await;
+    bot.chat.keep(&draft);
+    bot.send(Trigger::Connected).await;
+    assert!(bot.last_prompt().contains("FINAL"));
+    assert!(!bot.stored().await.contains("DRAFT"));
+}
