@@ -14,11 +14,11 @@ use trial::{Tally, Trial};
 use crate::world::World;
 
 /// Most of a round is spent waiting for the bot's own pauses.
-const BOTS_AT_ONCE: u64 = 4;
+const BOTS_AT_ONCE: u64 = 8;
 
 #[test]
 fn the_promises_hold_when_faults_are_mixed() {
-    let tally = run_trials(1, 40);
+    let tally = run_trials(1, 48);
     for event in ["answered", "declined for the budget", "kill", "disk failure", "opt-out"] {
         assert!(tally.contains_key(event), "no {event} in {tally:#?}");
     }
