@@ -31,7 +31,7 @@ impl Poll {
         for PollAnswer { text, votes } in &self.answers {
             answers.push(match votes {
                 Some(votes) => format!("{text:?} {votes}"),
-                None => format!("{text:?} not counted"),
+                None => format!("{text:?} count unknown"),
             });
         }
         let state = if self.is_closed { "closed" } else { "open" };

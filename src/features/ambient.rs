@@ -40,7 +40,7 @@ struct StaySilent;
 #[async_trait]
 impl Tool for StaySilent {
     fn spec(&self) -> ToolSpec {
-        let description = "Posts nothing, when nobody addressed you and you have nothing to add. reaction: an optional emoji for the last message.";
+        let description = "Posts nothing. Only when a note says that nobody mentioned you, and you have nothing to add. reaction: an optional emoji for the last message.";
         ToolSpec::new("stay_silent", description, &[], json!({"reaction": input::string_schema()}))
             .calls(1)
     }

@@ -6,7 +6,7 @@ const ABILITIES: [(&str, &str); 7] = [
     ("memory", "remember anything beyond the messages shown"),
     ("web_search", "search the web or open links"),
     ("generate_image", "make pictures"),
-    ("react", "add reactions"),
+    ("react", "add a reaction on request"),
     ("roll", "roll real dice"),
     ("create_poll", "start polls"),
 ];

@@ -31,7 +31,7 @@ pub struct Remind {
 #[async_trait]
 impl Tool for Remind {
     fn spec(&self) -> ToolSpec {
-        let description = "A member's own reminders. at: local time, as 2030-12-31T18:30. every: optional, such as day, weekday, 2 weeks or month. \
+        let description = "A member's own reminders, posted here and linked to them in private. A repeat goes on until it is cancelled. at: local time, as 2030-12-31T18:30. every: optional, such as day, weekday, 2 weeks or month. \
             id: to cancel. member: the username of who asks, if several wrote.";
         let properties = json!({
             "action": {"enum": ["add", "list", "cancel"]}, "at": input::string_schema(), "text": input::string_schema(), "every": input::string_schema(), "id": input::string_schema(), "member": input::string_schema(),
