@@ -38,7 +38,9 @@ pub use picture::Picture;
 pub use post::{CodeFile, NewPoll, Post};
 pub use server::{Channel, Role, Server};
 pub use status::{Activity, Dot, StatusLine};
-pub use trigger::{FeedbackChange, Notification, SpeakReason, SpeakRequest, Trigger};
+pub use trigger::{
+    FeedbackChange, Notification, ReadableMessages, SpeakReason, SpeakRequest, Trigger,
+};
 #[cfg(feature = "voice")]
 pub use voice::VoiceCredentials;
 pub use voice::VoiceLink;

@@ -6,6 +6,7 @@ use tokio::sync::oneshot;
 use super::{Identity, Member, Message};
 use crate::util::{ChannelId, MessageId, UserId};
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 /// Something that the conversation reacts to.
 #[derive(Debug)]
@@ -39,9 +40,17 @@ pub enum Trigger {
     /// Forget a member's words and names. The sender is told whether that is all done and on disk.
     Forget(Identity, oneshot::Sender<bool>),
     /// Send back those that the model may be given: none that it refused, or from before a `/reset`.
-    KeepReadable(Vec<Arc<Message>>, oneshot::Sender<Vec<Arc<Message>>>),
+    KeepReadable(Vec<Arc<Message>>, oneshot::Sender<ReadableMessages>),
     /// Forget a dedicated channel's history, then confirm.
     Reset(ChannelId, oneshot::Sender<()>),
+}
+
+/// Messages that the model may be given, oldest first.
+#[derive(Debug)]
+pub struct ReadableMessages {
+    pub messages: Vec<Arc<Message>>,
+    /// Set as soon as one of them is edited, deleted or reset.
+    pub has_changed: Arc<AtomicBool>,
 }
 
 /// What happened to a message's reactions or votes.

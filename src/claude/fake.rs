@@ -16,6 +16,8 @@ use crate::util::clock;
 pub struct FakeModel {
     script: Mutex<VecDeque<Result<Response, Error>>>,
     requests: Mutex<Vec<Value>>,
+    /// As for the ledger, or between two tries.
+    pub wait_before_sending: Mutex<Duration>,
     pub delay: Mutex<Duration>,
     pub ceiling: Mutex<Option<Ceiling>>,
     renewals: Renewals,
@@ -38,6 +40,10 @@ impl Model for FakeModel {
     }
 
     async fn respond(&self, request: &Request, payer: &Payer) -> Result<Response, Error> {
+        let wait = *self.wait_before_sending.lock();
+        if !wait.is_zero() {
+            tokio::time::sleep(wait).await;
+        }
         if request.has_become_outdated() {
             return Err(Error::Outdated);
         }

@@ -112,7 +112,8 @@ impl Dispatcher {
                 self.on_notification(channel, notification, done);
             }
             Trigger::KeepReadable(messages, done) => {
-                let _ = done.send(self.records().readable(&messages));
+                let readable = self.records().readable(&messages);
+                let _ = done.send(self.records().watches.start(readable));
             }
             Trigger::Reset(channel, done) => self.on_reset(channel, done),
             Trigger::Feedback { channel, message, change } => {
@@ -151,7 +152,7 @@ impl Dispatcher {
         let server = self.delivery.server();
         self.records().refresh(message, &server);
         let is_accepted = route::is_mention_by_edit(message, &server)
-            && self.records().accept(message, &server, Arrival::Live);
+            && self.records().accept_edited(message, &server);
         // It may bring the preview that the channel is waiting for.
         let is_waiting = self.records().queue(message.channel, |queue| {
             queue.waiting.iter().any(|waiting| waiting.id == message.id && !waiting.held)

@@ -88,6 +88,24 @@ impl History {
         }
     }
 
+    /// Removes a message that no answer has followed, and says whether there was one.
+    pub fn take_back_unanswered(&mut self, channel: ChannelId, id: MessageId) -> bool {
+        let Some(entries) = self.channels.get_mut(&channel.to_string()) else { return false };
+        let Some(Entry::User { lines, .. }) = entries.last_mut() else { return false };
+        let Some(index) = lines.iter().position(|line| line.answered_id() == Some(id)) else {
+            return false;
+        };
+        // A reaction is an answer too.
+        if lines.iter().any(|line| line.is_trace && line.sources.contains(&id)) {
+            return false;
+        }
+        lines.remove(index);
+        if lines.is_empty() {
+            entries.pop();
+        }
+        true
+    }
+
     pub fn clear(&mut self, channel: ChannelId) {
         self.channels.remove(&channel.to_string());
     }

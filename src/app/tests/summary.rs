@@ -94,3 +94,17 @@ async fn what_was_said_before_a_reset_is_left_out() {
     assert_eq!(bot.calls(), 3);
     assert!(!bot.last_prompt().contains("FORGOTTEN"));
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_deletion_reaches_a_summary_that_has_not_been_asked_for_yet() {
+    let bot = Bot::start("TOOLS=history").await;
+    let regretted = bot.chat.write(GENERAL, alice(), "REGRET");
+    bot.chat.write(GENERAL, alice(), "NEWS");
+    *bot.model.wait_before_sending.lock() = Duration::from_secs(5);
+    tokio::join!(resume(&bot, by_bob()), async {
+        pass(1).await;
+        bot.delete(&regretted).await;
+    });
+    assert_eq!(bot.calls(), 1);
+    assert!(!bot.last_prompt().contains("REGRET"));
+}

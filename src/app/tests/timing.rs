@@ -118,3 +118,15 @@ async fn it_cannot_keep_quiet_in_its_own_channel_when_it_is_named() {
     bot.say("and you, Nova").await;
     assert_eq!(bot.chat.said().len(), 1);
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_mention_added_to_what_it_let_pass_in_its_own_channel_is_answered_once() {
+    let bot = Bot::start(&format!("AMBIENT_CHANNELS={HOME}")).await;
+    bot.will_call("stay_silent", json!({}));
+    let message = bot.say("rain tomorrow").await;
+    for _ in 0..2 {
+        pass(1).await;
+        bot.add_mention(&message).await;
+    }
+    assert_eq!(bot.chat.said().len(), 1);
+}

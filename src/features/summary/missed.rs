@@ -4,11 +4,14 @@ use std::sync::Arc;
 
 use tokio::sync::oneshot;
 
+use crate::chat::ReadableMessages;
+use crate::claude::OutdatedCheck;
 use crate::{
     chat::{Kind, Message, PAGE, Trigger},
     features::CommandContext,
     util::{ChannelId, UserId},
 };
+use std::sync::atomic::Ordering;
 
 const MOST_MESSAGES: usize = 500;
 
@@ -18,6 +21,7 @@ pub struct Missed {
     pub messages: Vec<Arc<Message>>,
     /// False if the member's last message is too far back, or if they never wrote.
     pub is_complete: bool,
+    pub is_outdated: OutdatedCheck,
 }
 
 impl Missed {
@@ -46,6 +50,8 @@ impl Missed {
         let (done, readable) = oneshot::channel();
         let messages = messages.into_iter().map(Arc::new).collect();
         context.triggers.send(Trigger::KeepReadable(messages, done)).await?;
-        Ok(Self { messages: readable.await?, is_complete })
+        let ReadableMessages { messages, has_changed } = readable.await?;
+        let is_outdated = OutdatedCheck::new(move || has_changed.load(Ordering::Relaxed));
+        Ok(Self { messages, is_complete, is_outdated })
     }
 }

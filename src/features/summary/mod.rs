@@ -11,6 +11,7 @@ use tracing::warn;
 use self::missed::Missed;
 use super::{BuildContext, Command, CommandContext, CommandSpec, Feature, Parts, Reply};
 use crate::chat::links::link_to;
+use crate::claude;
 use crate::{
     agent::{Agent, NoAnswer, Notice},
     chat::{
@@ -23,6 +24,8 @@ use crate::{
     spending::{Payer, Purpose},
     storage::FileError,
 };
+
+const MOST_RESTARTS: usize = 2;
 
 struct Summary;
 
@@ -70,25 +73,40 @@ impl Command for SummaryCommand {
         if let Some(ceiling) = agent.model.ceiling_reached(&payer) {
             return Ok(explain(&NoAnswer::Call(ceiling.into()), context));
         }
-        let missed = match Missed::read(context, channel, invocation.member.id).await {
-            Ok(missed) => missed,
-            Err(cause) => {
-                warn!("channel {channel} could not be read for a summary: {cause}");
-                return Ok(context.notice("summary-unreadable"));
-            }
-        };
-        if missed.messages.is_empty() {
-            return Ok(context.notice("summary-nothing"));
-        }
-        let request = prompt::request(&agent, &server, &invocation.member, &missed.messages);
-        match write_summary(&agent, &request, &payer).await {
-            Ok(summary) => Ok(screen(&summary, &missed, &server, context).into()),
-            Err(failure) => {
-                warn!("no summary of channel {channel}: {failure}");
-                Ok(explain(&failure, context))
+        let mut outcome = summarize(invocation, context, &payer).await;
+        for _ in 0..MOST_RESTARTS {
+            if matches!(outcome, Err(NoAnswer::Call(claude::Error::Outdated))) {
+                outcome = summarize(invocation, context, &payer).await;
             }
         }
+        Ok(outcome.unwrap_or_else(|failure| {
+            warn!("no summary of channel {channel}: {failure}");
+            explain(&failure, context)
+        }))
     }
+}
+
+/// It fails with [`claude::Error::Outdated`] if a message changes before the request has left.
+async fn summarize(
+    invocation: &Invocation,
+    context: &CommandContext,
+    payer: &Payer,
+) -> Result<Reply, NoAnswer> {
+    let missed = match Missed::read(context, invocation.channel, invocation.member.id).await {
+        Ok(missed) => missed,
+        Err(cause) => {
+            warn!("channel {} could not be read for a summary: {cause}", invocation.channel);
+            return Ok(context.notice("summary-unreadable"));
+        }
+    };
+    if missed.messages.is_empty() {
+        return Ok(context.notice("summary-nothing"));
+    }
+    let agent = context.agent.get();
+    let server = context.reader.server();
+    let request = prompt::request(&agent, &server, invocation, &missed);
+    let summary = write_summary(&agent, &request, payer).await?;
+    Ok(screen(&summary, &missed, &server, context).into())
 }
 
 async fn write_summary(

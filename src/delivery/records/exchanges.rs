@@ -1,0 +1,72 @@
+//! Gives the history to a turn, and adds that turn to it afterwards.
+
+use tokio::time::Instant;
+
+use crate::agent::history::Line;
+use crate::claude::SHORT_CACHE_LIFE;
+use crate::delivery::{journal::PendingReply, layout};
+use crate::{
+    agent::{
+        history::{Change, Entry, Part},
+        web,
+    },
+    chat::{Post, markup},
+    util::ChannelId,
+};
+
+use super::Records;
+
+impl Records {
+    /// The history for a turn. If the cache is cold, it must be paid for in full in any case, so
+    /// this is when it is cut back to its length.
+    pub fn history_for_turn(&self, channel: ChannelId) -> Vec<Entry> {
+        let mut last_turns = self.last_turns.lock();
+        last_turns.retain(|_, last| last.elapsed() < SHORT_CACHE_LIFE);
+        let is_cold = last_turns.insert(channel, Instant::now()).is_none();
+        drop(last_turns);
+
+        let length = self.settings().history_length;
+        if is_cold && self.history.read(|history| history.entries(channel).len() > length) {
+            self.history.update(|history| history.cut_to(channel, length));
+        }
+        self.history.read(|history| history.entries(channel).to_vec())
+    }
+
+    /// Adds what was posted of a pending reply to the history. After a crash, doing it again is harmless.
+    pub fn record(&self, channel: ChannelId, pending_reply: PendingReply) {
+        let Some(exchange) = pending_reply.exchange else { return };
+        let has_kept_quiet = pending_reply.posts.is_empty() && !pending_reply.withdrawn;
+        if pending_reply.posted.is_empty() && !has_kept_quiet {
+            return;
+        }
+        if !self.settings().is_dedicated(channel) {
+            return self.mention_traces.keep(&pending_reply.posted, exchange.lines);
+        }
+        let mut parts = Vec::new();
+        for (id, post) in pending_reply.posted.iter().zip(&pending_reply.posts) {
+            parts.push(Part { ids: vec![*id], text: history_text(post, exchange.web) });
+        }
+        self.history.update(|history| {
+            let held = history.ids(channel);
+            let holds_answer = pending_reply.posted.iter().any(|id| held.contains(id));
+            let mut answered = exchange.lines.iter().filter_map(Line::answered_id);
+            if holds_answer || answered.any(|id| history.has_answered(channel, id)) {
+                return;
+            }
+            history.record(
+                channel,
+                Entry::User { lines: exchange.lines, web: exchange.web },
+                parts,
+            );
+            for id in pending_reply.posted.iter().filter(|id| self.is_deleted(**id)) {
+                history.apply(&Change::Deleted(*id));
+            }
+            history.trim(channel, self.settings().history_length);
+        });
+    }
+}
+
+fn history_text(post: &Post, used_web: bool) -> String {
+    let text = if used_web { web::without_sources(&post.text) } else { &post.text };
+    layout::full_text(&Post { text: markup::emojis_by_name(text), ..post.clone() })
+}

@@ -1,0 +1,163 @@
+//! The history and the journal, changed together as messages come, change and go.
+
+mod changes;
+mod exchanges;
+mod intake;
+mod watches;
+
+pub use intake::Arrival;
+
+use std::collections::HashMap;
+use std::{
+    collections::{BTreeSet, VecDeque},
+    path::Path,
+    sync::Arc,
+};
+
+use parking_lot::Mutex;
+use tokio::time::Instant;
+
+use crate::delivery::edits::LatestEdits;
+use crate::delivery::around::{MentionTraces, Reactors};
+use crate::delivery::{
+    journal::{CurrentTurn, Journal, Queue, Waiting, WaitingList},
+    rate_limit::RateLimiter,
+    recent::RecentMessages,
+};
+use crate::{
+    agent::{
+        Agent,
+        history::{History, LineWriter},
+    },
+    chat::Server,
+    config::{ConversationSettings, Settings},
+    storage::{self, DataFolder, FileError, Store},
+    util::{ChannelId, Current, MessageId},
+};
+
+/// All that delivery keeps on disk: the history, and where each accepted message stands.
+pub struct Records {
+    pub history: Store<History>,
+    pub journal: Arc<Store<Journal>>,
+    waiting_list: Arc<Store<WaitingList>>,
+    pub recent: RecentMessages,
+    pub edits: LatestEdits,
+    pub reactors: Reactors,
+    pub mention_traces: MentionTraces,
+    pub watches: watches::Watches,
+    /// The channels whose history may hold something that was deleted while the bot was away.
+    pub unchecked: Mutex<BTreeSet<ChannelId>>,
+    deleted: Mutex<VecDeque<MessageId>>,
+    rate_limiter: Mutex<RateLimiter>,
+    /// When each channel whose history is still cached was last given to the model.
+    last_turns: Mutex<HashMap<ChannelId, Instant>>,
+    agent: Current<Agent>,
+}
+
+impl Records {
+    pub fn open(
+        folder: &DataFolder,
+        history_file: &Path,
+        agent: Current<Agent>,
+    ) -> Result<Self, FileError> {
+        let records = Self {
+            history: Store::open(history_file)?,
+            journal: folder.store()?,
+            waiting_list: folder.store()?,
+            recent: RecentMessages::default(),
+            edits: LatestEdits::default(),
+            reactors: Reactors::default(),
+            mention_traces: MentionTraces::default(),
+            watches: watches::Watches::default(),
+            unchecked: Mutex::default(),
+            deleted: Mutex::default(),
+            rate_limiter: Mutex::default(),
+            last_turns: Mutex::default(),
+            agent,
+        };
+        records.import_waiting_list();
+        records.journal.update_if(|journal| {
+            journal.seen.note_start();
+            false
+        });
+        records.follow_settings();
+        Ok(records)
+    }
+
+    /// Keeps the histories of the dedicated channels only, each within its length.
+    pub fn follow_settings(&self) {
+        let settings = self.settings();
+        self.recent.clear();
+        self.history.update_if(|history| {
+            let mut changed = history.keep_only(&settings.dedicated());
+            for channel in settings.dedicated() {
+                changed |= history.trim(channel, settings.history_length);
+            }
+            changed
+        });
+    }
+
+    /// Takes over the messages that the Python bot left waiting. Anything else in the list was
+    /// written by us, and the journal knows better.
+    fn import_waiting_list(&self) {
+        for (channel, id) in self.waiting_list.read(|list| list.0.clone()) {
+            let is_answered = self.history.read(|history| history.has_answered(channel, id));
+            self.journal.update_if(|journal| {
+                let is_new = !is_answered && journal.seen.is_missed(id) && journal.seen.take(id);
+                if is_new {
+                    journal.with_queue(channel, |queue| queue.insert(Waiting::unloaded(id)));
+                }
+                is_new
+            });
+        }
+    }
+
+    fn settings(&self) -> Arc<ConversationSettings> {
+        Arc::clone(&self.agent.get().settings)
+    }
+
+    /// The files that cannot be read. It changes nothing.
+    pub fn inspect(settings: &Settings) -> Vec<FileError> {
+        let faults = [
+            storage::inspect_at::<History>(&settings.history_file),
+            storage::inspect_in::<Journal>(settings.data_folder()),
+            storage::inspect_in::<WaitingList>(settings.data_folder()),
+        ];
+        faults.into_iter().flatten().collect()
+    }
+
+    pub async fn save(&self) {
+        // The watermark moves without a write of its own.
+        self.journal.update(|_| ());
+        tokio::join!(self.history.save(), self.journal.save(), self.waiting_list.save());
+    }
+
+    pub fn line_writer<'a>(&self, server: &'a Server) -> LineWriter<'a> {
+        LineWriter { server, timezone: self.settings().timezone }
+    }
+
+    pub fn queue<R: Default>(&self, channel: ChannelId, read: impl FnOnce(&Queue) -> R) -> R {
+        self.journal.read(|journal| journal.queues.get(&channel).map(read).unwrap_or_default())
+    }
+
+    pub fn update_queue<R>(&self, channel: ChannelId, change: impl FnOnce(&mut Queue) -> R) -> R {
+        let result = self.journal.update(|journal| journal.with_queue(channel, change));
+        let list = self.journal.read(Journal::waiting_list);
+        if self.waiting_list.read(|saved| *saved != list) {
+            self.waiting_list.update(|saved| *saved = list);
+        }
+        result
+    }
+
+    /// Changes the turn in progress, if there is one. It is not stored, so nothing is written.
+    pub fn update_turn(&self, channel: ChannelId, change: impl FnOnce(&mut CurrentTurn)) {
+        self.journal.update_if(|journal| {
+            if let Some(turn) =
+                journal.queues.get_mut(&channel).and_then(|queue| queue.current_turn.as_mut())
+            {
+                change(turn);
+            }
+            false
+        });
+    }
+}
