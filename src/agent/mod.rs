@@ -69,7 +69,7 @@ impl Agent {
         self.tools.wait_until_ready().await;
         let mut restarts = 0;
         loop {
-            let outcome = self.answer_once(context, &mut input).await;
+            let outcome = self.answer_with_fallbacks(context, &mut input).await;
             let is_outdated = matches!(outcome, Err(NoAnswer::Call(claude::Error::Outdated)));
             if !is_outdated || context.host.is_outdated() || restarts == MOST_RESTARTS {
                 return outcome;
@@ -79,7 +79,7 @@ impl Agent {
     }
 
     /// If the API refuses a part that the turn can do without, it is run again without it.
-    async fn answer_once(
+    async fn answer_with_fallbacks(
         &self,
         context: &TurnContext,
         input: &mut TurnInput,

@@ -56,10 +56,17 @@ pub struct ReadableMessages {
 /// What happened to a message's reactions or votes.
 #[derive(Debug)]
 pub enum FeedbackChange {
-    ReactionAdded { emoji: String, member: Member },
-    ReactionRemoved { emoji: String, member: UserId },
+    ReactionAdded {
+        emoji: String,
+        member: Member,
+    },
+    ReactionRemoved {
+        emoji: String,
+        member: UserId,
+    },
     ReactionsCleared,
-    Vote,
+    /// A vote, or a reaction from someone unknown.
+    CountsOnly,
 }
 
 /// A request that the bot say something unasked. It is not stored, so a crash drops it.

@@ -7,7 +7,6 @@ use std::{
     time::Duration,
 };
 
-use chrono::{DateTime, TimeDelta, Utc};
 use tokio::{
     sync::{Notify, mpsc, oneshot},
     task::{self, JoinError, JoinSet},
@@ -18,15 +17,13 @@ use tracing::error;
 
 use super::{
     Delivery, Records,
-    ambient::AmbientGate,
+    ambient::OpenChannels,
     catch_up::CatchUp,
     journal::{Journal, Queue},
     records::Arrival,
     route,
     worker::Worker,
 };
-use crate::chat::Server;
-use crate::delivery::ambient::Readiness;
 use crate::{
     chat::{Message, Notification, SpeakReason, SpeakRequest, Trigger},
     util::{ChannelId, MessageId},
@@ -46,8 +43,7 @@ pub struct Dispatcher {
     catch_up_progressed: Arc<Notify>,
     /// When a message was last accepted in the dedicated channel.
     last_heard: Option<Instant>,
-    gates: HashMap<ChannelId, AmbientGate>,
-    started: Instant,
+    open_channels: OpenChannels,
 }
 
 struct RunningWorker {
@@ -64,8 +60,7 @@ impl Dispatcher {
             catching_up: None,
             catch_up_progressed: Arc::default(),
             last_heard: None,
-            gates: HashMap::new(),
-            started: Instant::now(),
+            open_channels: OpenChannels::new(),
         }
     }
 
@@ -142,7 +137,8 @@ impl Dispatcher {
         if is_accepted && message.channel == self.delivery.settings().home {
             self.last_heard = Some(Instant::now());
         }
-        let is_accepted_unaddressed = self.accept_unaddressed(message);
+        let is_accepted_unaddressed =
+            self.open_channels.accept_unaddressed(&self.delivery, message);
         if is_accepted || is_accepted_unaddressed {
             self.wake(message.channel);
         }
@@ -197,41 +193,6 @@ impl Dispatcher {
             delivery.records.save().await;
             let _ = done.send(());
         });
-    }
-
-    /// Says whether a message that nobody addressed to the bot was queued all the same.
-    fn accept_unaddressed(&mut self, message: &Message) -> bool {
-        let settings = self.delivery.settings();
-        let server = self.delivery.server();
-        let channel = message.channel;
-        let is_listed = |channel| settings.ambient.contains(&channel);
-        let is_open = is_listed(channel) || server.parent_of(channel).is_some_and(is_listed);
-        if !is_open || settings.is_dedicated(channel) {
-            return false;
-        }
-        let readiness =
-            if !self.delivery.is_available() || route::is_for_bot(message, &server, false) {
-                Readiness::Closed
-            } else if self.records().queue(channel, Queue::has_work) {
-                Readiness::Busy
-            } else {
-                Readiness::Idle
-            };
-        self.gates.retain(|id, gate| *id == channel || !gate.is_stale(message.sent_at));
-        let quiet_since = self.quiet_since(message, &server);
-        let gate = self.gates.entry(channel).or_insert_with(|| AmbientGate::new(quiet_since));
-        gate.passes(message, &server.bot, readiness) && self.records().accept_unaddressed(message)
-    }
-
-    /// For a channel that has no gate yet.
-    fn quiet_since(&self, message: &Message, server: &Server) -> DateTime<Utc> {
-        let last = server.channels.get(&message.channel).and_then(|channel| channel.last_message);
-        match last.filter(|last| *last < message.id) {
-            Some(last) => last.created_at(),
-            None => {
-                message.sent_at - TimeDelta::from_std(self.started.elapsed()).unwrap_or_default()
-            }
-        }
     }
 
     fn interrupt(&mut self) {

@@ -10,7 +10,7 @@ use tracing::{error, warn};
 use super::{journal::PendingReply, layout, paging, records::Records};
 use crate::{
     chat::{ChatError, ChatReader, ChatWriter, Message, Post, markup::emojis_by_name},
-    locale::{Language, text},
+    locale::Language,
     util::{Backoff, ChannelId, Fault, MessageId, clock},
 };
 
@@ -19,7 +19,6 @@ const PATIENCE: Duration = Duration::from_secs(30);
 /// For all the tries of one upload, so that its text is out within a minute.
 const UPLOAD_TIME: Duration = Duration::from_secs(45);
 const GIVE_UP_AFTER: TimeDelta = TimeDelta::hours(24);
-const INSTEAD_OF_A_STICKER: &str = "🙂";
 
 /// Sends what is in one channel's outbox, and tries again while Discord is failing.
 pub struct OutboxSender<'a> {
@@ -66,7 +65,7 @@ impl OutboxSender<'_> {
                 Outcome::Stopping => break,
                 // It may post again when the time-out ends.
                 Outcome::Refused(_) if self.reader.server().is_bot_timed_out(clock::now()) => break,
-                Outcome::Refused(ChatError::Refused(cause)) if !is_plain_text(post) => {
+                Outcome::Refused(ChatError::Refused(cause)) if !layout::is_plain_text(post) => {
                     self.make_plainer(&reply, &cause)
                 }
                 Outcome::Failing if post.has_uploads() => {
@@ -205,7 +204,13 @@ impl OutboxSender<'_> {
 
     fn make_plainer(&self, reply: &PendingReply, cause: &str) {
         warn!("a post in channel {} is tried again in a plainer form: {cause}", self.channel);
-        self.update(&reply.id, |reply| make_next_post_plainer(reply, self.language));
+        self.update(&reply.id, |reply| {
+            let index = reply.posted.len();
+            if let Some(post) = reply.posts.get(index) {
+                let plainer = layout::plainer(post, self.language);
+                reply.posts.splice(index..=index, plainer);
+            }
+        });
     }
 
     async fn give_up(&self, reply: &PendingReply, cause: &str) {
@@ -224,7 +229,7 @@ impl OutboxSender<'_> {
             .queue(self.channel, |queue| queue.outbox.iter().find(|reply| reply.id == id).cloned());
         let Some(reply) = latest else { return };
         let link = reply.link_for.zip(reply.posted.first().copied());
-        self.records.record(self.channel, reply);
+        self.records.record_exchange(self.channel, reply);
         self.records.history.save().await;
         if let Some((member, posted)) = link {
             self.send_link_unless_around(member, posted).await;
@@ -241,42 +246,6 @@ impl OutboxSender<'_> {
             queue.outbox.iter_mut().find(|reply| reply.id == id).map(change)
         });
     }
-}
-
-fn is_plain_text(post: &Post) -> bool {
-    post.reply_to.is_none()
-        && !post.has_uploads()
-        && post.stickers.is_empty()
-        && post.poll.is_none()
-}
-
-/// A reply, a file, a poll and a sticker can each be refused where plain text is not.
-fn make_next_post_plainer(pending_reply: &mut PendingReply, language: Language) {
-    let index = pending_reply.posted.len();
-    if let Some(post) = pending_reply.posts.get(index) {
-        let plain = match post.stickers.as_slice() {
-            [] => as_text(post, language),
-            [_] => vec![Post::text(INSTEAD_OF_A_STICKER)],
-            [_, spares @ ..] => vec![Post { stickers: spares.to_vec(), ..post.clone() }],
-        };
-        pending_reply.posts.splice(index..=index, plain);
-    }
-}
-
-/// It stays a reply until it has no files left to blame.
-fn as_text(post: &Post, language: Language) -> Vec<Post> {
-    let mut text = layout::full_text(post);
-    if let Some(poll) = &post.poll {
-        text += &format!("{}\n-# {}", poll.as_text(), text!(language, "notice-poll-lost"));
-    }
-    if !post.pictures.is_empty() {
-        text += &format!("\n-# {}", text!(language, "notice-picture-lost"));
-    }
-    let mut posts = layout::without_files(&text);
-    if let Some(first) = posts.first_mut().filter(|_| post.has_uploads()) {
-        first.reply_to = post.reply_to;
-    }
-    posts
 }
 
 /// Discord trims a message, and turns an emoji that the bot may not use into its name.

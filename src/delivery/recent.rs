@@ -21,7 +21,7 @@ const ALONE_AFTER: TimeDelta = TimeDelta::minutes(30);
 /// A copy of the end of each dedicated channel, which events keep up to date. It is in memory only,
 /// and spares a read for each answer.
 #[derive(Default)]
-pub struct RecentMessages(Mutex<HashMap<ChannelId, ChannelEnd>>);
+pub struct ChannelEnds(Mutex<HashMap<ChannelId, ChannelEnd>>);
 
 #[derive(Default)]
 struct ChannelEnd {
@@ -38,7 +38,7 @@ pub struct Recent {
     complete_since: Option<DateTime<Utc>>,
 }
 
-impl RecentMessages {
+impl ChannelEnds {
     /// Takes in a message that is new or has changed.
     pub fn keep(&self, message: &Message) {
         if let Some(end) = self.0.lock().get_mut(&message.channel) {
@@ -137,7 +137,7 @@ impl ChannelEnd {
 
 impl Recent {
     /// At least `count` of the latest messages, unless the talk has moved on so far that they miss `mention`.
-    pub async fn around(
+    pub async fn read_for_mention(
         mention: &Message,
         count: usize,
         reader: &dyn ChatReader,

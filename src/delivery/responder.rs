@@ -46,7 +46,7 @@ impl Responder<'_> {
         if !self.is_dedicated() && !batch.is_unaddressed && context_messages > 0 {
             file_holders.extend(around.files_before(batch));
         }
-        let _room_for_files = self.delivery.reserve_files(&file_holders).await;
+        let _memory_for_files = self.delivery.reserve_files(&file_holders).await;
         let files = self.agent.files.read(&*self.delivery.reader, &file_holders).await;
         let room = around.room().await;
 
@@ -183,7 +183,7 @@ impl Responder<'_> {
         } else if let Some(batch) = batch
             && (limit > 0 || self.agent.memory.is_some())
         {
-            Recent::around(&batch.last, limit + batch.messages.len(), reader).await
+            Recent::read_for_mention(&batch.last, limit + batch.messages.len(), reader).await
         } else {
             Ok(Recent::default())
         };

@@ -12,10 +12,7 @@ use super::{
 use crate::chat::Message;
 use crate::chat::markup;
 use crate::{
-    agent::{
-        Answer,
-        tools::{Effect, RecordedCall, ToolHost},
-    },
+    agent::tools::{Effect, RecordedCall, ToolHost},
     chat::{ChatError, MESSAGE_WIDTH, Picture, Post},
     util::{ChannelId, MessageId, text},
 };
@@ -85,11 +82,11 @@ impl ToolHost for ChannelToolHost {
     }
 
     fn last_picture(&self) -> Option<Picture> {
-        self.read(|progress| progress.pictures.last().cloned())
+        self.read_progress(|progress| progress.pictures.last().cloned())
     }
 
     fn recorded_calls(&self) -> Vec<RecordedCall> {
-        self.read(|progress| progress.recorded_calls.clone())
+        self.read_progress(|progress| progress.recorded_calls.clone())
     }
 
     async fn save_calls(&self, recorded_calls: Vec<RecordedCall>) {
@@ -99,13 +96,7 @@ impl ToolHost for ChannelToolHost {
 }
 
 impl ChannelToolHost {
-    /// An answer's posts, with what its tools made.
-    pub fn posts(&self, answer: &Answer) -> Vec<Post> {
-        let server = self.delivery.server();
-        self.read(|progress| layout::posts_with(answer, progress, &server, self.channel))
-    }
-
-    fn read<R: Default>(&self, read: impl FnOnce(&Progress) -> R) -> R {
+    pub fn read_progress<R: Default>(&self, read: impl FnOnce(&Progress) -> R) -> R {
         let progress = |queue: &Queue| {
             read(if self.is_unprompted { &queue.unprompted_progress } else { &queue.progress })
         };
@@ -134,7 +125,7 @@ impl ChannelToolHost {
 
     async fn show_checklist(&self, text: String) -> Result<(), ChatError> {
         let writer = &self.delivery.writer;
-        if let Some(id) = self.read(|progress| progress.checklist) {
+        if let Some(id) = self.read_progress(|progress| progress.checklist) {
             return writer.edit(self.channel, id, &text).await;
         }
         let id = writer.post(self.channel, &Post::text(text), &self.nonce).await?;

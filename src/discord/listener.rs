@@ -3,10 +3,11 @@
 use std::{mem, path::PathBuf, sync::Arc};
 
 use serde_json::Value;
-use tokio::{sync::mpsc, task::JoinSet, time};
+use tokio::{sync::mpsc, task::JoinSet};
 use tokio_util::sync::CancellationToken;
 use tracing::{info, warn};
 
+use super::announcement;
 use super::{
     Application, Commands, Discord, DiscordProblem, HomeChannel,
     gateway::{Event, Gateway},
@@ -15,13 +16,11 @@ use super::{
 };
 use crate::chat::FeedbackChange;
 use crate::{
-    chat::{ChatError, ChatReader, ChatWriter, Member, Message, Post, Trigger},
-    locale::text,
-    util::{Backoff, Current, Secret},
+    chat::{ChatReader, Member, Message, Trigger},
+    util::{Current, Secret},
 };
 
 const INTERACTIONS_AT_ONCE: usize = 64;
-const ANNOUNCEMENT_TRIES: usize = 5;
 
 /// The reader of the gateway's events, and the owner of the tasks that answer commands.
 pub struct Listener {
@@ -176,7 +175,11 @@ impl Listener {
                 self.application,
                 self.hash_file.clone(),
             ));
-            self.tasks.spawn(self.announce());
+            self.tasks.spawn(announcement::post(
+                Arc::clone(&self.discord),
+                self.home.channel,
+                self.commands.get().context.language,
+            ));
         }
         Ok(Trigger::Connected)
     }
@@ -197,45 +200,22 @@ impl Listener {
             credentials.send_modify(|credentials| credentials.server = server);
         }
     }
-
-    fn announce(&self) -> impl Future<Output = ()> + use<> {
-        let discord = Arc::clone(&self.discord);
-        let channel = self.home.channel;
-        let name = crate::chat::markup::escape_name(discord.server().bot.display_name());
-        let post = Post::text(text!(
-            self.commands.get().context.language,
-            "arrival",
-            name = name,
-            version = env!("CARGO_PKG_VERSION")
-        ));
-        async move {
-            let nonce = rand::random::<u64>().to_string();
-            let mut backoff = Backoff::short();
-            for _ in 0..ANNOUNCEMENT_TRIES {
-                match discord.post(channel, &post, &nonce).await {
-                    Ok(_) => return,
-                    Err(ChatError::Unavailable(_)) => time::sleep(backoff.pause()).await,
-                    Err(_) => break,
-                }
-            }
-            warn!("the bot's arrival could not be announced in channel {channel}");
-        }
-    }
 }
 
 fn feedback_change(event: &Event) -> Result<FeedbackChange, BadField> {
     let data = &event.data;
     let emoji = read::reaction_emoji(&data["emoji"]);
     Ok(match event.name.as_str() {
-        "MESSAGE_REACTION_ADD" => {
-            FeedbackChange::ReactionAdded { emoji, member: read::member(&data["member"])? }
-        }
+        "MESSAGE_REACTION_ADD" => match read::member(&data["member"]) {
+            Ok(member) => FeedbackChange::ReactionAdded { emoji, member },
+            Err(_) => FeedbackChange::CountsOnly,
+        },
         "MESSAGE_REACTION_REMOVE" => {
             FeedbackChange::ReactionRemoved { emoji, member: read::required_id(data, "user_id")? }
         }
         "MESSAGE_REACTION_REMOVE_ALL" | "MESSAGE_REACTION_REMOVE_EMOJI" => {
             FeedbackChange::ReactionsCleared
         }
-        _ => FeedbackChange::Vote,
+        _ => FeedbackChange::CountsOnly,
     })
 }

@@ -3,6 +3,7 @@
 mod listener;
 
 mod alerts;
+mod announcement;
 mod checks;
 mod commands;
 mod gateway;

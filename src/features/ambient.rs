@@ -1,4 +1,4 @@
-//! `AMBIENT_CHANNELS`: the `stay_silent` tool. `delivery/ambient.rs` decides when the model is asked.
+//! `AMBIENT_CHANNELS`: the `stay_silent` tool. `delivery/ambient/` decides when the model is asked.
 
 use async_trait::async_trait;
 use serde_json::{Value, json};

@@ -109,6 +109,19 @@ impl<T: Document> Store<T> {
         changed
     }
 
+    /// For a change that is not worth a write of its own, or to a field that is not stored.
+    pub fn update_without_saving(&self, change: impl FnOnce(&mut T)) {
+        self.update_if(|value| {
+            change(value);
+            false
+        });
+    }
+
+    /// Has the next write take in what was changed without saving.
+    pub fn mark_changed(&self) {
+        self.update(|_| ());
+    }
+
     /// Returns once every earlier change is on disk, or `false` if that failed, which is logged.
     pub fn save(&self) -> impl Future<Output = bool> + use<T> {
         let shared = Arc::clone(&self.shared);

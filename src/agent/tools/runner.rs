@@ -74,7 +74,7 @@ impl<'a> ToolRunner<'a> {
     }
 
     /// Tells the model what an interrupted attempt at this answer has already done.
-    pub fn reminder(&self) -> Option<String> {
+    pub fn note_on_earlier_calls(&self) -> Option<String> {
         let done: Vec<_> = self
             .recorded_calls
             .iter()

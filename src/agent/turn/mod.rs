@@ -84,8 +84,8 @@ impl<'a> Turn<'a> {
             request.tools.extend(web::definitions(max_uses));
         }
         request.tools.extend(tools.definitions());
-        if let Some(reminder) = tools.reminder() {
-            request.push(Role::User, [Block::text(quoting::note(&reminder))]);
+        if let Some(earlier_calls) = tools.note_on_earlier_calls() {
+            request.push(Role::User, [Block::text(quoting::note(&earlier_calls))]);
         }
         Self {
             model,
@@ -113,7 +113,7 @@ impl<'a> Turn<'a> {
     }
 
     pub async fn run(mut self) -> Result<Answer, NoAnswer> {
-        // A mark costs a quarter more, and most answers take one call. A plan takes many.
+        // Writing to the cache costs a quarter more, and most answers take one call. A plan takes many.
         if self.tools.offers("plan") && self.request.uncached_tokens() >= TOKENS_OF_A_LARGE_FILE {
             self.request.cache_for_next_round();
         }

@@ -189,6 +189,29 @@ impl Bot {
         self.send(Trigger::Deleted { channel: message.channel, ids: vec![message.id] }).await;
     }
 
+    /// The result of one call, made while answering `author`.
+    async fn call_for(
+        &self,
+        author: Member,
+        tool: &str,
+        input: serde_json::Value,
+    ) -> Result<String, String> {
+        self.will_call(tool, input);
+        self.mention(HOME, author, "do it").await;
+        let request = self.model.requests().pop().unwrap();
+        let result = &request["messages"].as_array().unwrap().last().unwrap()["content"][0];
+        let text = result["content"].as_str().unwrap().to_owned();
+        if result["is_error"] == true { Err(text) } else { Ok(text) }
+    }
+
+    pub(super) async fn call(
+        &self,
+        tool: &str,
+        input: serde_json::Value,
+    ) -> Result<String, String> {
+        self.call_for(bob(), tool, input).await
+    }
+
     /// Has the model call a tool when it is next asked.
     fn will_call(&self, tool: &str, input: serde_json::Value) {
         self.model.then(Ok(claude::fake::calls(tool, input)));

@@ -135,7 +135,7 @@ async fn a_vote_cast_between_two_answers_is_counted() {
     };
     let poll = bot.publish(with_votes(&bot.chat.write(HOME, alice(), ""), 0)).await;
     bot.say("vote!").await;
-    bot.give_feedback(with_votes(&poll, 73), FeedbackChange::Vote).await;
+    bot.give_feedback(with_votes(&poll, 73), FeedbackChange::CountsOnly).await;
     bot.say("who wins?").await;
     assert!(bot.last_prompt().contains(r#"soup\" 73"#));
 }

@@ -11,20 +11,6 @@ use crate::{
 };
 
 impl Bot {
-    /// The result of one call, made while answering `author`.
-    async fn call_for(&self, author: Member, tool: &str, input: Value) -> Result<String, String> {
-        self.model.then(Ok(calls(tool, input)));
-        self.mention(HOME, author, "do it").await;
-        let request = self.model.requests().pop().unwrap();
-        let result = &request["messages"].as_array().unwrap().last().unwrap()["content"][0];
-        let text = result["content"].as_str().unwrap().to_owned();
-        if result["is_error"] == true { Err(text) } else { Ok(text) }
-    }
-
-    pub(super) async fn call(&self, tool: &str, input: Value) -> Result<String, String> {
-        self.call_for(bob(), tool, input).await
-    }
-
     pub(super) fn deny(&self, channel: ChannelId, target: Target, deny: Permissions) {
         let rule = Overwrite { target, allow: Permissions::default(), deny };
         self.chat.0.lock().server.channels.get_mut(&channel).unwrap().overwrites.push(rule);

@@ -46,7 +46,7 @@ impl Reactors {
                 });
             }
             FeedbackChange::ReactionsCleared => reactors.retain(|it| it.message != message),
-            FeedbackChange::Vote => {}
+            FeedbackChange::CountsOnly => {}
         }
     }
 

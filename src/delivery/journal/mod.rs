@@ -7,6 +7,7 @@ mod budget_notices;
 mod current_turn;
 mod marks;
 mod pending_reply;
+mod progress;
 mod queue;
 mod refused;
 mod seen;
@@ -15,7 +16,8 @@ use std::collections::{BTreeMap, VecDeque};
 
 pub use current_turn::CurrentTurn;
 pub use pending_reply::{Exchange, PendingReply};
-pub use queue::{Absence, Progress, Queue, Waiting};
+pub use progress::Progress;
+pub use queue::{Absence, Queue, Waiting};
 use refused::RefusedMessages;
 pub use seen::Seen;
 use serde::{Deserialize, Serialize};

@@ -6,14 +6,12 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use tokio::{sync::oneshot, time::Instant};
 
+use super::Progress;
 use super::{CurrentTurn, PendingReply};
 use crate::util::UserId;
 use crate::{
-    agent::{
-        history::{Change, Line, LinkedMessage},
-        tools::RecordedCall,
-    },
-    chat::{Message, Notification, Picture, Post, Quote, SpeakRequest},
+    agent::history::{Change, Line, LinkedMessage},
+    chat::{Message, Notification, Quote, SpeakRequest},
     presence::Status,
     util::MessageId,
 };
@@ -69,49 +67,6 @@ pub struct Waiting {
     /// When its author was last seen typing, before any later message of theirs.
     #[serde(skip)]
     pub typing_at: Option<Instant>,
-}
-
-/// What tools have done for the answer in progress. If its turn is repeated, this still stands.
-#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Progress {
-    #[serde(rename = "deeds")]
-    pub recorded_calls: Vec<RecordedCall>,
-    pub pictures: Vec<Picture>,
-    /// Goes after the answer.
-    pub appendix: Vec<String>,
-    /// The results of dice and draws, which go out even if there is no answer.
-    pub rolls: Vec<String>,
-    pub follow_ups: Vec<Post>,
-    pub checklist: Option<MessageId>,
-    /// What members will have seen of the calls, a line each.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub traces: Vec<String>,
-}
-
-impl Progress {
-    /// After a message has changed, the calls still count as made, but their words are not kept.
-    pub fn forget_words(&mut self) {
-        self.traces.clear();
-        for recorded in &mut self.recorded_calls {
-            recorded.summary.clear();
-            if let Some(result) = &mut recorded.result {
-                "Done.".clone_into(result);
-            }
-        }
-    }
-
-    /// `answered` are the messages whose deletion takes it away.
-    pub fn trace(&self, answered: &[MessageId]) -> Option<Line> {
-        if self.traces.is_empty() {
-            return None;
-        }
-        Some(Line::trace(self.traces.join("\n"), answered.to_vec()))
-    }
-
-    fn is_blank(&self) -> bool {
-        *self == Self::default()
-    }
 }
 
 /// Why the messages are waiting.

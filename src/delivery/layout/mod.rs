@@ -3,8 +3,11 @@
 mod emojis;
 mod fences;
 mod formatting;
+mod plainer;
 mod split;
 mod tables;
+
+pub use plainer::{is_plain_text, plainer};
 
 use fences::{Code, Segment};
 use formatting::{Formatting, SpanKind};

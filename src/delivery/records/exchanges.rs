@@ -33,7 +33,7 @@ impl Records {
     }
 
     /// Adds what was posted of a pending reply to the history. After a crash, doing it again is harmless.
-    pub fn record(&self, channel: ChannelId, pending_reply: PendingReply) {
+    pub fn record_exchange(&self, channel: ChannelId, pending_reply: PendingReply) {
         let Some(exchange) = pending_reply.exchange else { return };
         let has_kept_quiet = pending_reply.posts.is_empty() && !pending_reply.withdrawn;
         if pending_reply.posted.is_empty() && !has_kept_quiet {

@@ -88,15 +88,14 @@ impl Records {
     }
 
     pub fn note_typing(&self, channel: ChannelId, member: UserId) {
-        self.journal.update_if(|journal| {
+        self.journal.update_without_saving(|journal| {
             if let Some(queue) = journal.queues.get_mut(&channel) {
                 queue.note_typing(member, Instant::now());
             }
-            // It is not stored.
-            false
         });
     }
 
+    /// Says whether the channel has new work: the message, or the notice that declines it.
     fn enqueue(&self, queue: &mut Queue, message: &Message, arrival: Arrival) -> bool {
         let id = message.id;
         let channel = message.channel;

@@ -22,7 +22,7 @@ use crate::delivery::around::{MentionTraces, Reactors};
 use crate::delivery::{
     journal::{CurrentTurn, Journal, Queue, Waiting, WaitingList},
     rate_limit::RateLimiter,
-    recent::RecentMessages,
+    recent::ChannelEnds,
 };
 use crate::{
     agent::{
@@ -35,12 +35,12 @@ use crate::{
     util::{ChannelId, Current, MessageId},
 };
 
-/// All that delivery keeps on disk: the history, and where each accepted message stands.
+/// All that delivery holds of messages. The history and the journal are on disk, the rest in memory only.
 pub struct Records {
     pub history: Store<History>,
     pub journal: Arc<Store<Journal>>,
     waiting_list: Arc<Store<WaitingList>>,
-    pub recent: RecentMessages,
+    pub recent: ChannelEnds,
     pub edits: LatestEdits,
     pub reactors: Reactors,
     pub mention_traces: MentionTraces,
@@ -64,7 +64,7 @@ impl Records {
             history: Store::open(history_file)?,
             journal: folder.store()?,
             waiting_list: folder.store()?,
-            recent: RecentMessages::default(),
+            recent: ChannelEnds::default(),
             edits: LatestEdits::default(),
             reactors: Reactors::default(),
             mention_traces: MentionTraces::default(),
@@ -76,10 +76,7 @@ impl Records {
             agent,
         };
         records.import_waiting_list();
-        records.journal.update_if(|journal| {
-            journal.seen.note_start();
-            false
-        });
+        records.journal.update_without_saving(|journal| journal.seen.note_start());
         records.follow_settings();
         Ok(records)
     }
@@ -128,7 +125,7 @@ impl Records {
 
     pub async fn save(&self) {
         // The watermark moves without a write of its own.
-        self.journal.update(|_| ());
+        self.journal.mark_changed();
         tokio::join!(self.history.save(), self.journal.save(), self.waiting_list.save());
     }
 
@@ -151,13 +148,12 @@ impl Records {
 
     /// Changes the turn in progress, if there is one. It is not stored, so nothing is written.
     pub fn update_turn(&self, channel: ChannelId, change: impl FnOnce(&mut CurrentTurn)) {
-        self.journal.update_if(|journal| {
+        self.journal.update_without_saving(|journal| {
             if let Some(turn) =
                 journal.queues.get_mut(&channel).and_then(|queue| queue.current_turn.as_mut())
             {
                 change(turn);
             }
-            false
         });
     }
 }

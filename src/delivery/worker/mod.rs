@@ -3,6 +3,7 @@
 mod absence;
 mod due;
 mod ending;
+mod failure;
 mod turn;
 mod unprompted;
 

@@ -6,6 +6,8 @@ use futures::FutureExt;
 use tracing::{error, info, warn};
 
 use super::{WaitFor, Worker};
+use crate::chat::Post;
+use crate::delivery::layout;
 use crate::{
     agent::{Answer, NoAnswer, Notice},
     claude,
@@ -52,7 +54,7 @@ impl Worker {
         }
         match outcome {
             Ok(answer) => {
-                let posts = self.as_reply_if_needed(batch, host.posts(&answer));
+                let posts = self.as_reply_if_needed(batch, self.posts(&answer, &host));
                 self.end(&ids, posts, Some(&answer));
                 self.save_ending().await;
                 WaitFor::Nothing
@@ -72,6 +74,12 @@ impl Worker {
                 self.fail(batch, Notice::of(&failure)).await
             }
         }
+    }
+
+    /// An answer's posts, with what its tools made.
+    pub(super) fn posts(&self, answer: &Answer, host: &ChannelToolHost) -> Vec<Post> {
+        let server = self.delivery.server();
+        host.read_progress(|progress| layout::posts_with(answer, progress, &server, self.channel))
     }
 
     fn begin_turn(&self, batch: &Batch) {

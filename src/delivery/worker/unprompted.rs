@@ -99,7 +99,7 @@ impl Worker {
                 return None;
             }
         };
-        let posts = host.posts(&answer);
+        let posts = self.posts(&answer, &host);
         (!posts.is_empty()).then_some(posts)
     }
 

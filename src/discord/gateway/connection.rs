@@ -177,7 +177,7 @@ impl Connection<'_> {
         match code {
             AUTHENTICATION_FAILED => return End::Refused(DiscordProblem::BadToken),
             DISALLOWED_GATEWAY_INTENTS => return End::Refused(DiscordProblem::NoMessageContent),
-            // No owner can mend the last four, and a bot that stopped would be restarted, to
+            // No owner can mend 4010 to 4013, and a bot that stopped would be restarted, to
             // identify again with no pause. Staying up keeps the pauses.
             NOT_AUTHENTICATED | INVALID_SEQUENCE | SESSION_TIMEOUT | 4010..=4013 => {
                 *self.session = None

@@ -1,0 +1,177 @@
+//! What becomes of waiting messages that get no answer: declined, held for later, or dropped.
+
+use super::{WaitFor, Waiting, Worker};
+use crate::delivery::layout;
+use crate::{
+    agent::{Cause, NoAnswer, Notice},
+    chat::Post,
+    delivery::{batch::Batch, catch_up::OLDEST_WORTH_ANSWERING, journal::PendingReply},
+    locale::text,
+    spending::{Ceiling, Payer, Purpose},
+    util::{Fault, MessageId, UserId, clock},
+};
+use std::collections::BTreeSet;
+use tracing::error;
+
+impl Worker {
+    pub(super) async fn fail(&self, batch: &Batch, notice: Notice) -> WaitFor {
+        let ids = batch.ids();
+        if let Some(fault) = fault_behind(&notice) {
+            fault.report();
+        }
+        if batch.is_unaddressed {
+            self.end(&ids, Vec::new(), None);
+            return WaitFor::Nothing;
+        }
+        match notice.cause {
+            Cause::Messages => {}
+            Cause::Outage { may_be_billed, retry_after } => {
+                self.hold(&ids, notice.key).await;
+                return WaitFor::Claude { may_be_billed, retry_after };
+            }
+            Cause::Budget(ceiling) => {
+                self.end(&ids, self.budget_notice(notice.key, ceiling, batch), None);
+                self.save_journal().await;
+                return WaitFor::Nothing;
+            }
+        }
+        self.decline(&ids, notice.key).await;
+        WaitFor::Nothing
+    }
+
+    /// Says when the budget starts again. Empty if all the authors have already been told.
+    fn budget_notice(&self, key: &str, ceiling: Ceiling, batch: &Batch) -> Vec<Post> {
+        let settings = self.delivery.settings();
+        let now = clock::now().with_timezone(&settings.timezone);
+        let is_news = self.records().journal.update(|journal| {
+            let authors = batch.author_ids();
+            journal.budget_notices.mark_given(self.channel, ceiling, &authors, now.date_naive())
+        });
+        if !is_news {
+            return Vec::new();
+        }
+        let mut posts = self.notice(key, &batch.ids());
+        if let Some(first) = posts.first_mut() {
+            // Discord shows it in each reader's own time zone.
+            let time = format!("<t:{0}:f> (<t:{0}:R>)", ceiling.period_end(now).timestamp());
+            first.text +=
+                &format!("\n-# {}", text!(settings.language, "notice-budget-end", time = time));
+        }
+        posts
+    }
+
+    /// Keeps messages for the end of an outage, of which the channel is told once.
+    async fn hold(&self, ids: &[MessageId], notice: &str) {
+        let was_told_before_restart = !self.ids_where(|waiting| waiting.held).is_empty();
+        let must_tell =
+            self.delivery.outage_notices.mark_told(self.channel) && !was_told_before_restart;
+        // It is no reply, since a reply shows that a message has ended.
+        let post = Post::text(text!(self.delivery.settings().language, notice));
+        let newest = self.records().journal.read(|journal| journal.seen.newest());
+        self.update(|queue| {
+            queue.stop_turn(ids);
+            for waiting in queue.waiting_mut(ids) {
+                waiting.held = true;
+                waiting.arrived = None;
+            }
+            if must_tell {
+                queue.outbox.push_back(PendingReply::new(vec![post], newest));
+            }
+        });
+        self.save_journal().await;
+        self.drop_stale("Claude's outage has lasted too long").await;
+    }
+
+    async fn drop_stale(&self, cause: &str) {
+        let Some(now) = self.delivery.reader.now().await else { return };
+        let stale = self.ids_where(|waiting| {
+            waiting.held && now - waiting.id.created_at() > OLDEST_WORTH_ANSWERING
+        });
+        if !stale.is_empty() {
+            self.drop_messages(&stale, cause);
+        }
+    }
+
+    /// Says whether any waiting message was from a member who has spent their share. They end
+    /// apart, so that they cannot ride along in another member's answer.
+    pub(super) async fn decline_members_over_their_share(&self) -> bool {
+        let model = &self.delivery.agent().model;
+        let waiting: Vec<Waiting> = self.queue(|queue| queue.waiting.clone());
+        let author_of = |waiting: &Waiting| Some(waiting.message.as_ref()?.author.id);
+        let authors: BTreeSet<UserId> = waiting.iter().filter_map(author_of).collect();
+        // Alone, a member is declined by the turn itself, unless an emoji for an emoji is all that it takes.
+        if authors.len() < 2 {
+            return false;
+        }
+        for author in authors {
+            let payer = Payer { purpose: Purpose::Conversation, members: vec![author] };
+            if model.ceiling_reached(&payer) != Some(Ceiling::MemberShare) {
+                continue;
+            }
+            let theirs: Vec<_> = waiting
+                .iter()
+                .filter(|waiting| author_of(waiting) == Some(author))
+                .cloned()
+                .collect();
+            if let Some(batch) = Batch::take(&theirs, self.delivery.agent().files.settings()) {
+                self.fail(&batch, Notice::of(&NoAnswer::Call(Ceiling::MemberShare.into()))).await;
+                return true;
+            }
+        }
+        false
+    }
+
+    pub(super) async fn decline(&self, ids: &[MessageId], key: &str) {
+        self.end(ids, self.notice(key, ids), None);
+        self.save_journal().await;
+    }
+
+    /// The posts that tell why there is no answer, with what the tools had made. Empty if nobody
+    /// addressed the bot.
+    pub(super) fn notice(&self, key: &str, ids: &[MessageId]) -> Vec<Post> {
+        let Some(about) =
+            self.ids_where(|waiting| ids.contains(&waiting.id) && !waiting.is_unaddressed).pop()
+        else {
+            return Vec::new();
+        };
+        let language = self.delivery.settings().language;
+        self.queue(|queue| {
+            let progress = &queue.progress;
+            let mut words = text!(language, key);
+            if !progress.recorded_calls.is_empty() {
+                words = format!("{words} {}", text!(language, "notice-partly-done"));
+            }
+            let pictures = progress.pictures.clone();
+            let mut posts = vec![Post { reply_to: Some(about), pictures, ..Post::text(words) }];
+            posts.extend(layout::posts_without_answer(progress));
+            posts
+        })
+    }
+
+    pub(super) fn drop_messages(&self, ids: &[MessageId], cause: &str) {
+        error!("messages {ids:?} in channel {} are undeliverable: {cause}", self.channel);
+        Fault::Undeliverable.report();
+        self.update(|queue| queue.remove(ids));
+    }
+
+    /// It does not join in if it has left in the meantime. If it has been addressed, what it
+    /// overheard is only context, whose authors neither pay nor weigh on what tools may do.
+    pub(super) fn drop_stale_unaddressed(&self) {
+        let unaddressed = self.ids_where(|waiting| waiting.is_unaddressed);
+        let is_addressed = unaddressed.len() < self.queue(|queue| queue.waiting.len());
+        if !unaddressed.is_empty() && (is_addressed || !self.delivery.is_available()) {
+            self.update(|queue| queue.remove(&unaddressed));
+        }
+    }
+}
+
+/// `None` if the owner can do nothing about it, or hears of it as an incident.
+fn fault_behind(notice: &Notice) -> Option<Fault> {
+    match notice.key {
+        "notice-outage" => Some(Fault::ModelUnreachable),
+        "notice-rejected" => Some(Fault::RequestRejected),
+        "notice-too-slow" => Some(Fault::AnswerTooSlow),
+        "notice-out-of-tokens" => Some(Fault::OutOfTokens),
+        _ => None,
+    }
+}
