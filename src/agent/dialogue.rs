@@ -1,7 +1,6 @@
 //! A conversation that is held in memory only, outside any text channel.
 
-use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 use async_trait::async_trait;
 use parking_lot::Mutex;
@@ -14,12 +13,11 @@ use super::{
     prompt::Past,
     tools::{Effect, NoChannel, RecordedCall, ToolHost},
 };
-use crate::agent::Room;
-use crate::spending::Payer;
 use crate::{
+    agent::Room,
     chat::{Body, Kind, Member, Message, Server},
     locale::text,
-    spending::Purpose,
+    spending::{Payer, Purpose},
     util::{ChannelId, clock},
 };
 

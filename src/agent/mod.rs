@@ -13,7 +13,10 @@ mod turn;
 pub mod web;
 mod written_text;
 
-use std::sync::Arc;
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, Ordering},
+};
 
 pub use context::{TurnCause, TurnContext};
 pub use dialogue::Dialogue;
@@ -25,16 +28,14 @@ use tracing::warn;
 use turn::Turn;
 pub use turn::{Answer, NoAnswer};
 
-use crate::memory::Position;
 use crate::{
     attachments::{FileReader, ReadFile},
     claude::{self, Model, OutdatedCheck},
     config::{ConversationSettings, Personality},
-    memory::{Memory, MemoryPrompt},
+    memory::{Memory, MemoryPrompt, Position},
     presence::{Mood, Presence},
     util::clock,
 };
-use std::sync::atomic::{AtomicBool, Ordering};
 
 const MOST_RESTARTS: usize = 3;
 

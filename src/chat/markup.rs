@@ -6,9 +6,8 @@ use chrono::DateTime;
 use regex_lite::{Captures, Regex, Replacer};
 
 use super::{Body, Server};
-use crate::util::ChannelId;
 use crate::util::{
-    Tz,
+    ChannelId, Tz,
     text::{one_line, regex},
 };
 

@@ -2,8 +2,10 @@
 
 use chrono::{DateTime, Utc};
 
-use crate::chat::{Poll, Reaction};
-use crate::util::{AttachmentId, ChannelId, MessageId, RoleId, UserId, text};
+use crate::{
+    chat::{Poll, Reaction},
+    util::{AttachmentId, ChannelId, MessageId, RoleId, UserId, text},
+};
 
 /// A message of the server, with what it quotes or forwards.
 #[derive(Debug, Clone, Default)]

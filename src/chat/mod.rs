@@ -26,7 +26,6 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use chrono::{DateTime, Utc};
-
 pub use command::{CommandOption, Input, Invocation, Label, SlashCommand};
 pub use emojis::Emoji;
 pub use event::Event;

@@ -1,12 +1,12 @@
 //! What sets the bot to work: events from the chat, and requests from its own features.
 
+use std::sync::{Arc, atomic::AtomicBool};
+
 use serde::{Deserialize, Serialize};
 use tokio::sync::oneshot;
 
 use super::{Identity, Member, Message};
 use crate::util::{ChannelId, MessageId, UserId};
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
 /// Something that the conversation reacts to.
 #[derive(Debug)]

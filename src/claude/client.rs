@@ -1,6 +1,9 @@
 //! Calls to the API, each with a deadline, its retries, its line in the log and in the ledger.
 
-use std::time::Duration;
+use std::{
+    sync::atomic::{AtomicBool, Ordering},
+    time::Duration,
+};
 
 use async_trait::async_trait;
 use bytes::Bytes;
@@ -15,9 +18,8 @@ use tokio::{
 };
 use tracing::{info, warn};
 
-use super::Renewals;
 use super::{
-    Error, Model, ModelStatus, Request, Response, StartError,
+    Error, Model, ModelStatus, Renewals, Request, Response, StartError,
     billing::{Attempt, Estimate},
     error::{ApiRefusal, Failure, WORKSPACE_HEADER},
     models::{self, Capabilities, Parameters},
@@ -25,13 +27,11 @@ use super::{
     retry::{self, Cooldown},
     stream::StreamedMessage,
 };
-use crate::spending::Purpose;
 use crate::{
     config::{ClaudeSettings, Effort},
-    spending::{Ceiling, Ledger, Payer, Tokens},
+    spending::{Ceiling, Ledger, Payer, Purpose, Tokens},
     util::{Incident, Usd, clock, error_chain, http},
 };
-use std::sync::atomic::{AtomicBool, Ordering};
 
 const API_VERSION: &str = "2023-06-01";
 const LOOK_UP_DEADLINE: Duration = Duration::from_secs(15);

@@ -6,10 +6,11 @@ use async_trait::async_trait;
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 
-use super::Renewals;
-use super::{Error, Model, Request, Response, StopReason};
-use crate::spending::{Ceiling, Payer};
-use crate::util::clock;
+use super::{Error, Model, Renewals, Request, Response, StopReason};
+use crate::{
+    spending::{Ceiling, Payer},
+    util::clock,
+};
 
 /// A model that follows a script, then says `answer 1`, `answer 2`… by the number of the request.
 #[derive(Default)]

@@ -16,7 +16,6 @@ mod status;
 mod stream;
 
 use async_trait::async_trait;
-
 pub use client::Claude;
 pub use error::Error;
 pub use models::check_settings;

@@ -92,7 +92,6 @@ impl Batch {
 #[cfg(test)]
 mod tests {
     use super::*;
-
     use crate::chat::fixtures::{alice, bob, message};
 
     fn payers_of(alices: &str, bobs: &str) -> Vec<UserId> {

@@ -12,11 +12,10 @@ use super::{
     paging::{self, MessageRange},
     records::{Arrival, Records},
 };
-use crate::delivery::journal::Queue;
-use crate::delivery::route;
 use crate::{
     chat::{ChatError, ChatReader, Message, Permissions, Server},
     config::ConversationSettings,
+    delivery::{journal::Queue, route},
     locale::text,
     util::{Backoff, ChannelId, MessageId},
 };

@@ -45,13 +45,12 @@ pub use records::Records;
 use tokio::sync::{Semaphore, SemaphorePermit, mpsc, watch};
 use tokio_util::sync::CancellationToken;
 
-use crate::delivery::batch::Batch;
-use crate::util::ChannelId;
 use crate::{
     agent::Agent,
     chat::{Body, ChatReader, ChatWriter, Message, Server, Trigger},
     config::ConversationSettings,
-    util::{Current, clock},
+    delivery::batch::Batch,
+    util::{ChannelId, Current, clock},
 };
 
 const TURNS_AT_ONCE: usize = 8;

@@ -1,8 +1,8 @@
 //! The last messages of a channel, as a member who looks at it sees them.
 
-use std::mem;
 use std::{
     collections::{BTreeMap, HashMap},
+    mem,
     sync::Arc,
 };
 

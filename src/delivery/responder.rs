@@ -5,8 +5,6 @@ use std::sync::Arc;
 use tracing::warn;
 
 use super::{Delivery, batch::Batch, recent::Recent, tool_host::ChannelToolHost};
-use crate::delivery::around::Around;
-use crate::spending::Payer;
 use crate::{
     agent::{
         Agent, Answer, NoAnswer, Past, TurnCause, TurnContext, TurnInput, history::Line,
@@ -14,7 +12,8 @@ use crate::{
     },
     chat::SpeakReason,
     claude,
-    spending::Purpose,
+    delivery::around::Around,
+    spending::{Payer, Purpose},
 };
 
 const LATE: &str = "You were offline when these messages came, so your reply is late.";

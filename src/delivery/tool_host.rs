@@ -9,11 +9,9 @@ use super::{
     journal::{CurrentTurn, Progress, Queue},
     layout,
 };
-use crate::chat::Message;
-use crate::chat::markup;
 use crate::{
     agent::tools::{Effect, RecordedCall, ToolHost},
-    chat::{ChatError, MESSAGE_WIDTH, Picture, Post},
+    chat::{ChatError, MESSAGE_WIDTH, Message, Picture, Post, markup},
     util::{ChannelId, MessageId, text},
 };
 

@@ -7,16 +7,14 @@ use tokio::{sync::mpsc, task::JoinSet};
 use tokio_util::sync::CancellationToken;
 use tracing::{info, warn};
 
-use super::announcement;
 use super::{
-    Application, Commands, Discord, DiscordProblem, HomeChannel,
+    Application, Commands, Discord, DiscordProblem, HomeChannel, announcement,
     gateway::{Event, Gateway},
     read::{self, BadField},
     server_updates,
 };
-use crate::chat::FeedbackChange;
 use crate::{
-    chat::{ChatReader, Member, Message, Trigger},
+    chat::{ChatReader, FeedbackChange, Member, Message, Trigger},
     util::{Current, Secret},
 };
 

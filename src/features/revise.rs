@@ -6,13 +6,15 @@ use async_trait::async_trait;
 use serde_json::{Value, json};
 
 use super::{BuildContext, Feature, Parts};
-use crate::chat::markup::ROLL_MARK;
 use crate::{
     agent::{
         TurnContext,
         tools::{Effect, Tool, ToolOutput, ToolResult, ToolSpec, input},
     },
-    chat::{ChatReader, Kind, MESSAGE_WIDTH, markup::emojis_by_name},
+    chat::{
+        ChatReader, Kind, MESSAGE_WIDTH,
+        markup::{ROLL_MARK, emojis_by_name},
+    },
     claude::without_reasoning,
     config::{Reader, Settings},
     storage::FileError,

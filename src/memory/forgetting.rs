@@ -3,7 +3,6 @@
 use std::{io, time::Duration};
 
 use tokio::time;
-
 use tracing::warn;
 
 use super::{

@@ -40,8 +40,6 @@ use std::{
 };
 
 use chrono::DateTime;
-use placed_sheets::PlacedSheets;
-
 pub use control::{Part, Rewrite, View};
 use episodes::Episodes;
 use files::MemoryFiles;
@@ -50,6 +48,7 @@ pub use new_episode::NewEpisode;
 pub use operations::MemoryOperation;
 use parking_lot::Mutex;
 pub use participants::Participants;
+use placed_sheets::PlacedSheets;
 pub use placed_sheets::{Position, SheetPart};
 pub use prompt::MemoryPrompt;
 use registry::Registry;

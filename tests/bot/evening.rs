@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use crate::{
     stand_ins::{
         claude::{Answer, calls, says},
-        discord::reply_to,
+        discord::{State, reply_to},
         guild::*,
     },
     transcript::{exact_transcript, transcript},
@@ -63,14 +63,7 @@ impl Evening {
             ("TIMEZONE", "UTC"),
             ("DAILY_BUDGET_USD", "off"),
         ]);
-        let mut discord = world.discord.state();
-        discord.channel(HOME).unwrap()["topic"] = "Plans, nonsense, and no spoilers".into();
-        discord.channel(HOME).unwrap()["permission_overwrites"] =
-            json!([{"id": GUILD, "type": 0, "allow": CREATE_POLLS.to_string(), "deny": "0"}]);
-        discord
-            .add_channels([json!({"id": VOICE, "name": "Canapé", "type": 2, "guild_id": GUILD})]);
-        discord.write(ALICE, HOME, "My door code is 4812B", json!({"pinned": true}));
-        drop(discord);
+        set_up_server(&mut world.discord.state());
         world.start().await;
 
         let event = json!({"id": "801", "guild_id": GUILD, "name": "Karaoke", "status": 1, "entity_type": 3,
@@ -306,4 +299,12 @@ impl Evening {
             Regex::new(r"(Drawn: |→ \*\*)(Bobby|Chloé|Alice)|(DAY )\d\d/\d\d").unwrap();
         what_varies.replace_all(&text, "${1}${3}…").into_owned()
     }
+}
+
+fn set_up_server(discord: &mut State) {
+    discord.channel(HOME).unwrap()["topic"] = "Plans, nonsense, and no spoilers".into();
+    discord.channel(HOME).unwrap()["permission_overwrites"] =
+        json!([{"id": GUILD, "type": 0, "allow": CREATE_POLLS.to_string(), "deny": "0"}]);
+    discord.add_channels([json!({"id": VOICE, "name": "Canapé", "type": 2, "guild_id": GUILD})]);
+    discord.write(ALICE, HOME, "My door code is 4812B", json!({"pinned": true}));
 }

@@ -4,9 +4,11 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::stand_ins::guild::{BOB, HOME};
 use crate::{
-    stand_ins::claude::{Answer, FUTURE_MODEL, calls},
+    stand_ins::{
+        claude::{Answer, FUTURE_MODEL, calls},
+        guild::{BOB, HOME},
+    },
     world::World,
 };
 

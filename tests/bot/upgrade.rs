@@ -19,52 +19,80 @@ fn copy(from: &Path, to: &Path, save_as: fn(String) -> Vec<u8>) {
     }
 }
 
+/// As it was written, and as Windows editors save it.
+const SAVERS: [fn(String) -> Vec<u8>; 3] = [
+    String::into_bytes,
+    |text| format!("\u{feff}{}\r\n", text.replace('\n', "\r\n")).into_bytes(),
+    |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+];
+
 #[tokio::test]
 async fn the_folder_of_6_0_0_opens_whole_even_as_windows_editors_save_it() {
-    let savers: [fn(String) -> Vec<u8>; 3] = [
-        String::into_bytes,
-        |text| format!("\u{feff}{}\r\n", text.replace('\n', "\r\n")).into_bytes(),
-        |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
-    ];
-    for save_as in savers {
-        let mut world = World::new().await;
-        copy(
-            &Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/data/6.0.0"),
-            &world.data(""),
-            save_as,
-        );
-        world.set(&[
-            ("MEMORY", "on"),
-            ("EMOTIONS", "on"),
-            ("TOOLS", "reminders,skills"),
-            ("OWNER_ID", ALICE),
-            ("MAX_HISTORY_LENGTH", "50"),
-        ]);
-        let (passed, said) = world.run("doctor", "").await;
-        assert!(passed, "{said}");
-        // The stand-in's channel is empty, which would read as every message having been deleted.
-        world.discord.fail("GET /channels/201/messages", Failure::Status(403));
-        world.start().await;
-        let prompt = world.ask("et ma tortue ?").await.text();
-        for kept in [
-            "premier message",
-            "aime le thé",
-            "[privé] asthmatique",
-            "adopté une tortue",
-            "jeux le vendredi",
-            "un compliment",
-        ] {
-            assert!(prompt.contains(kept), "{kept} in {prompt}");
-        }
-        assert_eq!(
-            world.call("run_skill", json!({"name": "double", "input": 21})).await.unwrap(),
-            "42"
-        );
-        assert!(
-            world.call("remind", json!({"action": "list"})).await.unwrap().contains("anniversaire")
-        );
-        assert!(!world.output().contains("ERROR"), "{}", world.output());
+    for save_as in SAVERS {
+        let mut world = started_on("6.0.0", save_as).await;
+        assert_holds_what_6_0_0_stores(&mut world).await;
     }
+}
+
+#[tokio::test]
+async fn the_folder_of_6_1_0_opens_whole_even_as_windows_editors_save_it() {
+    for save_as in SAVERS {
+        let mut world = started_on("6.1.0", save_as).await;
+        assert_holds_what_6_0_0_stores(&mut world).await;
+        let request = world.ask("et notre sortie au lac ?").await;
+        for kept in [
+            "Tu es une loutre",
+            "sortie au lac gelé",
+            "Une loutre jongle",
+            "DIX-SEPT",
+            "<did>Set a reminder",
+        ] {
+            assert!(request.text().contains(kept), "{kept} in {}", request.text());
+        }
+        assert_eq!(request.body["max_tokens"], 3000);
+        assert!(world.call("remind", json!({"action": "list"})).await.unwrap().contains("café"));
+    }
+}
+
+async fn started_on(version: &str, save_as: fn(String) -> Vec<u8>) -> World {
+    let mut world = World::new().await;
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/data").join(version);
+    copy(&folder, &world.data(""), save_as);
+    world.set(&[
+        ("MEMORY", "on"),
+        ("EMOTIONS", "on"),
+        ("TOOLS", "reminders,skills"),
+        ("OWNER_ID", ALICE),
+        ("MAX_HISTORY_LENGTH", "50"),
+    ]);
+    let (passed, said) = world.run("doctor", "").await;
+    assert!(passed, "{said}");
+    // The stand-in's channel is empty, which would read as every message having been deleted.
+    world.discord.fail("GET /channels/201/messages", Failure::Status(403));
+    world.start().await;
+    world
+}
+
+async fn assert_holds_what_6_0_0_stores(world: &mut World) {
+    let prompt = world.ask("et ma tortue ?").await.text();
+    for kept in [
+        "premier message",
+        "aime le thé",
+        "[privé] asthmatique",
+        "adopté une tortue",
+        "jeux le vendredi",
+        "un compliment",
+    ] {
+        assert!(prompt.contains(kept), "{kept} in {prompt}");
+    }
+    assert_eq!(
+        world.call("run_skill", json!({"name": "double", "input": 21})).await.unwrap(),
+        "42"
+    );
+    assert!(
+        world.call("remind", json!({"action": "list"})).await.unwrap().contains("anniversaire")
+    );
+    assert!(!world.output().contains("ERROR"), "{}", world.output());
 }
 
 #[tokio::test]
@@ -80,6 +108,7 @@ async fn trial_that_writes_a_folder() {
         ("TOOLS", "reminders,skills"),
         ("MAX_HISTORY_LENGTH", "50"),
         ("X_API_URL", "http://127.0.0.1:1"),
+        ("OWNER_ID", ALICE),
     ]);
     world.set(&[
         ("PRESENCE", "on"),
@@ -88,7 +117,21 @@ async fn trial_that_writes_a_folder() {
     ]);
     world.start().await;
     world.click(BOB, &world.slash(BOB, HOME, "memoire").await, "Turn on").await;
+    world.slash(ALICE, HOME, "reset").await;
+    world.change(ALICE, "MAX_TOKENS", "3000").await;
+    let form = world.click(ALICE, &world.slash(ALICE, HOME, "personnalite").await, "Edit").await;
+    world.submit(ALICE, &form, "Tu es une loutre.").await;
     world.ask("premier message").await;
+    let other_bot = json!({"author": {"id": "402", "username": "Dés", "bot": true}});
+    world.discord.send("402", HOME, "DIX-SEPT", other_bot);
+    let url = "https://example.invalid/a";
+    world.discord.send(
+        BOB,
+        HOME,
+        url,
+        json!({"embeds": [{"type": "link", "url": url, "title": "Une loutre jongle"}]}),
+    );
+    world.reply().await;
     let note = |action, subject, text| {
         ("memory", json!({"action": action, "subject": subject, "text": text}))
     };
@@ -97,6 +140,12 @@ async fn trial_that_writes_a_folder() {
         note("add", BOB, "aime le thé (d'après @bob)\n[privé] asthmatique"),
         note("episode", BOB, "a adopté une tortue"),
         note("add", "server", "jeux le vendredi"),
+        note("episode", "server", "sortie au lac gelé"),
+        (
+            "memory",
+            json!({"action": "episode", "subject": BOB, "text": "fête", "date": "1998-02-28", "yearly": true}),
+        ),
+        ("remind", json!({"action": "add", "at": at, "text": "café", "every": "weekday"})),
         (
             "feel",
             json!({"emotion": "joy", "intensity": 3, "affinity": 1, "reason": "un compliment"}),
@@ -110,9 +159,7 @@ async fn trial_that_writes_a_folder() {
     ] {
         world.call(tool, input).await.unwrap();
     }
-    world
-        .until("an empty journal", || world.stored("delivery.json").contains("\"queues\":{}"))
-        .await;
+    world.settle().await;
     copy(
         &world.data(""),
         Path::new(&std::env::var("NEW_DATA_FOLDER").unwrap()),

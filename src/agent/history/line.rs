@@ -229,10 +229,10 @@ mod tests {
     use chrono_tz::Tz;
 
     use super::*;
-    use crate::agent::history::LineWriter;
-    use crate::chat::Body;
-    use crate::chat::Message;
-    use crate::chat::{Forward, fixtures::*};
+    use crate::{
+        agent::history::LineWriter,
+        chat::{Body, Forward, Message, fixtures::*},
+    };
 
     fn with_line_writer<R>(write: impl FnOnce(LineWriter) -> R) -> R {
         write(LineWriter { server: &server(), timezone: Tz::Asia__Tokyo })

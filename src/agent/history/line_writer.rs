@@ -6,14 +6,15 @@ use super::{
     Change, Line,
     line::{DELETED_QUOTE, LinkedMessage, REPLY_TO},
 };
-use crate::chat::Member;
-use crate::util::text::one_line;
 use crate::{
     chat::{
-        Body, Message, Quote, Server,
+        Body, Member, Message, Quote, Server,
         markup::{self, DATE_FORMAT},
     },
-    util::{ChannelId, Tz, text::shorten},
+    util::{
+        ChannelId, Tz,
+        text::{one_line, shorten},
+    },
 };
 
 const UNREADABLE_QUOTE: &str = "reply to a message that could not be read";

@@ -7,10 +7,9 @@ mod room;
 
 use std::sync::Arc;
 
+use chrono::{DateTime, Utc};
 pub use past::Past;
 pub use room::Room;
-
-use chrono::{DateTime, Utc};
 use tokio::sync::mpsc::UnboundedSender;
 
 use super::{TurnContext, history::Line};

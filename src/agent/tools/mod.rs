@@ -7,7 +7,6 @@ mod runner;
 use std::{sync::Arc, time::Duration};
 
 use async_trait::async_trait;
-
 pub use host::{Effect, NoChannel, RecordedCall, ToolHost};
 pub use runner::ToolRunner;
 use serde_json::{Value, json};

@@ -10,11 +10,10 @@ use chrono::{DateTime, TimeDelta, Utc};
 use parking_lot::Mutex;
 use tokio::time::Instant;
 
-use crate::chat::Poll;
 use crate::{
     chat::{
-        ChatError, ChatReader, ChatWriter, DownloadError, Member, Message, Post, Quote, Search,
-        Server, StatusLine, fixtures,
+        ChatError, ChatReader, ChatWriter, DownloadError, Member, Message, Poll, Post, Quote,
+        Search, Server, StatusLine, fixtures,
     },
     util::{ChannelId, MessageId, UserId, clock},
 };

@@ -1,11 +1,12 @@
 //! The button of `/aide` that forgets a member.
 
+use serde_json::json;
+
 use super::{screens::click, *};
 use crate::{
     chat::{Kind, links},
     claude::fake::{calls, says},
 };
-use serde_json::json;
 
 fn zelie() -> Member {
     member(987_654_321_987, "zelie_k", "Zélie")

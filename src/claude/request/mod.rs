@@ -2,10 +2,10 @@
 
 mod cache_marks;
 
-pub use cache_marks::Fingerprint;
 use std::{fmt, sync::Arc};
 
 use base64::{Engine, prelude::BASE64_STANDARD};
+pub use cache_marks::Fingerprint;
 use serde::Serialize;
 use serde_json::{Value, json};
 use tokio::sync::mpsc::UnboundedSender;

@@ -5,10 +5,12 @@ use std::collections::{BTreeMap, VecDeque};
 use chrono::{DateTime, TimeDelta, Utc};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::util::{MessageId, UserId};
 use crate::{
     chat::{Kind, Member, Message},
-    util::text::{caseless, is_unspaced},
+    util::{
+        MessageId, UserId,
+        text::{caseless, is_unspaced},
+    },
 };
 
 const RECENT: TimeDelta = TimeDelta::minutes(5);

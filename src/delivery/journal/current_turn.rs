@@ -2,9 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use crate::agent::history::{Line, LinkedMessage};
-use crate::delivery::journal::Exchange;
-use crate::util::MessageId;
+use crate::{
+    agent::history::{Line, LinkedMessage},
+    delivery::journal::Exchange,
+    util::MessageId,
+};
 
 /// Past this many changes on the server during one turn, it is simply started again.
 const MOST_CHANGES: usize = 5000;

@@ -1,11 +1,12 @@
 //! What tools have done for an answer that is not written yet.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{
     agent::{history::Line, tools::RecordedCall},
     chat::{Picture, Post},
     util::MessageId,
 };
-use serde::{Deserialize, Serialize};
 
 /// What tools have done for the answer in progress. If its turn is repeated, this still stands.
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -6,14 +6,12 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use tokio::{sync::oneshot, time::Instant};
 
-use super::Progress;
-use super::{CurrentTurn, PendingReply};
-use crate::util::UserId;
+use super::{CurrentTurn, PendingReply, Progress};
 use crate::{
     agent::history::{Change, Line, LinkedMessage},
     chat::{Message, Notification, Quote, SpeakRequest},
     presence::Status,
-    util::MessageId,
+    util::{MessageId, UserId},
 };
 
 /// All the unfinished work of one channel.

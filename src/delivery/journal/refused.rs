@@ -1,6 +1,6 @@
 //! The messages that the model refused. If it read them again, it would go on refusing.
 
-use std::collections::VecDeque;
+use std::{collections::VecDeque, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
@@ -8,7 +8,6 @@ use crate::{
     chat::{Message, Quote},
     util::MessageId,
 };
-use std::sync::Arc;
 
 const IDS_KEPT: usize = 500;
 

@@ -7,17 +7,15 @@ mod plainer;
 mod split;
 mod tables;
 
-pub use plainer::{is_plain_text, plainer};
-
 use fences::{Code, Segment};
 use formatting::{Formatting, SpanKind};
+pub use plainer::{is_plain_text, plainer};
 use split::split;
 
 use super::journal::Progress;
-use crate::chat::markup;
 use crate::{
     agent::Answer,
-    chat::{CodeFile, MESSAGE_WIDTH, Permissions, Post, Server},
+    chat::{CodeFile, MESSAGE_WIDTH, Permissions, Post, Server, markup},
     util::{ChannelId, text::width},
 };
 

@@ -2,15 +2,13 @@
 
 use std::sync::Arc;
 
-use crate::chat::Quote;
-use crate::delivery::journal::{Journal, Queue};
+use super::Records;
 use crate::{
     agent::history::Change,
-    chat::{Message, Server},
+    chat::{Message, Quote, Server},
+    delivery::journal::{Journal, Queue},
     util::{ChannelId, MessageId},
 };
-
-use super::Records;
 
 /// A deletion can overtake the read that returns its message, or the post that creates it.
 const DELETIONS_KEPT: usize = 1000;

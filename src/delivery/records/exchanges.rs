@@ -2,19 +2,17 @@
 
 use tokio::time::Instant;
 
-use crate::agent::history::Line;
-use crate::claude::SHORT_CACHE_LIFE;
-use crate::delivery::{journal::PendingReply, layout};
+use super::Records;
 use crate::{
     agent::{
-        history::{Change, Entry, Part},
+        history::{Change, Entry, Line, Part},
         web,
     },
     chat::{Post, markup},
+    claude::SHORT_CACHE_LIFE,
+    delivery::{journal::PendingReply, layout},
     util::ChannelId,
 };
-
-use super::Records;
 
 impl Records {
     /// The history for a turn. If the cache is cold, it must be paid for in full in any case, so

@@ -5,20 +5,18 @@ use std::sync::Arc;
 use tokio::time::Instant;
 use tracing::{info, warn};
 
-use crate::delivery::{
-    journal::{PendingReply, Queue, Waiting},
-    rate_limit::RateVerdict,
-    route,
-    route::ANSWERS_TO_BOTS_IN_A_ROW,
-};
-use crate::util::UserId;
+use super::Records;
 use crate::{
     chat::{Kind, Message, Post, Server},
+    delivery::{
+        journal::{PendingReply, Queue, Waiting},
+        rate_limit::RateVerdict,
+        route,
+        route::ANSWERS_TO_BOTS_IN_A_ROW,
+    },
     locale::text,
-    util::ChannelId,
+    util::{ChannelId, UserId},
 };
-
-use super::Records;
 
 const WAITING_PER_CHANNEL: usize = 1000;
 

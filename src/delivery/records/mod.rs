@@ -5,25 +5,16 @@ mod exchanges;
 mod intake;
 mod watches;
 
-pub use intake::Arrival;
-
-use std::collections::HashMap;
 use std::{
-    collections::{BTreeSet, VecDeque},
+    collections::{BTreeSet, HashMap, VecDeque},
     path::Path,
     sync::Arc,
 };
 
+pub use intake::Arrival;
 use parking_lot::Mutex;
 use tokio::time::Instant;
 
-use crate::delivery::edits::LatestEdits;
-use crate::delivery::around::{MentionTraces, Reactors};
-use crate::delivery::{
-    journal::{CurrentTurn, Journal, Queue, Waiting, WaitingList},
-    rate_limit::RateLimiter,
-    recent::ChannelEnds,
-};
 use crate::{
     agent::{
         Agent,
@@ -31,6 +22,13 @@ use crate::{
     },
     chat::Server,
     config::{ConversationSettings, Settings},
+    delivery::{
+        around::{MentionTraces, Reactors},
+        edits::LatestEdits,
+        journal::{CurrentTurn, Journal, Queue, Waiting, WaitingList},
+        rate_limit::RateLimiter,
+        recent::ChannelEnds,
+    },
     storage::{self, DataFolder, FileError, Store},
     util::{ChannelId, Current, MessageId},
 };

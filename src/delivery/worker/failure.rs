@@ -1,17 +1,18 @@
 //! What becomes of waiting messages that get no answer: declined, held for later, or dropped.
 
+use std::collections::BTreeSet;
+
+use tracing::error;
+
 use super::{WaitFor, Waiting, Worker};
-use crate::delivery::layout;
 use crate::{
     agent::{Cause, NoAnswer, Notice},
     chat::Post,
-    delivery::{batch::Batch, catch_up::OLDEST_WORTH_ANSWERING, journal::PendingReply},
+    delivery::{batch::Batch, catch_up::OLDEST_WORTH_ANSWERING, journal::PendingReply, layout},
     locale::text,
     spending::{Ceiling, Payer, Purpose},
     util::{Fault, MessageId, UserId, clock},
 };
-use std::collections::BTreeSet;
-use tracing::error;
 
 impl Worker {
     pub(super) async fn fail(&self, batch: &Batch, notice: Notice) -> WaitFor {

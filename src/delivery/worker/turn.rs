@@ -6,14 +6,13 @@ use futures::FutureExt;
 use tracing::{error, info, warn};
 
 use super::{WaitFor, Worker};
-use crate::chat::Post;
-use crate::delivery::layout;
 use crate::{
     agent::{Answer, NoAnswer, Notice},
+    chat::Post,
     claude,
     delivery::{
-        batch::Batch, journal::CurrentTurn, responder::Responder, tool_host::ChannelToolHost,
-        typing,
+        batch::Batch, journal::CurrentTurn, layout, responder::Responder,
+        tool_host::ChannelToolHost, typing,
     },
     spending::{Payer, Purpose},
     util::{Fault, MessageId},

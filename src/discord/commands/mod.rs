@@ -42,7 +42,7 @@ impl Commands {
         }
         let sent = match self.find(&interaction, &invocation) {
             Ok(command) => self.run(command, &interaction, &invocation).await,
-            Err(refusal) => interaction.reply(refusal).await,
+            Err(refusal) => interaction.reply(*refusal).await,
         };
         if let Err(cause) = sent {
             error!("the answer to {} was not shown: {cause:#}", invocation.input);
@@ -66,14 +66,14 @@ impl Commands {
         &self,
         interaction: &Interaction,
         invocation: &Invocation,
-    ) -> Result<&dyn Command, Reply> {
+    ) -> Result<&dyn Command, Box<Reply>> {
         if interaction.server != Some(self.context.reader.server().id) {
-            return Err(self.context.notice("command-other-server"));
+            return Err(Box::new(self.context.notice("command-other-server")));
         }
         let found = self.list.iter().find(|command| command.spec().handles(&invocation.input));
         let command = found.ok_or_else(|| self.context.notice("command-unknown"))?;
         if command.spec().is_for_administrators && !invocation.is_admin {
-            return Err(self.context.refuse(invocation));
+            return Err(Box::new(self.context.refuse(invocation)));
         }
         Ok(&**command)
     }

@@ -11,7 +11,6 @@ mod server;
 mod tests;
 
 use chrono::{DateTime, Utc};
-
 pub use message::{member, message, reaction_emoji, user};
 use serde_json::Value;
 pub use server::{

@@ -6,10 +6,9 @@ use serenity::all::{ChannelType, ScheduledEventStatus};
 use super::{
     BadField, has_flag, id, ids, kind, list, number, optional_text, required_id, text, time,
 };
-use crate::util::EventId;
 use crate::{
     chat::{Channel, Emoji, Event, Member, Overwrite, Permissions, Role, Server, Target},
-    util::{ChannelId, RoleId, StickerId, UserId},
+    util::{ChannelId, EventId, RoleId, StickerId, UserId},
 };
 
 /// Members choose whether to see such a channel.

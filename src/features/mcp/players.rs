@@ -1,7 +1,6 @@
 //! Answers those who speak to the bot through an MCP server, such as the players of a game.
 
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, atomic::AtomicBool};
 
 use tracing::warn;
 

@@ -3,8 +3,10 @@
 use chrono::{DateTime, Datelike, Months, TimeDelta, Utc, Weekday};
 use serde::{Deserialize, Serialize};
 
-use crate::util::in_zone;
-use crate::{chat::markup::DATE_FORMAT, util::Tz};
+use crate::{
+    chat::markup::DATE_FORMAT,
+    util::{Tz, in_zone},
+};
 
 /// How often a reminder repeats.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]

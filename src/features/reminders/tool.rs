@@ -8,15 +8,13 @@ use super::{
     store::{MOST_PER_MEMBER, Reminders},
     timing::{self, Every},
 };
-use crate::agent::tools::ToolOutput;
-use crate::util::parse_time;
 use crate::{
     agent::{
         TurnContext,
-        tools::{Tool, ToolResult, ToolSpec, input},
+        tools::{Tool, ToolOutput, ToolResult, ToolSpec, input},
     },
     chat::Member,
-    util::{Tz, clock},
+    util::{Tz, clock, parse_time},
 };
 
 const LONGEST_TEXT: usize = 500;

@@ -10,11 +10,10 @@ use super::{
     sandbox,
     store::{Example, MOST_SKILLS, Skill, Skills},
 };
-use crate::agent::tools::ToolOutput;
 use crate::{
     agent::{
         TurnContext,
-        tools::{Tool, ToolResult, ToolSpec, input},
+        tools::{Tool, ToolOutput, ToolResult, ToolSpec, input},
     },
     util::text::one_line,
 };

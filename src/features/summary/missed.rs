@@ -1,17 +1,15 @@
 //! The messages that a member has missed in a channel.
 
-use std::sync::Arc;
+use std::sync::{Arc, atomic::Ordering};
 
 use tokio::sync::oneshot;
 
-use crate::chat::ReadableMessages;
-use crate::claude::OutdatedCheck;
 use crate::{
-    chat::{Kind, Message, PAGE, Trigger},
+    chat::{Kind, Message, PAGE, ReadableMessages, Trigger},
+    claude::OutdatedCheck,
     features::CommandContext,
     util::{ChannelId, UserId},
 };
-use std::sync::atomic::Ordering;
 
 const MOST_MESSAGES: usize = 500;
 

@@ -10,14 +10,14 @@ use tracing::warn;
 
 use self::missed::Missed;
 use super::{BuildContext, Command, CommandContext, CommandSpec, Feature, Parts, Reply};
-use crate::chat::links::link_to;
-use crate::claude;
 use crate::{
     agent::{Agent, NoAnswer, Notice},
     chat::{
         Invocation, Permissions, Server, SlashCommand,
+        links::link_to,
         screen::{CARD_WIDTH, Card, Screen},
     },
+    claude,
     claude::{Request, StopReason, without_reasoning},
     config::{Reader, Settings},
     locale::text,

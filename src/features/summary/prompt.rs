@@ -5,12 +5,10 @@ use std::collections::HashMap;
 use chrono_tz::Tz;
 
 use super::missed::Missed;
-use crate::agent::history::LineWriter;
-use crate::chat::Invocation;
 use crate::{
-    agent::Agent,
+    agent::{Agent, history::LineWriter},
     chat::{
-        Message, Server,
+        Invocation, Message, Server,
         markup::{self, DATE_FORMAT},
         quoting::{element, escape, note},
     },

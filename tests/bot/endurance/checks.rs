@@ -1,6 +1,9 @@
 //! What must hold once the faults of a round have passed.
 
-use std::time::{Duration, Instant};
+use std::{
+    fs,
+    time::{Duration, Instant},
+};
 
 use tokio::time::sleep;
 
@@ -12,7 +15,6 @@ use crate::{
     stand_ins::guild::ALICE,
     world::{PATIENCE, is_announcement},
 };
-use std::fs;
 
 impl Trial {
     pub async fn check_round(&mut self) {
