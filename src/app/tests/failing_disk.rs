@@ -78,3 +78,18 @@ async fn a_mention_that_the_journal_never_held_is_not_answered_again_when_it_is_
     bot.edit(&mention, "hello there").await;
     assert_eq!(bot.chat.said().len(), 1);
 }
+
+#[tokio::test(start_paused = true)]
+async fn an_answer_still_counts_after_a_run_that_ended_before_it_could_look() {
+    let (mut bot, _) = two_waiting_mentions().await;
+    bot.restart().await;
+    bot.crash().await;
+    fs::remove_dir(bot.folder.path().join("delivery.json.tmp")).unwrap();
+    bot.chat.0.lock().unreadable = Some(GENERAL);
+    bot.restart().await;
+    bot.say("hello").await;
+    pass(1).await;
+    bot.chat.0.lock().unreadable = None;
+    bot.restart().await;
+    assert_eq!(bot.chat.said().len(), 2);
+}

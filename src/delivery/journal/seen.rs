@@ -2,7 +2,7 @@
 //!
 //! Ids grow with Discord's clock, so one id can stand for "everything before this moment".
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 
 use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
@@ -12,6 +12,7 @@ use crate::util::MessageId;
 /// Events come roughly in order. Whatever is this much older than the newest has come.
 const LONGEST_EVENT_DELAY: TimeDelta = TimeDelta::seconds(10);
 const IDS_KEPT: usize = 200;
+const STARTS_KEPT: usize = 100;
 /// While catching up, nothing above the watermark may be forgotten, short of this.
 const IDS_KEPT_AT_MOST: usize = 20_000;
 
@@ -26,11 +27,18 @@ pub struct Seen {
     /// While this is false there may be a gap, which the watermark must not pass.
     #[serde(skip)]
     is_caught_up: bool,
-    /// `newest` as it was read from disk.
-    #[serde(skip)]
-    newest_at_start: MessageId,
-    #[serde(skip)]
-    first_post_since_start: Option<MessageId>,
+    /// One for each start since catching up last ended. They are stored, since a run can be cut
+    /// short before it has looked.
+    #[serde(default, skip_serializing_if = "VecDeque::is_empty")]
+    unrecorded: VecDeque<Unrecorded>,
+}
+
+/// A span in which an earlier run may have posted without being able to write it down.
+#[derive(Debug, Serialize, Deserialize)]
+struct Unrecorded {
+    after: MessageId,
+    /// `None` until the next run posts.
+    before: Option<MessageId>,
 }
 
 impl Seen {
@@ -43,12 +51,19 @@ impl Seen {
     }
 
     pub fn note_start(&mut self) {
-        self.newest_at_start = self.newest;
+        // A span that is still open covers this start too.
+        if self.unrecorded.back().is_some_and(|span| span.before.is_none()) {
+            return;
+        }
+        if self.unrecorded.len() >= STARTS_KEPT {
+            self.unrecorded.pop_front();
+        }
+        self.unrecorded.push_back(Unrecorded { after: self.newest, before: None });
     }
 
     /// Whether one of the bot's posts was made by an earlier run that could not write it down.
     pub fn is_unrecorded_post(&self, id: MessageId) -> bool {
-        id > self.newest_at_start && self.first_post_since_start.is_none_or(|first| id < first)
+        self.unrecorded.iter().any(|span| id > span.after && span.before.is_none_or(|end| id < end))
     }
 
     pub fn interrupt(&mut self) {
@@ -59,12 +74,15 @@ impl Seen {
     pub fn resume(&mut self, id: MessageId) {
         self.watermark = self.watermark.max(Some(id));
         self.is_caught_up = true;
+        self.unrecorded.clear();
         self.observe(id);
     }
 
     /// A post says nothing of the gateway, which may be silently down, so the watermark stays.
     pub fn note_post(&mut self, id: MessageId) {
-        self.first_post_since_start.get_or_insert(id);
+        if let Some(span) = self.unrecorded.back_mut() {
+            span.before.get_or_insert(id);
+        }
         self.newest = self.newest.max(id);
     }
 
