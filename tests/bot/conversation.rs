@@ -24,6 +24,7 @@ async fn answers_once_knowing_who_speaks_and_without_pinging() {
 #[tokio::test]
 async fn a_mention_of_it_or_its_role_reads_the_channel_with_nicknames() {
     let mut world = World::started(&[("CONTEXT_MESSAGE_LIMIT", "2")]).await;
+    world.discord.state().write(CHLOE, THREAD, "the opening post", json!({}));
     for text in ["TOO-OLD", "tea", "coffee"] {
         world.discord.state().write(BOB, THREAD, text, json!({}));
     }
