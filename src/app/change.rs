@@ -81,6 +81,11 @@ impl App {
         if before.sources.value(name) != after.sources.value(name) {
             warnings.extend(model_check::check(name, before, after, services, language).await?);
         }
+        let claude = &after.settings.claude;
+        let has_own_prices = claude.input_price.is_some() || claude.output_price.is_some();
+        if has_own_prices && claude.model != before.settings.claude.model {
+            warnings.push(text!(language, "settings-prices-kept"));
+        }
         if before.settings.memory.is_none() {
             check_memory_folder(&after.settings, language)?;
         }

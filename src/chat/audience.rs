@@ -4,11 +4,22 @@ use super::{Permissions, Server, Target};
 use crate::util::{ChannelId, RoleId, UserId};
 
 impl Server {
-    /// Whether everyone who can read `room` can read `source` too. In doubt, it is `false`.
-    ///
+    /// Whether everyone who can read `room` can read the messages of `source` too. In doubt, it is `false`.
+    pub fn is_open_to_readers_of(&self, source: ChannelId, room: ChannelId) -> bool {
+        // A voice channel shows its chat only to those who may join it.
+        let is_voice = self.channels.get(&source).is_some_and(|channel| channel.is_voice);
+        let also = if is_voice { Permissions::CONNECT } else { Permissions::default() };
+        self.grants_readers_of(source, room, also)
+    }
+
+    /// The same for its name, its events and who is in it.
+    pub fn is_visible_to_readers_of(&self, source: ChannelId, room: ChannelId) -> bool {
+        self.grants_readers_of(source, room, Permissions::default())
+    }
+
     /// The bot has no list of members, so it tries every kind of member that could exist. Two
     /// roles are enough to show a difference: one that opens `room`, and one that closes `source`.
-    pub fn is_open_to_readers_of(&self, source: ChannelId, room: ChannelId) -> bool {
+    fn grants_readers_of(&self, source: ChannelId, room: ChannelId, also: Permissions) -> bool {
         if source == room {
             return true;
         }
@@ -45,7 +56,7 @@ impl Server {
             let granted = |channel| self.permissions(channel, member, &roles).unwrap_or_default();
             let reading = Permissions::VIEW_CHANNEL | Permissions::READ_HISTORY;
             !granted(room).contains(Permissions::VIEW_CHANNEL)
-                || granted(source).contains(Permissions(granted(room).0 & reading.0))
+                || granted(source).contains(Permissions(granted(room).0 & reading.0) | also)
         };
         self.roles.keys().copied().filter(is_for_people).all(|opening| {
             members
@@ -108,5 +119,19 @@ mod tests {
                 && server.is_open_to_readers_of(GENERAL, THREAD)
         );
         assert!(!server.is_open_to_readers_of(ChannelId::new(99), HOME));
+    }
+
+    #[test]
+    fn a_locked_voice_channel_is_visible_and_its_chat_is_closed() {
+        let mut server = server();
+        let voice = server.channels.get_mut(&GENERAL).unwrap();
+        voice.is_voice = true;
+        voice.overwrites = vec![Overwrite {
+            target: Target::Role(EVERYONE),
+            allow: Permissions::default(),
+            deny: Permissions::CONNECT,
+        }];
+        assert!(server.is_visible_to_readers_of(GENERAL, HOME));
+        assert!(!server.is_open_to_readers_of(GENERAL, HOME));
     }
 }

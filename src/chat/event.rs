@@ -28,7 +28,7 @@ impl Server {
     pub fn events_for(&self, room: ChannelId) -> Vec<&Event> {
         let mut events: Vec<&Event> = self.events.values().collect();
         events.retain(|event| {
-            event.channel.is_none_or(|channel| self.is_open_to_readers_of(channel, room))
+            event.channel.is_none_or(|channel| self.is_visible_to_readers_of(channel, room))
         });
         events.sort_by_key(|event| event.start);
         events

@@ -30,7 +30,8 @@ pub fn readable(body: &Body, server: &Server, room: ChannelId, timezone: Tz) -> 
         let number = &code[2];
         match &code[1] {
             "#" => {
-                let id = number.parse().ok().filter(|id| server.is_open_to_readers_of(*id, room));
+                let id =
+                    number.parse().ok().filter(|id| server.is_visible_to_readers_of(*id, room));
                 let channel = id.and_then(|id| server.channels.get(&id));
                 format!("#{}", channel.map_or("unknown-channel", |channel| &channel.name))
             }

@@ -108,6 +108,11 @@ pub trait ChatReader: Send + Sync {
     /// The oldest message of a channel or a thread, if it has any.
     async fn first_message(&self, channel: ChannelId) -> Result<Option<Message>, ChatError>;
 
+    /// Adds an archived thread to [`Self::server`], if `id` is one of this server.
+    async fn load_thread(&self, _id: ChannelId) -> Result<(), ChatError> {
+        Ok(())
+    }
+
     /// The latest pinned first.
     async fn pins(&self, channel: ChannelId) -> Result<Vec<Message>, ChatError>;
 

@@ -20,7 +20,7 @@ pub struct Server {
     /// Until then, a moderator lets the bot read and nothing more.
     pub bot_timed_out_until: Option<DateTime<Utc>>,
     pub roles: BTreeMap<RoleId, Role>,
-    /// Active threads included.
+    /// Active threads included, and a few archived ones.
     pub channels: BTreeMap<ChannelId, Channel>,
     pub emojis: Vec<Emoji>,
     /// The available ones.
@@ -50,6 +50,8 @@ pub struct Channel {
     /// A category, or a forum, whose messages are in its threads.
     pub holds_no_messages: bool,
     pub is_voice: bool,
+    /// A thread that is known only because a member linked to it.
+    pub is_archived: bool,
     /// As it was when the connection was made.
     pub last_message: Option<MessageId>,
 }

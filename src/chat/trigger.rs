@@ -22,6 +22,8 @@ pub enum Trigger {
         channel: ChannelId,
         ids: Vec<MessageId>,
     },
+    /// A channel or a thread. No event is sent for its messages.
+    ChannelDeleted(ChannelId),
     /// The reactions or the votes of a message have changed.
     Feedback {
         channel: ChannelId,

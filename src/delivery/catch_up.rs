@@ -36,8 +36,7 @@ pub struct CatchUp<'a> {
 }
 
 impl CatchUp<'_> {
-    /// Calls `allow_turns` once every history has been checked, and after each later pass, with the
-    /// channels that could not be read yet.
+    /// Calls `allow_turns` after each pass, with the channels that could not be read yet.
     pub async fn run(&self, allow_turns: impl Fn(&[ChannelId])) {
         let server = self.reader.server();
         let newest = server.channels.values().filter_map(|channel| channel.last_message).max();
@@ -67,15 +66,14 @@ impl CatchUp<'_> {
             if is_over {
                 self.drop_unchecked_histories();
             }
-            if self.records.unchecked.lock().is_empty() {
-                allow_turns(&channels);
-            }
             if is_over {
                 break;
             }
+            allow_turns(&channels);
             time::sleep(backoff.pause()).await;
         }
         self.records.journal.update(|journal| journal.seen.resume(newest.unwrap_or(since)));
+        allow_turns(&[]);
     }
 
     fn drop_unchecked_histories(&self) {
@@ -115,8 +113,10 @@ impl CatchUp<'_> {
         if let Err(error) = &outcome {
             warn!("channel {channel} could not be checked for missed messages: {error}");
         }
-        if let Err(ChatError::Unavailable(_)) = outcome {
-            return Some(channel);
+        match outcome {
+            Err(ChatError::Unavailable(_)) => return Some(channel),
+            Err(ChatError::Gone(_)) => self.records.forget_channel(channel),
+            Ok(()) | Err(ChatError::Refused(_)) => {}
         }
         self.records.unchecked.lock().remove(&channel);
         None

@@ -96,6 +96,7 @@ impl Dispatcher {
                     self.records().delete(channel, id);
                 }
             }
+            Trigger::ChannelDeleted(channel) => self.records().forget_channel(channel),
             Trigger::SpeakRequest(request, done) => self.on_speak_request(request, done),
             Trigger::Forget(member, done) => {
                 let delivery = Arc::clone(&self.delivery);
@@ -147,7 +148,8 @@ impl Dispatcher {
     fn on_edit(&mut self, message: &Message) {
         let server = self.delivery.server();
         self.records().refresh(message, &server);
-        let is_accepted = route::is_mention_by_edit(message, &server)
+        let newest = self.records().journal.read(|journal| journal.seen.newest());
+        let is_accepted = route::is_mention_by_edit(message, &server, newest)
             && self.records().accept_edited(message, &server);
         // It may bring the preview that the channel is waiting for.
         let is_waiting = self.records().queue(message.channel, |queue| {
@@ -265,7 +267,7 @@ async fn catch_up(delivery: Arc<Delivery>, catch_up_progressed: Arc<Notify>) {
     };
     let mut run = std::pin::pin!(catch_up.run(allow_turns));
     if time::timeout(LONGEST_WAIT_FOR_CATCH_UP, &mut run).await.is_err() {
-        allow_turns(&[]);
+        allow_turns(&delivery.records.channels_that_must_be_read());
         run.await;
     }
 }

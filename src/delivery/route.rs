@@ -2,7 +2,11 @@
 
 use chrono::TimeDelta;
 
-use crate::chat::{Kind, Message, Server};
+use super::journal::LONGEST_EVENT_DELAY;
+use crate::{
+    chat::{Kind, Message, Server},
+    util::MessageId,
+};
 
 /// Two bots that answer each other would otherwise never stop.
 pub const ANSWERS_TO_BOTS_IN_A_ROW: usize = 5;
@@ -25,10 +29,14 @@ pub fn addresses_bot(message: &Message, server: &Server) -> bool {
     is_for_bot(message, server, false) || super::ambient::names(&message.body.text, &server.bot)
 }
 
-/// Whether an edit has just been made to a recent message that now mentions the bot.
-pub fn is_mention_by_edit(message: &Message, server: &Server) -> bool {
-    let is_recent = message.edited_at.is_some_and(|edit| edit - message.sent_at <= EDITS_COUNT_FOR);
-    is_recent && is_for_bot(message, server, false)
+/// Whether an edit has just been made to a recent message that now mentions the bot. A pin brings
+/// an old edit again, hence `newest`, the last message seen on the server.
+pub fn is_mention_by_edit(message: &Message, server: &Server, newest: MessageId) -> bool {
+    let Some(edited_at) = message.edited_at else { return false };
+    let is_new_edit = edited_at >= newest.created_at() - LONGEST_EVENT_DELAY;
+    is_new_edit
+        && edited_at - message.sent_at <= EDITS_COUNT_FOR
+        && is_for_bot(message, server, false)
 }
 
 #[cfg(test)]

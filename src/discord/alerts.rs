@@ -114,7 +114,9 @@ fn identity(incident: &Incident) -> (String, TimeDelta) {
         Incident::SpendingUnknown { day, .. } => (format!("ledger {day}"), TimeDelta::days(2)),
         Incident::NoCredit => ("credit".to_owned(), TimeDelta::days(1)),
         Incident::KeyRefused => ("key".to_owned(), TimeDelta::days(1)),
-        Incident::Budget { period, .. } => (format!("budget {period}"), TimeDelta::days(31)),
+        Incident::Budget { period, limit, .. } => {
+            (format!("budget {period} {limit}"), TimeDelta::days(31))
+        }
         Incident::Retiring { model, .. } => (format!("model {model}"), TimeDelta::days(31)),
     }
 }

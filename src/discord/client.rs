@@ -17,6 +17,7 @@ use super::{
     nicknames::Nicknames,
     payloads, read,
     rest::{Payload, Rest},
+    server_updates,
 };
 use crate::{
     chat::{
@@ -158,6 +159,12 @@ impl ChatReader for Discord {
             self.rest.get(&format!("/channels/{channel}/messages?limit=1&after={after}")).await?;
         let messages = read::list(&page).iter().filter_map(|json| read::message(json).ok());
         Ok(self.complete_nicknames(messages.collect()).await.pop())
+    }
+
+    async fn load_thread(&self, id: ChannelId) -> Result<(), ChatError> {
+        let json = self.rest.get(&format!("/channels/{id}")).await?;
+        self.update_server(|server| server_updates::add_archived_thread(server, &json));
+        Ok(())
     }
 
     async fn pins(&self, channel: ChannelId) -> Result<Vec<Message>, ChatError> {

@@ -122,6 +122,10 @@ impl Listener {
                 channel: read::required_id(data, "channel_id")?,
                 ids: read::ids(&data["ids"]),
             },
+            "CHANNEL_DELETE" | "THREAD_DELETE" => {
+                self.discord.update_server(|server| server_updates::apply(server, event));
+                Trigger::ChannelDeleted(read::required_id(data, "id")?)
+            }
             "TYPING_START" => Trigger::Typing {
                 channel: read::required_id(data, "channel_id")?,
                 member: read::required_id(data, "user_id")?,

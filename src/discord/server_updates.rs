@@ -5,6 +5,8 @@ use serde_json::Value;
 use super::{gateway::Event, read};
 use crate::chat::Server;
 
+const MOST_ARCHIVED_THREADS: usize = 100;
+
 /// Applies an event of the bot's own server. Any that does not change the server is ignored.
 pub fn apply(server: &mut Server, event: &Event) {
     let data = &event.data;
@@ -45,6 +47,20 @@ pub fn apply(server: &mut Server, event: &Event) {
         "VOICE_STATE_UPDATE" => set_voice_state(server, data),
         _ => {}
     }
+}
+
+/// Anything but a thread of a known channel is ignored. Past the bound, they are all loaded again.
+pub fn add_archived_thread(server: &mut Server, json: &Value) {
+    let Some((id, thread)) = read::channel(json) else { return };
+    if !thread.thread_of.is_some_and(|parent| server.channels.contains_key(&parent)) {
+        return;
+    }
+    if server.channels.values().filter(|channel| channel.is_archived).count()
+        >= MOST_ARCHIVED_THREADS
+    {
+        server.channels.retain(|_, channel| !channel.is_archived);
+    }
+    server.channels.insert(id, thread);
 }
 
 fn set_channel(server: &mut Server, json: &Value) {

@@ -19,7 +19,7 @@ use crate::{
     presence::{Mood, Presence},
     spending::Ledger,
     storage::{DataFolder, FileError},
-    util::Instances,
+    util::{Instances, http},
 };
 
 /// An ability that is on, with its settings.
@@ -67,7 +67,8 @@ pub trait Feature: Send + Sync {
 /// An outside service that gets members' words.
 #[derive(Debug, Clone)]
 pub struct Recipient {
-    pub name: String,
+    /// `None` for a machine of the owner's, whose address members must not see.
+    pub name: Option<String>,
     /// The key of the text that says what it gets.
     pub gets: &'static str,
 }
@@ -113,7 +114,7 @@ pub struct Parts {
 impl Recipient {
     /// It is named by its host alone: the rest of an address may hold a secret.
     pub fn at(url: &Url, gets: &'static str) -> Self {
-        Self { name: url.host_str().unwrap_or_default().to_owned(), gets }
+        Self { name: http::public_domain(url).map(str::to_owned), gets }
     }
 }
 

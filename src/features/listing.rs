@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// Shared among the messages of one list, so that a few are given whole and many in brief.
-const TEXT_IN_ALL: usize = 20_000;
+const TEXT_IN_ALL: usize = 16_000;
 const SHORTEST_TEXT: usize = 400;
 
 /// One JSON object to a line, so that no text can pass for another message.

@@ -85,7 +85,9 @@ fn channels(context: &TurnContext) -> Vec<Value> {
     let all = &context.server.channels;
     let mut visible: Vec<_> = all
         .iter()
-        .filter(|(id, channel)| !channel.holds_no_messages && is_visible(**id, context))
+        .filter(|(id, channel)| {
+            !channel.holds_no_messages && !channel.is_archived && is_visible(**id, context)
+        })
         .collect();
     visible.sort_by_key(|(_, channel)| channel.thread_of.is_some());
 
@@ -107,6 +109,6 @@ fn channels(context: &TurnContext) -> Vec<Value> {
 }
 
 fn is_visible(channel: ChannelId, context: &TurnContext) -> bool {
-    context.server.is_open_to_readers_of(channel, context.channel)
+    context.server.is_visible_to_readers_of(channel, context.channel)
         && context.server.bot_may(channel, Permissions::VIEW_CHANNEL)
 }

@@ -12,7 +12,7 @@ pub fn explain_incident(
     show: impl Fn(&Path) -> String,
 ) -> String {
     match incident {
-        Incident::Budget { setting, period } => {
+        Incident::Budget { setting, period, .. } => {
             text!(language, "alert-budget", name = setting, period = period)
         }
         Incident::SpendingUnknown { path, day } => {

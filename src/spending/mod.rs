@@ -37,6 +37,8 @@ pub struct Ledger {
 struct Limits {
     budget: Budget,
     timezone: Tz,
+    /// A new zone waits until it has the same date, or it would start a new day's budget.
+    next_timezone: Option<Tz>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -58,7 +60,7 @@ pub struct Reservation<'a> {
 impl Ledger {
     /// A damaged file is copied to a dated name, then replaced with what can be read of it.
     pub fn open(folder: &DataFolder, budget: Budget, timezone: Tz) -> Result<Self, FileError> {
-        let limits = Limits { budget, timezone };
+        let limits = Limits { budget, timezone, next_timezone: None };
         let today = limits.now().date();
         let path = folder.file(DailyTotals::FILE);
         let bytes = storage::read_if_present(&path).map_err(FileError::at(&path))?;
@@ -89,7 +91,7 @@ impl Ledger {
 
     /// A copy that is never saved, for use beside a running bot. Its ceilings still hold.
     pub fn detached(folder: &Path, budget: Budget, timezone: Tz) -> Self {
-        let limits = Limits { budget, timezone };
+        let limits = Limits { budget, timezone, next_timezone: None };
         let today = limits.now().date();
         let path = folder.join(DailyTotals::FILE);
         let totals = match storage::read_if_present(&path) {
@@ -112,7 +114,21 @@ impl Ledger {
 
     /// They hold from the next call, for every copy of this ledger.
     pub fn set_limits(&self, budget: Budget, timezone: Tz) {
-        self.limits.set(Limits { budget, timezone });
+        let former = self.limits.get();
+        self.limits.set(Limits {
+            budget,
+            timezone: former.timezone,
+            next_timezone: Some(timezone),
+        });
+        self.take_next_timezone();
+        let open = Incident::watch().borrow().clone();
+        for incident in open {
+            if let Incident::Budget { limit, .. } = incident
+                && ![budget.daily, budget.monthly].contains(&Some(limit))
+            {
+                incident.close();
+            }
+        }
         // Calls that wait look again.
         self.under_way.send_modify(|_| {});
     }
@@ -207,14 +223,24 @@ impl Ledger {
             let period = today.format(period_format).to_string();
             if let Some(limit) = limit
                 && spent >= limit.times(80, 100)
-                && (Incident::Budget { setting, period }).open()
+                && (Incident::Budget { setting, period, limit }).open()
             {
                 warn!("80 % of {setting} is reached: ${spent} of ${limit}");
             }
         }
     }
 
+    fn take_next_timezone(&self) {
+        let limits = self.limits.get();
+        if let Some(timezone) = limits.next_timezone
+            && clock::now().with_timezone(&timezone).date_naive() == limits.now().date()
+        {
+            self.limits.set(Limits { budget: limits.budget, timezone, next_timezone: None });
+        }
+    }
+
     fn today(&self) -> NaiveDate {
+        self.take_next_timezone();
         let today = self.limits.get().now().date();
         self.daily_totals.update_if(|totals| totals.observe_date(today));
         today

@@ -78,3 +78,13 @@ async fn what_a_later_release_wrote_is_counted_and_kept() {
     assert_eq!(stored["days"]["2026-01-20"]["weather"], "fine");
     assert_eq!(stored["days"]["2026-01-20"]["purposes"]["dreams"]["naps"], 3);
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_time_zone_where_it_is_already_tomorrow_does_not_reopen_the_day() {
+    clock::set("2026-01-20T20:00:00Z");
+    let ledger = Ledger::detached(Path::new("none"), BUDGET, Tz::UTC);
+    let call = ledger.reserve(&member(1), Usd::cents(1)).await.unwrap();
+    call.settle(Usd::cents(100), Tokens::default());
+    ledger.set_limits(BUDGET, Tz::Asia__Tokyo);
+    assert_eq!(ledger.ceiling_reached(&member(2)), Some(Ceiling::Day));
+}

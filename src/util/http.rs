@@ -83,6 +83,15 @@ pub fn is_loopback(url: &Url) -> bool {
     host == "localhost" || host.parse().is_ok_and(|address: std::net::IpAddr| address.is_loopback())
 }
 
+/// `None` for an IP address, or a name that only has a meaning on a private network.
+pub fn public_domain(url: &Url) -> Option<&str> {
+    const PRIVATE_ENDINGS: [&str; 7] =
+        ["local", "localhost", "localdomain", "lan", "home", "internal", "arpa"];
+    let domain = url.domain()?;
+    let (_, ending) = domain.rsplit_once('.')?;
+    (!PRIVATE_ENDINGS.contains(&ending)).then_some(domain)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -115,6 +124,19 @@ mod tests {
     async fn another_service_is_reached_through_the_proxy() {
         for variable in ["HTTP_PROXY", "http_proxy", "ALL_PROXY"] {
             assert_eq!(who_answers(variable, "http://service.invalid").await, "proxy");
+        }
+    }
+
+    #[test]
+    fn only_a_public_domain_is_named() {
+        for (url, expected) in [
+            ("https://api.example.org/v1?key=1", Some("api.example.org")),
+            ("http://192.168.1.20:8080", None),
+            ("http://[::1]", None),
+            ("http://nas", None),
+            ("http://nas.local", None),
+        ] {
+            assert_eq!(public_domain(&url.parse().unwrap()), expected);
         }
     }
 }

@@ -17,6 +17,7 @@ pub enum Incident {
     Budget {
         setting: &'static str,
         period: String,
+        limit: super::Usd,
     },
     NoCredit,
     KeyRefused,

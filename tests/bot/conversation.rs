@@ -75,7 +75,7 @@ async fn reads_quotes_forwards_cards_and_stickers() {
         "look",
         json!({"sticker_items": [{"id": "7", "name": "wave", "format_type": 1}]}),
     );
-    assert!(world.prompt().await.text().contains("look<note>[sticker: wave]"));
+    assert!(world.prompt().await.text().contains("look [sticker: wave]"));
 }
 
 #[tokio::test]
@@ -134,4 +134,17 @@ async fn reset_is_for_administrators_of_this_server_from_any_channel() {
     assert!(!world.slash(ALICE, GENERAL, "reset").await.is_private());
     assert!(!world.stored("").contains("ZEBRA"));
     assert!(!world.ask("and now?").await.text().contains("ZEBRA"));
+}
+
+#[tokio::test]
+async fn a_link_into_an_archived_thread_is_read_unless_the_thread_is_private() {
+    let mut world = World::started(&[]).await;
+    for (id, kind, is_read) in [("211", 11, true), ("212", 12, false)] {
+        let thread = json!({"id": id, "name": "old", "type": kind, "guild_id": GUILD, "parent_id": GENERAL, "thread_metadata": {"archived": true}});
+        world.discord.state().add_channels([thread]);
+        let old = world.discord.state().write(ALICE, id, &format!("RECIPE-{id}"), json!({}));
+        let link =
+            format!("https://discord.com/channels/{GUILD}/{id}/{}", old["id"].as_str().unwrap());
+        assert_eq!(world.ask(&link).await.text().contains(&format!("RECIPE-{id}")), is_read);
+    }
 }

@@ -5,11 +5,7 @@ use std::fs;
 use serde_json::json;
 
 use crate::{
-    stand_ins::{
-        claude::{Answer, says},
-        discord::Sent,
-        guild::*,
-    },
+    stand_ins::{claude::Answer, discord::Sent, guild::*},
     world::World,
 };
 
@@ -140,7 +136,8 @@ async fn the_owner_hears_of_each_incident_once_across_restarts_and_couts_shows_t
     world.reply().await;
     world.settle().await;
     world.set(&[("MONTHLY_BUDGET_USD", "off")]);
-    world.claude.will([Answer::Invalid("Your credit balance is too low"), says("back")]);
+    // A call that succeeded would end the incident before it is told.
+    world.claude.will((0..20).map(|_| Answer::Invalid("Your credit balance is too low")));
     world.start().await;
     world.discord.say("two");
     told(&world, 3, "credit").await;

@@ -44,6 +44,9 @@ pub struct Line {
     /// The bot saw it, and was not asked to answer it.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_context: bool,
+    /// The model read it, and neither wrote nor reacted.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub was_let_pass: bool,
     /// A note on what the bot's tools did for the answer that follows.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_trace: bool,
@@ -207,7 +210,10 @@ impl Line {
         for preview in &self.previews {
             inside += &element("preview", &[], &escape(preview));
         }
-        let mut remarks: Vec<&str> = self.attachments.iter().map(String::as_str).collect();
+        for label in &self.attachments {
+            inside += &format!(" {}", escape(label));
+        }
+        let mut remarks = Vec::new();
         if self.edited {
             remarks.push("edited");
         }
@@ -245,7 +251,7 @@ mod tests {
         assert_eq!(
             with_line_writer(|line_writer| line_writer.line(&reply).render()),
             "<msg from=\"Bobby (bob)\" at=\"01/03/2026 21:00\">\
-             <quote>reply to Lili (alice), 01/03/2026 21:00: thé ?</quote>oui<note>[sticker: wave]</note></msg>"
+             <quote>reply to Lili (alice), 01/03/2026 21:00: thé ?</quote>oui [sticker: wave]</msg>"
         );
     }
 

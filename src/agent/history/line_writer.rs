@@ -72,7 +72,9 @@ impl LineWriter<'_> {
             id: message.id,
             line: Box::new(self.line(message)),
             as_quoted: self.quote(message),
-            is_edit: message.edited_at.is_some(),
+            // A bot's "thinking…" becomes its result with no date of edit.
+            is_edit: message.edited_at.is_some()
+                || (message.author.is_bot && message.author.id != self.server.bot.id),
         }
     }
 

@@ -5,7 +5,7 @@ mod format;
 mod line;
 mod line_writer;
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, mem};
 
 pub use line::{Change, Line, LinkedMessage};
 pub use line_writer::LineWriter;
@@ -16,6 +16,7 @@ use crate::util::{ChannelId, MessageId};
 const BYTES_PER_TURN: usize = 1500;
 const FEWEST_BYTES: usize = 40_000;
 const FEWEST_UNANSWERED_LINES: usize = 20;
+const UNANSWERED_CONTEXT_LINES: usize = 8;
 const DELETED_ANSWER: &str = "[message deleted]";
 const EDITED_ANSWER: &str = " [edited]";
 
@@ -88,20 +89,18 @@ impl History {
         }
     }
 
-    /// Removes a message that no answer has followed, and says whether there was one.
+    /// Removes a message that the bot let pass, and says whether there was one.
     pub fn take_back_unanswered(&mut self, channel: ChannelId, id: MessageId) -> bool {
         let Some(entries) = self.channels.get_mut(&channel.to_string()) else { return false };
-        let Some(Entry::User { lines, .. }) = entries.last_mut() else { return false };
-        let Some(index) = lines.iter().position(|line| line.answered_id() == Some(id)) else {
-            return false;
-        };
-        // A reaction is an answer too.
-        if lines.iter().any(|line| line.is_trace && line.sources.contains(&id)) {
+        let is_wanted = |line: &Line| line.was_let_pass && line.id == Some(id);
+        if !entries.iter().flat_map(Entry::lines).any(is_wanted) {
             return false;
         }
-        lines.remove(index);
-        if lines.is_empty() {
-            entries.pop();
+        for mut entry in mem::take(entries) {
+            if let Entry::User { lines, .. } = &mut entry {
+                lines.retain(|line| !is_wanted(line));
+            }
+            push(entries, entry);
         }
         true
     }
@@ -223,13 +222,25 @@ fn size_of(entries: &[Entry]) -> usize {
 }
 
 /// What the bot lets pass piles up in the last entry, where the count of entries does not see it.
+/// Bots' posts are bounded apart, so that they push out no member's line.
 fn drop_old_unanswered(entries: &mut [Entry], length: usize) {
-    let kept = length.max(FEWEST_UNANSWERED_LINES);
-    if let Some(Entry::User { lines, .. }) = entries.last_mut()
-        && lines.len() > kept.saturating_add(kept / 2)
-    {
-        lines.drain(..lines.len() - kept);
+    let Some(Entry::User { lines, .. }) = entries.last_mut() else { return };
+    drop_oldest(lines, UNANSWERED_CONTEXT_LINES, |line| line.is_context);
+    drop_oldest(lines, length.max(FEWEST_UNANSWERED_LINES), |line| !line.is_context);
+}
+
+/// Drops back to `kept` lines of a kind, once there are half as many again.
+fn drop_oldest(lines: &mut Vec<Line>, kept: usize, is_of_kind: fn(&Line) -> bool) {
+    let count = lines.iter().filter(|line| is_of_kind(line)).count();
+    if count <= kept.saturating_add(kept / 2) {
+        return;
     }
+    let mut excess = count - kept;
+    lines.retain(|line| {
+        let goes = excess > 0 && is_of_kind(line);
+        excess -= usize::from(goes);
+        !goes
+    });
 }
 
 /// What bots posted goes before any member's turn does.
@@ -348,5 +359,17 @@ mod tests {
             history.trim(HOME, 10);
         }
         assert_eq!(history.lines(HOME).count(), 20);
+    }
+
+    #[test]
+    fn bots_posts_do_not_push_out_the_messages_that_it_let_pass() {
+        let mut history = History::default();
+        for _ in 0..10 {
+            let mut lines = vec![Line { is_context: true, ..Line::note("17") }; 8];
+            lines.push(Line::note("chatter"));
+            history.record(HOME, Entry::User { lines, web: false }, Vec::new());
+            history.trim(HOME, 10);
+        }
+        assert_eq!(history.lines(HOME).filter(|line| !line.is_context).count(), 10);
     }
 }

@@ -93,3 +93,15 @@ async fn an_answer_still_counts_after_a_run_that_ended_before_it_could_look() {
     bot.restart().await;
     assert_eq!(bot.chat.said().len(), 2);
 }
+
+#[tokio::test(start_paused = true)]
+async fn what_may_have_been_answered_waits_until_its_channel_can_be_read() {
+    let (mut bot, _) = two_waiting_mentions().await;
+    bot.restart().await;
+    bot.chat.0.lock().unreadable = Some(GENERAL);
+    bot.restart().await;
+    pass(120).await;
+    bot.chat.0.lock().unreadable = None;
+    pass(600).await;
+    assert_eq!(bot.chat.said().len(), 1);
+}

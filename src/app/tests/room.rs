@@ -245,3 +245,35 @@ async fn a_linked_message_deleted_while_the_answer_was_not_out_and_the_bot_off_i
     assert_eq!(bot.calls(), 1);
     assert!(!bot.stored().await.contains("KIOSK"));
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_result_that_another_bot_fills_in_later_joins_the_history() {
+    let bot = Bot::start("").await;
+    let mut result = bot.publish(bot.chat.write(HOME, dice_bot(), "thinking")).await;
+    bot.say("wait for it").await;
+    result.body.text = "SEVENTEEN".to_owned();
+    bot.send(Trigger::Edited(Box::new(result))).await;
+    bot.say("well?").await;
+    assert!(bot.last_prompt().contains("SEVENTEEN"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_linked_message_goes_with_its_channel() {
+    let bot = Bot::start("").await;
+    let linked = bot.chat.write(THREAD, alice(), "at the KIOSK");
+    bot.say(&bot.link_to(&linked)).await;
+    bot.send(Trigger::ChannelDeleted(THREAD)).await;
+    assert!(!bot.stored().await.contains("KIOSK"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_page_of_long_messages_keeps_its_newest_and_says_where_the_rest_is() {
+    let bot = Bot::start("TOOLS=history").await;
+    for number in 0..100 {
+        bot.chat.write(GENERAL, alice(), &format!("m{number}. {}", "word ".repeat(80)));
+    }
+    let result =
+        bot.call("read_channel", json!({"channel": "general", "limit": 100})).await.unwrap();
+    assert!(result.contains("m99."));
+    assert!(result.lines().last().unwrap().starts_with("There may be more"));
+}

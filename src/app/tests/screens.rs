@@ -191,13 +191,15 @@ async fn help_names_only_what_is_on_and_what_the_caller_may_use() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn the_privacy_page_names_each_service_by_its_host_alone() {
+async fn the_privacy_page_names_each_service_and_shows_no_private_address() {
     let bot = Bot::start(EVERYTHING_ON).await;
     let shown = words(&bot.show(bob(), click("help:privacy")).await);
-    for named in ["**Anthropic**", "**127.0.0.1**, which makes", "**127.0.0.1**, which transcribes"]
+    for named in
+        ["**Anthropic**", "my owner chose**, which makes", "my owner chose**, which transcribes"]
     {
         assert!(shown.contains(named), "{shown}");
     }
+    assert!(!shown.contains("127.0.0.1"), "{shown}");
 }
 
 #[tokio::test(start_paused = true)]

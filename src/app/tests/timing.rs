@@ -124,9 +124,20 @@ async fn a_mention_added_to_what_it_let_pass_in_its_own_channel_is_answered_once
     let bot = Bot::start(&format!("AMBIENT_CHANNELS={HOME}")).await;
     bot.will_call("stay_silent", json!({}));
     let message = bot.say("rain tomorrow").await;
+    bot.say("something else").await;
     for _ in 0..2 {
         pass(1).await;
         bot.add_mention(&message).await;
     }
-    assert_eq!(bot.chat.said().len(), 1);
+    assert_eq!(bot.chat.said().len(), 2);
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_old_edit_that_a_pin_brings_again_is_not_answered() {
+    let bot = Bot::start("").await;
+    let old = bot.chat.edit(&bot.chat.mention(GENERAL, bob(), "helo"), "hello");
+    pass(86_400).await;
+    bot.publish(bot.chat.write(GENERAL, alice(), "I pin that")).await;
+    bot.send(Trigger::Edited(Box::new(old))).await;
+    assert_eq!(bot.calls(), 0);
 }

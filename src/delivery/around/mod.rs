@@ -81,13 +81,17 @@ impl<'a> Around<'a> {
         let mut wanted = Vec::new();
         for holder in &batch.messages {
             for (channel, id) in links::linked_messages(&holder.body.text, &self.server) {
-                if self.server.may_repeat(channel, self.channel) {
-                    wanted.push((holder, channel, id));
-                }
+                wanted.push((holder, channel, id));
             }
         }
         let mut quotes = Vec::new();
         for (holder, channel, id) in wanted.into_iter().take(MOST_LINKS) {
+            if !self.server.channels.contains_key(&channel) {
+                self.read(self.delivery.reader.load_thread(channel)).await;
+            }
+            if !self.delivery.server().may_repeat(channel, self.channel) {
+                continue;
+            }
             let Some(linked) = self.read(self.delivery.reader.message(channel, id)).await else {
                 continue;
             };

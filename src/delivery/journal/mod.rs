@@ -19,7 +19,7 @@ pub use pending_reply::{Exchange, PendingReply};
 pub use progress::Progress;
 pub use queue::{Absence, Queue, Waiting};
 use refused::RefusedMessages;
-pub use seen::Seen;
+pub use seen::{LONGEST_EVENT_DELAY, Seen};
 use serde::{Deserialize, Serialize};
 
 use crate::{

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::util::MessageId;
 
 /// Events come roughly in order. Whatever is this much older than the newest has come.
-const LONGEST_EVENT_DELAY: TimeDelta = TimeDelta::seconds(10);
+pub const LONGEST_EVENT_DELAY: TimeDelta = TimeDelta::seconds(10);
 const IDS_KEPT: usize = 200;
 const STARTS_KEPT: usize = 100;
 /// While catching up, nothing above the watermark may be forgotten, short of this.
@@ -59,6 +59,11 @@ impl Seen {
             self.unrecorded.pop_front();
         }
         self.unrecorded.push_back(Unrecorded { after: self.newest, before: None });
+    }
+
+    /// True from a start until catching up has ended.
+    pub fn may_have_unrecorded_posts(&self) -> bool {
+        !self.unrecorded.is_empty()
     }
 
     /// Whether one of the bot's posts was made by an earlier run that could not write it down.

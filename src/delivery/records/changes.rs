@@ -25,7 +25,7 @@ impl Records {
             self.recent.keep(message);
         }
         let may_have_a_preview = message.body.text.contains("://");
-        if message.edited_at.is_some() || may_have_a_preview {
+        if message.edited_at.is_some() || may_have_a_preview || message.author.is_bot {
             self.apply(&self.line_writer(server).update(message));
         }
         // Some bots edit a post every few seconds, and no turn would ever end.
@@ -54,6 +54,23 @@ impl Records {
         self.history.update(|history| history.clear(channel));
         self.journal.update(|journal| journal.marks.note_reset(channel, journal.seen.newest()));
         self.update_queue(channel, Queue::keep_out_of_history);
+    }
+
+    /// Its own history goes, and so does each of its messages that was linked elsewhere.
+    pub fn forget_channel(&self, channel: ChannelId) {
+        let mut links = Vec::new();
+        for room in self.settings().dedicated() {
+            links.extend(self.history.read(|history| history.links(room)));
+        }
+        for room in self.journal.read(Journal::busy_channels) {
+            links.extend(self.queue(room, Queue::links));
+        }
+        for link in links.iter().filter(|link| link.channel == channel) {
+            self.delete(channel, link.id);
+        }
+        if self.settings().is_dedicated(channel) {
+            self.reset(channel);
+        }
     }
 
     pub fn is_deleted(&self, id: MessageId) -> bool {

@@ -32,13 +32,18 @@ impl Records {
 
     /// Adds what was posted of a pending reply to the history. After a crash, doing it again is harmless.
     pub fn record_exchange(&self, channel: ChannelId, pending_reply: PendingReply) {
-        let Some(exchange) = pending_reply.exchange else { return };
+        let Some(mut exchange) = pending_reply.exchange else { return };
         let has_kept_quiet = pending_reply.posts.is_empty() && !pending_reply.withdrawn;
         if pending_reply.posted.is_empty() && !has_kept_quiet {
             return;
         }
         if !self.settings().is_dedicated(channel) {
             return self.mention_traces.keep(&pending_reply.posted, exchange.lines);
+        }
+        if has_kept_quiet && !exchange.lines.iter().any(|line| line.is_trace) {
+            for line in exchange.lines.iter_mut().filter(|line| !line.is_context) {
+                line.was_let_pass = true;
+            }
         }
         let mut parts = Vec::new();
         for (id, post) in pending_reply.posted.iter().zip(&pending_reply.posts) {

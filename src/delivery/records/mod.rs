@@ -144,6 +144,22 @@ impl Records {
         result
     }
 
+    /// Those where a message waits from an earlier run. Its disk may have failed, and then only the
+    /// channel shows whether that run answered it.
+    pub fn channels_that_must_be_read(&self) -> Vec<ChannelId> {
+        self.journal.read(|journal| {
+            let mut channels = Vec::new();
+            for (&channel, queue) in &journal.queues {
+                let has_late_message =
+                    queue.waiting.iter().any(|waiting| waiting.arrived.is_none());
+                if has_late_message && journal.seen.may_have_unrecorded_posts() {
+                    channels.push(channel);
+                }
+            }
+            channels
+        })
+    }
+
     /// Changes the turn in progress, if there is one. It is not stored, so nothing is written.
     pub fn update_turn(&self, channel: ChannelId, change: impl FnOnce(&mut CurrentTurn)) {
         self.journal.update_without_saving(|journal| {

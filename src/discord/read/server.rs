@@ -129,6 +129,7 @@ pub fn channel(json: &Value) -> Option<(ChannelId, Channel)> {
             || has_flag(&json["flags"], SPOILER_CHANNEL)
             || has_unknown_rule,
         holds_no_messages: matches!(channel_type, Category | Forum | Directory | MEDIA_CHANNEL),
+        is_archived: json["thread_metadata"]["archived"] == true,
         last_message: id(&json["last_message_id"]),
     };
     Some((id(&json["id"])?, channel))

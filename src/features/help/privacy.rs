@@ -51,12 +51,15 @@ fn kept(agent: &Agent, settings: &Settings) -> Vec<String> {
 fn recipients(agent: &Agent, settings: &Settings, others: &[Recipient]) -> Vec<String> {
     let language = settings.conversation.language;
     let line = |recipient: &Recipient| {
-        let name = escape_name(&shorten(&recipient.name, LONGEST_NAME));
+        let name = match &recipient.name {
+            Some(name) => escape_name(&shorten(name, LONGEST_NAME)),
+            None => text!(language, "privacy-owners-server"),
+        };
         format!("• {}", text!(language, recipient.gets, name = name))
     };
     let provider = match &settings.claude.base_url {
         Some(url) => Recipient::at(url, "privacy-to-other-model"),
-        None => Recipient { name: "Anthropic".to_owned(), gets: "privacy-to-model" },
+        None => Recipient { name: Some("Anthropic".to_owned()), gets: "privacy-to-model" },
     };
     let mut lines = vec![line(&provider)];
     let ambient = &settings.conversation.ambient;

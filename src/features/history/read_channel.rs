@@ -13,10 +13,12 @@ use crate::{
     },
     chat::{ChatReader, PAGE},
     features::listing,
-    util::{ChannelId, MessageId, Tz, parse_time},
+    util::{ChannelId, MessageId, Tz, parse_time, text::width},
 };
 
 const USUAL_LIMIT: usize = 30;
+/// Under the length at which any tool's result loses its end, where the newest messages are.
+const LONGEST_RESULT: usize = 28_000;
 
 /// Reads up to a page of one channel.
 pub struct ReadChannel {
@@ -50,14 +52,20 @@ impl Tool for ReadChannel {
         let read = self.reader.messages(channel, before, limit).await;
         let mut messages = read.map_err(|_| "The channel could not be read.")?;
 
-        let oldest = messages.first().map(|message| message.id).filter(|_| messages.len() == limit);
+        let oldest_read =
+            messages.first().map(|message| message.id).filter(|_| messages.len() == limit);
         messages.retain(|message| Some(message.id) > since);
         context.host.retain_readable(&mut messages);
+        let mut may_have_more =
+            oldest_read.is_some() && oldest_read == messages.first().map(|first| first.id);
         let mut text = listing::lines(&messages, context);
-        if let Some(oldest) = oldest
-            && messages.first().is_some_and(|first| first.id == oldest)
-        {
-            text += &format!("\nThere may be more, before {oldest}.");
+        while width(&text) > LONGEST_RESULT && messages.len() > 1 {
+            messages.drain(..messages.len().div_ceil(5));
+            may_have_more = true;
+            text = listing::lines(&messages, context);
+        }
+        if let Some(oldest) = messages.first().filter(|_| may_have_more) {
+            text += &format!("\nThere may be more, before {}.", oldest.id);
         }
         Ok(text.into())
     }

@@ -23,6 +23,7 @@ use super::{BuildContext, CheckContext, Feature, Finding, Parts, Recipient};
 use crate::{
     config::{Reader, Settings},
     storage::FileError,
+    util::http,
 };
 
 struct Mcp {
@@ -54,12 +55,16 @@ impl Feature for Mcp {
                 is_answering_here,
             };
             if settings.chat_tool.is_some() {
-                let agent = players::agent(context, tools(true));
-                parts = parts.task(players::answer(
-                    agent,
-                    Arc::clone(&running),
-                    context.reader.clone(),
-                ));
+                let agent = || players::agent(context, tools(true));
+                let players =
+                    context.instances.get_or_open((name.clone(), settings.clone()), || {
+                        players::Players::start(
+                            agent(),
+                            Arc::clone(&running),
+                            context.reader.clone(),
+                        )
+                    });
+                parts = parts.task(players.keep_answering_with(agent()));
             }
             parts.tools.sources.push(Arc::new(tools(false)));
         }
@@ -75,11 +80,11 @@ impl Feature for Mcp {
         let mut recipients = Vec::new();
         for (name, settings) in &self.servers {
             let url = settings.url.as_ref().and_then(|url| reqwest::Url::parse(url.expose()).ok());
-            let name = match url.as_ref().and_then(|url| url.host_str()) {
+            let name = match url.as_ref().and_then(http::public_domain) {
                 Some(host) => format!("{name} ({host})"),
                 None => name.clone(),
             };
-            recipients.push(Recipient { name, gets: "privacy-to-mcp" });
+            recipients.push(Recipient { name: Some(name), gets: "privacy-to-mcp" });
         }
         recipients
     }

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, atomic::AtomicBool};
 
+use tokio_util::task::AbortOnDropHandle;
 use tracing::warn;
 
 use super::server::{CHAT_MESSAGES_BUFFERED, ChatMessage, RunningServer, ServerTools};
@@ -13,7 +14,7 @@ use crate::{
     delivery::RateLimiter,
     features::BuildContext,
     spending::Purpose,
-    util::{ChannelId, clock},
+    util::{ChannelId, Current, clock},
 };
 
 const SITUATION: &str = "This is said to you inside a game that you are playing, where your tools act. \
@@ -37,7 +38,28 @@ pub fn agent(context: &BuildContext, tools: ServerTools) -> Agent {
     }
 }
 
-pub async fn answer(agent: Agent, running: Arc<RunningServer>, reader: Arc<dyn ChatReader>) {
+/// The task that answers one server's players. It goes on through a change of settings, so that
+/// an answer under way is not lost.
+pub struct Players {
+    agent: Current<Agent>,
+    _task: AbortOnDropHandle<()>,
+}
+
+impl Players {
+    pub fn start(agent: Agent, running: Arc<RunningServer>, reader: Arc<dyn ChatReader>) -> Self {
+        let agent = Current::new(agent);
+        let task = tokio::spawn(answer(agent.clone(), running, reader));
+        Self { agent, _task: AbortOnDropHandle::new(task) }
+    }
+
+    /// Never returns. The task lives for as long as one such call does.
+    pub async fn keep_answering_with(self: Arc<Self>, agent: Agent) {
+        self.agent.set(agent);
+        std::future::pending().await
+    }
+}
+
+async fn answer(agent: Current<Agent>, running: Arc<RunningServer>, reader: Arc<dyn ChatReader>) {
     let mut chat_messages = running.chat_messages.lock().await;
     let mut dialogue = Dialogue::new(ChannelId::default(), Purpose::Game, SITUATION);
     let mut rate_limiter = RateLimiter::default();
@@ -47,6 +69,7 @@ pub async fn answer(agent: Agent, running: Arc<RunningServer>, reader: Arc<dyn C
         for ChatMessage { speaker, text } in batch.drain(..) {
             dialogue.hear(Member { username: speaker, ..Member::default() }, text);
         }
+        let agent = agent.get();
         // They have no id, so together they have the rate limit and the budget of one member.
         let turn = Message { sent_at: clock::now(), ..Message::default() };
         if agent

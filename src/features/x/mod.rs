@@ -43,7 +43,7 @@ impl Feature for PostingOnX {
     }
 
     fn recipients(&self) -> Vec<Recipient> {
-        vec![Recipient { name: "X".to_owned(), gets: "privacy-to-x" }]
+        vec![Recipient { name: Some("X".to_owned()), gets: "privacy-to-x" }]
     }
 
     async fn check(&self, context: &CheckContext) -> Vec<Finding> {
