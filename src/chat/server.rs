@@ -141,7 +141,8 @@ mod tests {
     #[test]
     fn overwrites_apply_from_everyone_to_roles_to_the_member_and_reach_threads() {
         let mut server = server();
-        let (send, none) = (Permissions::SEND_MESSAGES, Permissions::default());
+        let send = Permissions::SEND_MESSAGES;
+        let none = Permissions::default();
         for (target, allow, deny, expected) in [
             (Target::Role(EVERYONE), none, send, false),
             (Target::Role(BOT_ROLE), send, none, true),

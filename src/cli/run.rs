@@ -119,7 +119,8 @@ async fn check_services(
 }
 
 fn open_folder(settings: &Settings, findings: &mut Findings) -> Option<DataFolder> {
-    let (path, language) = (settings.data_folder(), settings.owner_language);
+    let path = settings.data_folder();
+    let language = settings.owner_language;
     let explain = |error| match error {
         FolderError::InUse => text!(language, "start-folder-in-use", path = path.display()),
         FolderError::Unwritable(cause) => {

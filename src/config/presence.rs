@@ -131,7 +131,8 @@ fn read_weights(reader: &mut Reader) -> Vec<(StatusKind, u32)> {
         "PRESENCE_WEIGHTS",
         |language| text!(language, "expected-weights"),
         |value| {
-            let (mut weights, mut named) = (WEIGHTS.to_vec(), Vec::new());
+            let mut weights = WEIGHTS.to_vec();
+            let mut named = Vec::new();
             for item in value.split([',', ';']).filter(|item| !item.trim().is_empty()) {
                 let (name, weight) = item.split_once('=')?;
                 let name = serde_json::Value::from(name.trim().to_lowercase().replace('é', "e"));
@@ -158,6 +159,7 @@ fn parse_night(value: &str) -> Option<Option<(u32, u32)>> {
         text.trim().trim_end_matches(['h', 'H']).parse().ok().filter(|hour| *hour < 24)
     };
     let (start, end) = value.split_once(['-', '–'])?;
-    let (start, end) = (hour(start)?, hour(end)?);
+    let start = hour(start)?;
+    let end = hour(end)?;
     (start != end).then_some(Some((start, end)))
 }

@@ -51,7 +51,8 @@ mod tests {
 
     #[test]
     fn no_more_than_the_bound_are_kept_and_the_latest_is_among_them() {
-        let (nicknames, last) = (Nicknames::default(), UserId::new(MOST_KEPT as u64));
+        let nicknames = Nicknames::default();
+        let last = UserId::new(MOST_KEPT as u64);
         (0..last.get()).for_each(|id| nicknames.remember(UserId::new(id), None));
         assert_eq!(nicknames.get(UserId::new(0)), Nickname::Known(None));
         nicknames.remember(last, Some("Bobby".to_owned()));

@@ -67,6 +67,7 @@ impl<Kind> FromStr for Id<Kind> {
 pub mod kind {
     macro_rules! kinds {
         ($($name:ident),*) => {$(
+            /// A marker that keeps ids of this kind apart from the others.
             #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
             pub struct $name;
         )*};

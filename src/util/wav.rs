@@ -41,7 +41,8 @@ pub fn mended(mut wav: Vec<u8>) -> Option<Vec<u8>> {
             .checked_add(CHUNK_HEADER + size_at(&wav, chunk)?.min(wav.len()).next_multiple_of(2))?;
     }
     for chunk in [0, chunk] {
-        let (written, actual) = (size_at(&wav, chunk)?, wav.len() - chunk - CHUNK_HEADER);
+        let written = size_at(&wav, chunk)?;
+        let actual = wav.len() - chunk - CHUNK_HEADER;
         let size = if written == 0 { actual } else { written.min(actual) };
         wav[chunk + 4..chunk + CHUNK_HEADER]
             .copy_from_slice(&u32::try_from(size).ok()?.to_le_bytes());

@@ -108,8 +108,8 @@ impl UtteranceDetector {
             .frames
             .get(1..self.frames.len().saturating_sub(quiet_at_the_end + 1))
             .unwrap_or_default();
-        let (low, high) = (inner.iter())
-            .fold((f64::MAX, 0.0f64), |(low, high), it| (low.min(it.level), high.max(it.level)));
+        let low = inner.iter().map(|frame| frame.level).fold(f64::MAX, f64::min);
+        let high = inner.iter().map(|frame| frame.level).fold(0.0, f64::max);
         let mut sounds = self.frames.split(|frame| !frame.is_loud);
         self.frames.iter().filter(|frame| frame.is_loud).count() >= loud_frames
             && sounds.any(|sound| sound.len() >= SHORTEST_SYLLABLE)
