@@ -3,7 +3,7 @@
 //! The snapshot shows what each request adds to those before it. Read it as the model would, after any
 //! change to the prompt. With `--nocapture`, the test prints every request whole.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, time::Duration};
 
 use chrono::{TimeDelta, Utc};
 use insta::assert_snapshot;
@@ -21,6 +21,7 @@ use crate::{
 };
 
 const DICE_BOT: &str = "402";
+const WEBHOOK: &str = "403";
 const NEWCOMER: &str = "305";
 const VOICE: &str = "207";
 const CREATE_POLLS: u64 = 1 << 49;
@@ -36,7 +37,10 @@ async fn an_evening_among_friends() {
     evening.dice_and_the_bill().await;
     evening.a_plant_in_another_channel().await;
     evening.looking_back().await;
+    evening.other_ways_to_ask().await;
+    evening.things_to_remember().await;
     evening.good_night().await;
+    evening.after_a_restart().await;
     assert_snapshot!(evening.additions());
 }
 
@@ -188,21 +192,21 @@ impl Evening {
             [says("A fern. Is it new?")],
         )
         .await;
-        self.0.discord.send(BOB, GENERAL, "ok", reply_to(&self.last_of(ALICE)));
+        self.0.discord.send(BOB, GENERAL, "ok", reply_to(&self.last_in(GENERAL, ALICE)));
         self.talk(ALICE, GENERAL, "a gift from my gran", [says("Then keep Ada away from it.")])
             .await;
         self.0.discord.send(
             CHLOE,
             GENERAL,
             "I'm bringing the good microphone",
-            reply_to(&self.last_of(BOB)),
+            reply_to(&self.last_in(GENERAL, BOB)),
         );
     }
 
     async fn looking_back(&mut self) {
         let link = format!(
             "https://discord.com/channels/{GUILD}/{GENERAL}/{}",
-            self.last_of(CHLOE)["id"].as_str().unwrap()
+            self.last_in(GENERAL, CHLOE)["id"].as_str().unwrap()
         );
         self.talk(
             BOB,
@@ -226,6 +230,42 @@ impl Evening {
         self.talk(CHLOE, HOME, "what colour is the hat?", open).await;
     }
 
+    async fn other_ways_to_ask(&mut self) {
+        self.0.claude.will([says("Mostly shade, and keep the soil damp.")]);
+        let question = self.0.discord.send(ALICE, THREAD, "how much sun for a fern?", json!({}));
+        let edit = json!({"content": format!("<@{BOT}> how much sun for a fern?"), "mentions": [user(BOT)], "edited_timestamp": Utc::now()});
+        self.0.discord.change(&question, edit, "MESSAGE_UPDATE", json!({}));
+        self.answered().await;
+
+        self.0.claude.will([says("Of course, Robin. Bring a song.")]);
+        let author = json!({"id": WEBHOOK, "username": "Robin", "bot": true});
+        let webhook = json!({"author": author, "webhook_id": WEBHOOK});
+        self.0.discord.send(WEBHOOK, HOME, &format!("<@{BOT}> can I come too?"), webhook);
+        // The journal counts answers to bots, and is not empty until a human speaks.
+        self.0.reply().await;
+
+        let since = json!({"channel": "general", "since": self.last_in(GENERAL, BOB)["id"]});
+        let read = [calls("read_channel", since), says("The fern came from Alice's gran.")];
+        self.talk(BOB, HOME, "anything in general since I last wrote there?", read).await;
+
+        let table = "| Who | Sings |\n|---|---|\n| Alice | ABBA |\n| Bobby | Queen |";
+        self.talk(ALICE, HOME, "running order, as text please", [says(table)]).await;
+    }
+
+    async fn things_to_remember(&mut self) {
+        let group = json!({"action": "episode", "subject": "server", "text": "The first karaoke night, with raclette."});
+        let note = [calls("memory", group), says("One for the books.")];
+        self.talk(CHLOE, HOME, "our first ever karaoke night, you realise?", note).await;
+
+        let date = (Utc::now() + TimeDelta::days(3)).format("%Y-%m-%d").to_string();
+        let birthday = json!({"action": "episode", "subject": BOB, "text": "Birthday.", "date": date, "yearly": true});
+        let note = [calls("memory", birthday), says("I expect cake.")];
+        self.talk(BOB, HOME, "and it's my birthday in three days", note).await;
+
+        let answer = [says("An oboe, and she doesn't eat meat.")];
+        self.talk(ALICE, THREAD, &format!("<@{BOT}> what does Clo play again?"), answer).await;
+    }
+
     async fn good_night(&mut self) {
         let tomorrow = (Utc::now() + TimeDelta::days(1)).format("%Y-%m-%d").to_string();
         let note = calls(
@@ -242,13 +282,13 @@ impl Evening {
 
         let remind = calls(
             "remind",
-            json!({"action": "add", "at": format!("{tomorrow}T23:30"), "text": "pay Chloé", "every": "day"}),
+            json!({"action": "add", "at": format!("{tomorrow}T23:30"), "text": "pay Chloé", "every": "weekday"}),
         );
         self.talk(
             BOB,
             HOME,
-            "remind me every night to pay Clo",
-            [remind, says("Every night, until you do.")],
+            "remind me every weeknight to pay Clo",
+            [remind, says("Every weeknight, until you do.")],
         )
         .await;
         self.talk(ALICE, HOME, "anything I should know before tomorrow?", [says("Wish Clo luck.")])
@@ -256,6 +296,29 @@ impl Evening {
 
         self.0.claude.will([says("Alice has a fern, and Chloé brings the microphone.")]);
         self.0.slash(ALICE, GENERAL, "resume").await;
+    }
+
+    /// The bot now waits for those who type, and may keep quiet in its own channel.
+    async fn after_a_restart(&mut self) {
+        self.0.set(&[("REPLY_PAUSE", "1"), ("AMBIENT_CHANNELS", HOME)]);
+        self.0.start().await;
+
+        self.0.claude.will([says("Raclette won, and Queen lost.")]);
+        self.0.discord.send(BOB, HOME, &format!("<@{BOT}> one last thing"), json!({}));
+        let typing = json!({"guild_id": GUILD, "channel_id": HOME, "user_id": BOB});
+        self.0.discord.state().gateway.dispatch("TYPING_START", typing);
+        // The bot is another process, so its pause has to pass for real.
+        tokio::time::sleep(Duration::from_secs(2)).await;
+        self.0.discord.send(BOB, HOME, "how would you sum up the karaoke?", json!({}));
+        self.answered().await;
+
+        let requests = self.0.claude.state().requests.len();
+        self.0.claude.will([calls("stay_silent", json!({}))]);
+        self.0.discord.send(ALICE, HOME, "Bob, your scarf is still here", json!({}));
+        self.0.until("a request", || self.0.claude.state().requests.len() > requests).await;
+        self.0.settle().await;
+        let question = format!("<@{BOT}> what did I leave behind?");
+        self.talk(BOB, HOME, &question, [says("Your scarf.")]).await;
     }
 
     /// A member writes, and the model gives these answers. Returns the bot's post.
@@ -277,9 +340,10 @@ impl Evening {
         post.message
     }
 
-    fn last_of(&self, author: &str) -> Value {
+    fn last_in(&self, channel: &str, author: &str) -> Value {
         let state = self.0.discord.state();
-        state.messages.values().rfind(|message| message["author"]["id"] == author).unwrap().clone()
+        let is_theirs = |it: &&Value| it["channel_id"] == channel && it["author"]["id"] == author;
+        state.messages.values().rfind(is_theirs).unwrap().clone()
     }
 
     fn additions(&self) -> String {
@@ -296,7 +360,8 @@ impl Evening {
             }
         }
         let what_varies =
-            Regex::new(r"(Drawn: |→ \*\*)(Bobby|Chloé|Alice)|(DAY )\d\d/\d\d").unwrap();
+            Regex::new(r"(Drawn: |→ \*\*)(Bobby|Chloé|Alice)|(DAY )\d\d/\d\d|\d\d/\d\d/\d{4}")
+                .unwrap();
         what_varies.replace_all(&text, "${1}${3}…").into_owned()
     }
 }
