@@ -125,7 +125,8 @@ pub trait ChatReader: Send + Sync {
     /// Who runs the bot and pays for it: `OWNER_ID`, else the application's owner or its team's.
     fn owner(&self) -> Option<UserId>;
 
-    /// It sees what the bot sees, which may be more than the asker does.
+    /// It sees what the bot sees, which may be more than the asker does. The archived threads that
+    /// hold hits are added to [`Self::server`].
     async fn search(&self, search: &Search) -> Result<Vec<Message>, ChatError>;
 
     /// A file that the chat itself serves, of `limit` bytes at most.

@@ -50,7 +50,7 @@ pub struct Channel {
     /// A category, or a forum, whose messages are in its threads.
     pub holds_no_messages: bool,
     pub is_voice: bool,
-    /// A thread that is known only because a member linked to it.
+    /// A thread that is known only from a link or a search.
     pub is_archived: bool,
     /// As it was when the connection was made.
     pub last_message: Option<MessageId>,

@@ -206,6 +206,11 @@ impl ChatReader for Discord {
         for _ in 0..SEARCH_TRIES {
             let answer = self.rest.get(&path).await?;
             if let Some(hits) = answer["messages"].as_array() {
+                self.update_server(|server| {
+                    for thread in read::list(&answer["threads"]) {
+                        server_updates::add_archived_thread(server, thread);
+                    }
+                });
                 let messages = hits.iter().filter_map(|hit| read::message(&hit[0]).ok());
                 return Ok(self.complete_nicknames(messages.collect()).await);
             }

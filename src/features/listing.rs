@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::{
     agent::{TurnContext, history::LineWriter},
-    chat::{Message, links, markup},
+    chat::{Message, Server, links, markup},
     util::text::shorten,
 };
 
@@ -13,27 +13,26 @@ const TEXT_IN_ALL: usize = 16_000;
 const SHORTEST_TEXT: usize = 400;
 
 /// One JSON object to a line, so that no text can pass for another message.
-pub fn lines(messages: &[Message], context: &TurnContext) -> String {
-    let lines: Vec<String> = objects(messages, context).iter().map(Value::to_string).collect();
+pub fn lines(messages: &[Message], server: &Server, context: &TurnContext) -> String {
+    let objects = objects(messages, server, context);
+    let lines: Vec<String> = objects.iter().map(Value::to_string).collect();
     if lines.is_empty() { "No message.".to_owned() } else { lines.join("\n") }
 }
 
 /// Those that the room may read. The turn is told that it now holds them.
-pub fn objects(messages: &[Message], context: &TurnContext) -> Vec<Value> {
+pub fn objects(messages: &[Message], server: &Server, context: &TurnContext) -> Vec<Value> {
     let longest = (TEXT_IN_ALL / messages.len().max(1)).max(SHORTEST_TEXT);
     let mut objects = Vec::new();
     for message in messages {
-        if message.is_worth_reading() && context.server.may_repeat(message.channel, context.channel)
-        {
+        if message.is_worth_reading() && server.may_repeat(message.channel, context.channel) {
             context.host.note_read(&[message.id]);
-            objects.push(object(message, longest, context));
+            objects.push(object(message, longest, server, context));
         }
     }
     objects
 }
 
-fn object(message: &Message, longest: usize, context: &TurnContext) -> Value {
-    let server = &context.server;
+fn object(message: &Message, longest: usize, server: &Server, context: &TurnContext) -> Value {
     let timezone = context.settings.timezone;
     let writer = LineWriter { server, timezone };
     let body = message.forward.as_ref().map_or(&message.body, |forward| &forward.body);

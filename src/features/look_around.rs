@@ -48,7 +48,7 @@ impl Tool for LookAroundTool {
 
     async fn call(&self, _: &Value, context: &TurnContext) -> ToolResult {
         let pins = match self.reader.pins(context.channel).await {
-            Ok(pins) => json!(listing::objects(&pins, context)),
+            Ok(pins) => json!(listing::objects(&pins, &context.server, context)),
             Err(_) => json!("They could not be read."),
         };
         let mut events = Vec::new();

@@ -25,6 +25,19 @@ fn skill(code: &str, output: Value) -> Value {
 }
 
 #[tokio::test]
+async fn a_search_gives_hits_in_an_archived_thread_unless_the_thread_is_private() {
+    let mut world = World::started(&[("TOOLS", "history")]).await;
+    for (id, kind, is_given) in [("211", 11, true), ("212", 12, false)] {
+        let thread = json!({"id": id, "name": "old", "type": kind, "guild_id": GUILD, "parent_id": GENERAL, "thread_metadata": {"archived": true}});
+        let words = format!("RECIPE-{id}");
+        world.discord.state().add_channels([thread]);
+        world.discord.state().write(ALICE, id, &words, json!({}));
+        let found = world.call("search_messages", json!({"query": words})).await.unwrap();
+        assert_eq!(found.contains(&words), is_given, "{found}");
+    }
+}
+
+#[tokio::test]
 async fn a_skill_is_kept_once_its_examples_pass_and_administrators_can_read_and_delete_it() {
     let mut world = World::started(&[("TOOLS", "skills")]).await;
     for (code, told) in [

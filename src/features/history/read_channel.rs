@@ -58,11 +58,11 @@ impl Tool for ReadChannel {
         context.host.retain_readable(&mut messages);
         let mut may_have_more =
             oldest_read.is_some() && oldest_read == messages.first().map(|first| first.id);
-        let mut text = listing::lines(&messages, context);
+        let mut text = listing::lines(&messages, &context.server, context);
         while width(&text) > LONGEST_RESULT && messages.len() > 1 {
             messages.drain(..messages.len().div_ceil(5));
             may_have_more = true;
-            text = listing::lines(&messages, context);
+            text = listing::lines(&messages, &context.server, context);
         }
         if let Some(oldest) = messages.first().filter(|_| may_have_more) {
             text += &format!("\nThere may be more, before {}.", oldest.id);

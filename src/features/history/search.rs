@@ -58,6 +58,7 @@ impl Tool for SearchMessages {
             messages.retain(|message| caseless(&message.author.label()).contains(&name));
         }
         context.host.retain_readable(&mut messages);
-        Ok(listing::lines(&messages, context).into())
+        // The search may have added archived threads to the server.
+        Ok(listing::lines(&messages, &self.reader.server(), context).into())
     }
 }

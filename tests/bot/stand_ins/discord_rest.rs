@@ -120,6 +120,7 @@ fn route(
             Ok((!state.is_uninvited).then(|| state.guild(GUILD)).into_iter().collect())
         }
         ["POST", "users", "@me", "channels"] => Ok(json!({"id": sent.body["recipient_id"]})),
+        ["GET", "guilds", _, "messages", "search"] => Ok(search(state, &query["content"])),
         ["GET", "guilds", id, part] => Ok(state.guild(id)[part].take()),
         ["GET", "guilds", id] => (id == GUILD).then(|| state.guild(id)).ok_or((404, 10004)),
         ["GET", "guilds", _, "members", id] => {
@@ -193,6 +194,23 @@ fn route(
         }
         _ => require(state, false, &format!("there is no route for {line}")).map(|()| Value::Null),
     }
+}
+
+/// The hits come with the threads that hold them, archived or not.
+fn search(state: &mut State, words: &str) -> Value {
+    let mut hits = Vec::new();
+    let mut threads = Vec::new();
+    for message in state.messages.clone().into_values() {
+        if !message["content"].as_str().unwrap().contains(words) {
+            continue;
+        }
+        let channel = state.channel(message["channel_id"].as_str().unwrap()).unwrap();
+        if channel["thread_metadata"].is_object() {
+            threads.push(channel.clone());
+        }
+        hits.push(json!([message]));
+    }
+    json!({"messages": hits, "threads": threads})
 }
 
 fn post(state: &mut State, channel: &str, mut sent: Sent) -> Result<Value, Refusal> {
