@@ -8,11 +8,7 @@ mod pixels;
 mod tests;
 mod tiff;
 
-use image::{
-    ImageEncoder, ImageFormat, RgbImage,
-    codecs::{jpeg::JpegEncoder, png::PngEncoder},
-    metadata::Orientation,
-};
+use image::{ImageEncoder, ImageFormat, RgbImage, codecs::png::PngEncoder, metadata::Orientation};
 
 use super::{Form, LARGEST_IMAGE_SENT, Prepared, Unreadable};
 
@@ -74,10 +70,15 @@ fn as_png(image: &RgbImage) -> Result<Prepared, Unreadable> {
     Ok(prepared(ImageFormat::Png, 1, bytes))
 }
 
+/// `image`'s own encoder keeps colour at full resolution, which is slower and makes a larger file.
 fn as_jpeg(image: &RgbImage, frames: usize) -> Result<Prepared, Unreadable> {
+    let width = u16::try_from(image.width()).map_err(damaged)?;
+    let height = u16::try_from(image.height()).map_err(damaged)?;
     for quality in JPEG_QUALITIES {
         let mut bytes = Vec::new();
-        JpegEncoder::new_with_quality(&mut bytes, quality).encode_image(image).map_err(damaged)?;
+        jpeg_encoder::Encoder::new(&mut bytes, quality)
+            .encode(image, width, height, jpeg_encoder::ColorType::Rgb)
+            .map_err(damaged)?;
         if bytes.len() <= LARGEST_IMAGE_SENT {
             return Ok(prepared(ImageFormat::Jpeg, frames, bytes));
         }
